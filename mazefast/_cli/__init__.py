@@ -1,0 +1,95 @@
+"""The `mazefast` command. Each subcommand is a module here with `EXAMPLE`, `configure(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from .. import __version__
+from .._errors import MazeError
+from .terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, say
+
+COMMANDS = {
+    "solve": "find the shortest route through one maze",
+    "generate": "make a random maze",
+    "route": "make a random route to the right edge of a board",
+    "render": "draw a maze",
+    "convert": "write a maze in another file format",
+    "batch": "solve every maze in some directories and files",
+    "scen": "check Moving AI scenario files against their published lengths",
+    "bench": "compare mazefast with other solvers",
+}
+EXAMPLE = "mazefast generate 21 41 --seed 1 -o maze.map\nmazefast solve maze.map"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        say(f"{self.prog}: {message} (see {self.prog} --help)")
+        sys.exit(BAD_INPUT)
+
+
+def _epilog(example: str) -> str:
+    return "example:\n" + "\n".join(f"  {line}" for line in example.splitlines())
+
+
+def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the `wanted` commands only, so that the others are never imported."""
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = _Parser(
+        "mazefast",
+        description="Solve, make and draw grid mazes.",
+        epilog=_epilog(EXAMPLE),
+        formatter_class=layout,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"mazefast {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, job in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=job, description=f"{job[0].upper()}{job[1:]}.", formatter_class=layout, allow_abbrev=False
+        )
+        if name in wanted:
+            module = import_module(f"{__name__}.{name}")
+            command.epilog = _epilog(module.EXAMPLE)
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    words = sys.argv[1:] if argv is None else argv
+    try:
+        parser = build_parser(words[:1])
+        if not words:
+            parser.print_help(sys.stderr)
+            return BAD_INPUT
+        args = parser.parse_args(words)
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        _drop_stdout()
+        return BROKEN_PIPE
+    except KeyboardInterrupt:
+        say("mazefast: interrupted")
+        return INTERRUPTED
+    except MazeError as error:
+        say(f"mazefast: {error}")
+    except MemoryError:
+        say("mazefast: not enough memory")
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
+        say(f"mazefast: {place}{error.strerror or error}")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_stdout()
+    return BAD_INPUT
+
+
+def _drop_stdout() -> None:
+    """Keep Python from failing again as it flushes an unwritable stdout on its way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,8 @@
+"""The modules compiled from src/."""
+
+try:
+    from . import cpu as cpu
+except ImportError as error:
+    raise ImportError(
+        f"mazefast's compiled modules are missing from {__path__[0]}. In a checkout, build them with `pip install .`"
+    ) from error

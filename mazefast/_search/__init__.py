@@ -1,0 +1,1 @@
+"""The searches: argument checks and allocation around the kernels in src/."""

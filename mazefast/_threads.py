@@ -1,0 +1,51 @@
+"""Spreads kernel calls over threads, so that an error or Ctrl-C stops them all."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from ._checks import whole_number
+from ._native import cancel
+
+Result = TypeVar("Result")
+
+_CHUNKS_PER_THREAD = 8  # enough that a slow chunk leaves no thread idle for long
+
+
+def thread_count(threads: int | None) -> int:
+    """The checked `threads` argument. None means the cores that this process may use."""
+    if threads is not None:
+        return whole_number(threads, "threads", 1)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool(ThreadPoolExecutor):
+    """A thread pool whose `with` block drops the waiting tasks, and stops the running kernels, when it ends."""
+
+    def __init__(self, threads: int):
+        self._abandoned = threading.Event()
+        super().__init__(threads, "mazefast", cancel.stop_when, (self._abandoned,))
+
+    def __exit__(self, *exception: object) -> None:
+        self._abandoned.set()
+        self.shutdown(cancel_futures=True)
+
+
+def map_ranges(work: Callable[[int, int], Result], count: int, threads: int | None, *, least: int = 1) -> list[Result]:
+    """The results of `work(begin, end)` over ranges that cover 0..count, in order.
+
+    `least` is the fewest items worth a task of their own. Of several errors, the earliest range's is raised.
+    """
+    threads = thread_count(threads)
+    chunks = min(threads * _CHUNKS_PER_THREAD, count // max(least, 1))
+    if threads == 1 or chunks < 2:
+        return [work(0, count)]
+    with Pool(min(threads, chunks)) as pool:
+        tasks = [pool.submit(work, count * i // chunks, count * (i + 1) // chunks) for i in range(chunks)]
+        # A wait without a timeout cannot be interrupted on Windows.
+        while True:
+            done, pending = wait(tasks, 0.1, FIRST_EXCEPTION)
+            if not pending or any(task.exception() for task in done):
+                return [task.result() for task in tasks]

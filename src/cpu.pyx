@@ -1,0 +1,7 @@
+"""What this processor can run."""
+
+from intrinsics cimport cpu_has_avx2
+
+
+def has_avx2():
+    return cpu_has_avx2()

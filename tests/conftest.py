@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import mazefast
+from mazefast._native import tuned
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(params=tuned.PATHS)
+def cpu_path(request):
+    """Runs the test once on each build of the kernels that this CPU can run."""
+    before = tuned.path
+    tuned.use(request.param)
+    yield request.param
+    tuned.use(before)
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public maze files, which are not part of the project."""
+    folder = Path(os.environ.get("MAZEFAST_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public maze files are absent; set MAZEFAST_DATA to their folder")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs `mazefast WORDS...` as a process in the test's own folder, with text in and out."""
+    environment = {**os.environ, "PYTHONPATH": str(Path(mazefast.__file__).parent.parent)}
+
+    def run(*words, **options):
+        defaults = {"cwd": tmp_path, "env": environment, "capture_output": True, "text": True, "timeout": 120}
+        return subprocess.run([sys.executable, "-m", "mazefast", *map(str, words)], **(defaults | options))
+
+    return run

@@ -1,0 +1,25 @@
+"""Grids for tests: drawn by hand, or by Hypothesis."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+
+def drawn(picture):
+    """Walls from a picture such as ".#./...", where `/` separates rows and `#` is a wall."""
+    return np.array([[letter == "#" for letter in row] for row in picture.split("/")])
+
+
+@st.composite
+def grids(draw, rows=12, cols=12):
+    """Random walls of any density and any shape up to rows x cols, with at least one open cell."""
+    shape = draw(st.integers(1, rows)), draw(st.integers(1, cols))
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    walls = rng.random(shape) < draw(st.sampled_from([0, 0.05, 0.15, 0.3, 0.4, 0.6]))
+    walls.flat[rng.integers(walls.size)] = False
+    return walls
+
+
+def open_cells(walls):
+    """A strategy for one open cell of `walls`."""
+    cells = np.argwhere(np.asarray(walls) == 0)
+    return st.integers(0, len(cells) - 1).map(lambda item: tuple(cells[item].tolist()))
