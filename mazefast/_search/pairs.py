@@ -1,0 +1,13 @@
+"""Route lengths between many pairs of cells of one maze."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._maze import Maze
+from .single import distances
+
+
+def pair_steps(maze: Maze, starts: NDArray[np.int32], goals: NDArray[np.int32], steps: NDArray[np.int32]) -> None:
+    """Fill `steps` for checked (n, 2) open cells, on this thread."""
+    for item in range(len(starts)):
+        steps[item] = distances(maze, starts[item])[tuple(goals[item])]
