@@ -1,0 +1,1 @@
+"""Fair comparisons of solvers: what `mazefast bench` and the suites in benchmarks/ share."""

@@ -1,0 +1,52 @@
+"""The clock, and what it takes to make short timings repeat."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from statistics import geometric_mean
+
+import numpy as np
+
+LEAST_TURN = 0.005  # seconds; a quicker call is repeated until it fills this
+
+
+def warm_allocator() -> None:
+    """Free one large block, after which glibc keeps and reuses smaller ones: nobody pays for page faults by luck."""
+    np.empty(30_000_000, np.uint8)
+
+
+def seconds_per_call(call: Callable[[], object], repeats: int = 1) -> float:
+    began = time.perf_counter()
+    for _ in range(repeats):
+        call()
+    return (time.perf_counter() - began) / repeats
+
+
+def repeats_for(seconds: float) -> int:
+    """How many calls of this length make one turn."""
+    return math.ceil(LEAST_TURN / max(seconds, 1e-7))
+
+
+def geomean(ratios: Iterable[float]) -> float | None:
+    listed = list(ratios)
+    return geometric_mean(listed) if listed else None
+
+
+def spell_seconds(seconds: float) -> str:
+    """
+    >>> spell_seconds(0.00123456), spell_seconds(0.0009999), spell_seconds(75)
+    ('1.23 ms', '1.00 ms', '75.0 s')
+    """
+    unit, scale = next(
+        (pair for pair in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * pair[1] >= 0.9995), ("ns", 1e9)
+    )
+    value = seconds * scale
+    return f"{value:.{(value < 99.95) + (value < 9.995)}f} {unit}"
+
+
+def spell_ratio(ratio: float) -> str:
+    """
+    >>> spell_ratio(0.974), spell_ratio(8.26), spell_ratio(12345.6)
+    ('0.97x', '8.3x', '12,346x')
+    """
+    return f"{ratio:,.{(ratio < 19.95) + (ratio < 1.995)}f}x"

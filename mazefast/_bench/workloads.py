@@ -1,0 +1,66 @@
+"""The grids that solvers are compared on, and the cells that they are asked about."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mazefast
+
+from .._errors import MazeError
+from .._types import Cell, WallBytes
+from . import textbook
+
+_REGIONS_TRIED = 30
+
+
+def generated(algorithm: str, **options: Any) -> Callable[[int, int], WallBytes]:
+    """A maker of square grids from (side, seed). They are plain arrays, on which nothing can be kept between calls."""
+    return lambda side, seed: mazefast.generate((side, side), algorithm, seed=seed, **options).walls.astype(np.uint8)
+
+
+# From the narrowest corridors to the most open ground.
+FAMILIES = {
+    "backtracker": generated("backtracker"),
+    "kruskal": generated("kruskal"),
+    "braided": generated("kruskal", loops=0.1),
+    "random30": generated("random", density=0.3),
+    "random10": generated("random", density=0.1),
+    "rooms": generated("rooms", room_size=31),
+    "empty": generated("random", density=0.0),
+}
+
+
+def family(name: str, side: int, seed: int = 1) -> WallBytes:
+    """A side x side grid of one of the `FAMILIES`."""
+    return FAMILIES[name](side, seed)
+
+
+def connected_cells(walls: WallBytes, count: int, seed: int = 1) -> list[Cell]:
+    """Random cells of the largest region, or of a large one where the grid is in very many pieces."""
+    rng = np.random.default_rng(seed)
+    unseen = walls == 0
+    if not unseen.any():
+        raise MazeError("the maze has no open cell")
+    largest = np.zeros_like(unseen)
+    for _ in range(_REGIONS_TRIED):
+        region = textbook.field(walls, _random_cells(unseen, 1, rng)[0]) >= 0
+        unseen &= ~region
+        largest = max(largest, region, key=np.count_nonzero)
+        if np.count_nonzero(largest) >= np.count_nonzero(unseen):
+            break
+    return _random_cells(largest, count, rng)
+
+
+def connected_pairs(walls: WallBytes, count: int, seed: int = 1) -> list[tuple[Cell, Cell]]:
+    """Random (start, goal) pairs that have a route."""
+    cells = connected_cells(walls, 2 * count, seed)
+    return list(zip(cells[::2], cells[1::2], strict=True))
+
+
+def _random_cells(mask: NDArray[np.bool_], count: int, rng: np.random.Generator) -> list[Cell]:
+    """Draws a row and then a cell in it, since a list of all cells would be eight times the size of the mask."""
+    in_row = np.count_nonzero(mask, axis=1)
+    rows = rng.choice(len(mask), count, p=in_row / in_row.sum()).tolist()
+    return [(row, int(rng.choice(np.flatnonzero(mask[row])))) for row in rows]

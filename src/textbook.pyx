@@ -1,0 +1,96 @@
+"""The breadth-first search of the textbooks: the baseline of every ratio, and the judge of every answer.
+
+One queue of cell numbers, one array of distances, four bounds tests a cell. Keep it that plain, and keep it as quick
+as the same loop written in C: a slow baseline would flatter every figure in the docs.
+"""
+
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memset
+
+from interrupt cimport Pace, spend
+
+
+cdef enum:
+    UNREACHED = -1  # all bits set, so memset can write it
+    STRETCH = 1 << 20  # cells between two reports to `spend`
+
+ctypedef struct Search:
+    const uint8_t *walls
+    int32_t *field
+    int32_t *queue
+    Py_ssize_t head, tail
+
+
+cdef inline void visit(Search *search, int cell, int32_t steps) noexcept nogil:
+    if not search.walls[cell] and search.field[cell] < 0:
+        search.field[cell] = steps
+        search.queue[search.tail] = cell
+        search.tail += 1
+
+
+cdef bint advance(Search *state, int rows, int cols, int goal) noexcept nogil:
+    """Take a stretch of cells from the queue, and say whether the search goes on."""
+    cdef Search search = state[0]  # a local copy lives in registers
+    cdef Py_ssize_t pause = search.head + STRETCH
+    cdef int cell, row, col
+    cdef int32_t steps
+    while search.head < search.tail:
+        if search.head == pause:
+            state[0] = search
+            return True
+        cell = search.queue[search.head]
+        search.head += 1
+        if cell == goal:
+            break
+        row = cell // cols
+        col = cell - row * cols
+        steps = search.field[cell] + 1
+        if row > 0:
+            visit(&search, cell - cols, steps)
+        if col > 0:
+            visit(&search, cell - 1, steps)
+        if row < rows - 1:
+            visit(&search, cell + cols, steps)
+        if col < cols - 1:
+            visit(&search, cell + 1, steps)
+    return False
+
+
+def fill(const uint8_t[:, ::1] walls, int start, int goal, int32_t[:, ::1] field, int32_t[::1] queue):
+    """Fill `field` from the cell numbered `start`, until `goal` leaves the queue. A negative goal never does."""
+    cdef Search search = Search(&walls[0, 0], &field[0, 0], &queue[0], 0, 1)
+    cdef Py_ssize_t cells = walls.shape[0] * walls.shape[1], cleared = 0, count
+    cdef Pace pace = Pace(0)
+    with nogil:
+        while cleared < cells:
+            count = min(cells - cleared, 16 * STRETCH)
+            memset(search.field + cleared, UNREACHED, count * sizeof(int32_t))
+            cleared += count
+            spend(&pace, count)
+        search.field[start] = 0
+        search.queue[0] = start
+        while advance(&search, <int> walls.shape[0], <int> walls.shape[1], goal):
+            spend(&pace, STRETCH)
+
+
+def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t[:, ::1] cells):
+    """Write the route that ends at (row, col), in a field that `fill` made, trying up, left, down, right."""
+    cdef Py_ssize_t rows = field.shape[0], cols = field.shape[1]
+    cdef const int32_t *here = &field[row, col]
+    cdef int32_t steps = here[0]
+    cdef Pace pace = Pace(0)
+    with nogil:
+        while True:
+            cells[steps, 0], cells[steps, 1] = <int32_t> row, <int32_t> col
+            if steps == 0:
+                break
+            steps -= 1
+            if row > 0 and (here - cols)[0] == steps:
+                row, here = row - 1, here - cols
+            elif col > 0 and (here - 1)[0] == steps:
+                col, here = col - 1, here - 1
+            elif row < rows - 1 and here[cols] == steps:
+                row, here = row + 1, here + cols
+            else:
+                col, here = col + 1, here + 1
+            spend(&pace, 1)
