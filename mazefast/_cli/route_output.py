@@ -1,0 +1,15 @@
+"""Prints a route in the formats that `solve` and `route` share."""
+
+import sys
+
+from .._route import Route
+from .._spelling import cells_text, json_text, moves_text
+from .._types import Cell
+
+
+def write_route(format: str, shape: tuple[int, int], start: Cell, goal: Cell, route: Route | None) -> None:
+    """Print "json", "cells" or "moves" on stdout. Without a route, the last two print nothing."""
+    if format == "json":
+        sys.stdout.writelines(json_text(shape, start, goal, route))
+    elif route is not None:
+        sys.stdout.writelines(moves_text(route) if format == "moves" else cells_text(route.cells, b"", b",", b"\n"))
