@@ -1,0 +1,54 @@
+"""Which source is nearest to each cell: one breadth-first search from all of them.
+
+The queue starts with the sources in their order, and a cell inherits the owner of the cell that reaches it first. So
+the cells at one distance stay sorted by owner, and of two sources equally far away the lower always arrives first.
+"""
+
+import numpy as np
+
+from libc.stdint cimport int32_t, uint8_t
+
+from interrupt cimport Pace, spend
+from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways
+
+
+cdef inline Py_ssize_t claim(
+    int32_t *owners, int32_t *queue, Py_ssize_t tail, Py_ssize_t cell, int32_t owner
+) noexcept nogil:
+    """Give `cell` to `owner` and queue it, unless it is taken, without a branch. Returns the new tail."""
+    cdef int32_t before = owners[cell]
+    cdef int32_t free = -(before < 0)
+    owners[cell] = before ^ ((before ^ owner) & free)
+    queue[tail] = <int32_t> cell
+    return tail - free
+
+
+def fill(const uint8_t[:, ::1] walls, const int32_t[:, ::1] sources, int32_t[:, ::1] result):
+    """Write the index of each cell's nearest source, and -1 where none can be reached."""
+    cdef Py_ssize_t rows = walls.shape[0], cols = walls.shape[1], head = 0, tail = 0, cell, item
+    cdef uint8_t[::1] ways = np.empty(rows * cols, np.uint8)
+    cdef int32_t[::1] queued = np.empty(rows * cols + 1, np.int32)
+    cdef int32_t *owners = &result[0, 0]
+    cdef int32_t *queue = &queued[0]
+    cdef Pace pace = Pace(0)
+    cdef int32_t owner
+    cdef int way
+    with nogil:
+        find_ways(&walls[0, 0], rows, cols, &ways[0])
+        for item in range(0, rows * cols, 4096):
+            for cell in range(item, min(item + 4096, rows * cols)):
+                owners[cell] = -1
+            spend(&pace, 4096)
+        for item in range(sources.shape[0]):
+            tail = claim(owners, queue, tail, sources[item, 0] * cols + sources[item, 1], <int32_t> item)
+            spend(&pace, 1)
+        while head < tail:
+            cell = queue[head]
+            head += 1
+            owner, way = owners[cell], ways[cell]
+            # A closed way leads back to the cell itself, which is taken.
+            tail = claim(owners, queue, tail, cell - cols * (way & WAY_UP != 0), owner)
+            tail = claim(owners, queue, tail, cell - (way & WAY_LEFT != 0), owner)
+            tail = claim(owners, queue, tail, cell + cols * (way & WAY_DOWN != 0), owner)
+            tail = claim(owners, queue, tail, cell + (way & WAY_RIGHT != 0), owner)
+            spend(&pace, 1)
