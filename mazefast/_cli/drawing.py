@@ -1,0 +1,100 @@
+"""What the commands that draw share: their flags, picture files, and drawings on the terminal."""
+
+import argparse
+import os
+import sys
+from contextlib import suppress
+from typing import TextIO
+
+from numpy.typing import ArrayLike
+
+from .._maze import MazeLike, walls_of
+from .._pictures import inks, text
+from .._pictures.picture import Picture, picture_suffix
+from .._pictures.scene import LABELS, Scene
+from .._route import Route
+from .terminal import console, has_colour, say
+
+PIPE_COLUMNS, PIPE_LINES = 160, 80  # the screen that a pipe is taken to lead to
+SPARE_LINES = 3  # for a summary and the prompt
+
+
+def add_drawing_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scale",
+        type=_scale,
+        metavar="N",
+        help="pixels to a cell (default: enough to make a small maze fill a screen)",
+    )
+    parser.add_argument(
+        "--labels",
+        choices=LABELS,
+        help="make an .html picture a table whose cells show row,col (cells), x,y (xy) or step numbers (steps)",
+    )
+
+
+def _scale(word: str) -> int:
+    with suppress(ValueError):
+        if int(word) >= 1:
+            return int(word)
+    raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {word!r}")
+
+
+def write_picture(
+    maze: MazeLike,
+    target: str,
+    args: argparse.Namespace,
+    *,
+    route: Route | None = None,
+    field: ArrayLike | None = None,
+    title: str | None = None,
+) -> None:
+    """Write the kind of picture that the suffix of `target` names. "-" is a drawing on stdout, however large."""
+    scene = Scene.of(maze, route, field, args.scale, args.labels, title)
+    if target == "-":
+        print(_drawing(scene, sys.stdout, compact=2 * scene.shape[1] > _screen(sys.stdout)[0]))
+    else:
+        Picture(scene).save(target)
+    if args.labels and (target == "-" or not picture_suffix(target).startswith(".htm")):
+        say("mazefast: --labels shows only in an .html picture, so this one has none")
+
+
+def terminal_drawing(maze: MazeLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None) -> str | None:
+    """The lines that draw a maze on `stream`, with no newline after the last; None if they would not fit the screen."""
+    (rows, cols), (columns, lines) = walls_of(maze).shape, _screen(stream)
+    fits = 2 * cols <= columns and rows <= lines
+    if fits or (has_colour(stream) and _has_blocks(stream) and cols <= columns and rows <= 2 * lines):
+        return _drawing(Scene.of(maze, route, field), stream, compact=not fits)
+    return None
+
+
+def _drawing(scene: Scene, stream: TextIO, *, compact: bool) -> str:
+    if has_colour(stream):
+        return (text.compact if compact and _has_blocks(stream) else text.coloured)(scene, _escapes(stream))
+    return text.plain(scene) if _has_blocks(stream) else text.in_ascii(text.plain(scene))
+
+
+def _screen(stream: TextIO) -> tuple[int, int]:
+    """The columns and lines that a drawing may take."""
+    with suppress(OSError, ValueError):
+        if stream.isatty():
+            columns, lines = os.get_terminal_size(stream.fileno())
+            return columns or 80, (lines or 24) - SPARE_LINES
+    return PIPE_COLUMNS, PIPE_LINES
+
+
+def _has_blocks(stream: TextIO) -> bool:
+    return (stream.encoding or "utf").lower().startswith("utf")
+
+
+def _escapes(stream: TextIO) -> text.Escape:
+    """Codes for the nearest colours that the terminal has."""
+    from rich.color import Color
+    from rich.console import COLOR_SYSTEMS
+
+    system = COLOR_SYSTEMS[console(stream).color_system or "standard"]
+
+    def escape(ink: int, foreground: bool) -> str:
+        return f"\x1b[{';'.join(Color.parse(inks.css(ink)).downgrade(system).get_ansi_codes(foreground))}m"
+
+    return escape

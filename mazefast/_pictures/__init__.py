@@ -1,0 +1,5 @@
+"""Pictures of a maze. `scene` checks what is to be drawn, and each kind of picture is a module that reads a scene."""
+
+from .picture import Picture, render
+
+__all__ = ["Picture", "render"]

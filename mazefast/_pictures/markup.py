@@ -1,0 +1,25 @@
+"""What the SVG and HTML pictures share."""
+
+import html
+from importlib import resources
+from string import Template
+
+from . import inks
+from .scene import Scene
+
+_CSS_INKS = {"wall": inks.WALL, "floor": inks.FLOOR, "route": inks.ROUTE, "start": inks.START, "goal": inks.GOAL}
+CSS_COLOURS = ";".join(f"--{name}:{inks.css(ink)}" for name, ink in _CSS_INKS.items())
+
+
+def title_of(scene: Scene) -> str:
+    """The title as markup. What XML or UTF-8 cannot hold, such as a file name's stray bytes, becomes U+FFFD."""
+    return html.escape("".join(c if c.isprintable() else "\ufffd" for c in scene.title or "Maze"))
+
+
+def asset(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def page(scene: Scene, body: str) -> str:
+    """A whole HTML file."""
+    return Template(asset("page.html")).substitute(title=title_of(scene), body=body)

@@ -1,0 +1,355 @@
+// Each frame paints only the cells in view, and at most about one a screen pixel, so its cost does not grow with the
+// maze. A cell holds a shade, and the flood plays by changing the colours of the shades, never the cells.
+"use strict";
+
+const WALL = 0, FLOOR = 1, NEAREST = 2, LEVELS = 4096; // shades
+const LINE_ZOOM = 4; // pixels a cell from which the route is a line, and not cells of the raster
+const MAX_ZOOM = 160, MARGIN = 20, FLOOD_SECONDS = 6;
+
+const element = (id) => document.getElementById(id);
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+const maze = JSON.parse(element("maze").textContent);
+const { rows, cols } = maze;
+const canvas = element("view"), pen = canvas.getContext("2d");
+const raster = document.createElement("canvas"), rasterPen = raster.getContext("2d");
+const inks = Object.fromEntries(["wall", "floor", "route", "start", "goal"].map((name) => [name, ink(name)]));
+
+const view = { zoom: 1, left: 0, top: 0, fitted: true }; // cell (0, 0) is at (left, top), and `zoom` pixels wide
+const flood = { share: 1, playing: false, clock: 0 };
+const pointers = new Map();
+let shades, distances, route, onRoute, farthest = 0, hovered = null, image = null, frameWanted = false;
+
+// ---- Reading the maze
+
+async function inflate(base64) {
+  const letters = atob(base64), bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+// Undoes `_packed` of viewer.py.
+async function unpack(base64) {
+  const bytes = await inflate(base64), count = bytes.length / 4, numbers = new Int32Array(count);
+  for (let i = 0, sum = 0; i < count; i++) {
+    const difference = bytes[i] | bytes[count + i] << 8 | bytes[2 * count + i] << 16 | bytes[3 * count + i] << 24;
+    numbers[i] = sum = (sum + difference) | 0;
+  }
+  return numbers;
+}
+
+function spread(cells, reached) {
+  for (let i = 0; i < reached.length; i++) farthest = Math.max(farthest, reached[i]);
+  shades = Uint16Array.from(cells);
+  distances = new reached.constructor(cells.length);
+  for (let i = 0, next = 0; i < cells.length; i++) {
+    if (cells[i] !== NEAREST) continue;
+    distances[i] = reached[next++];
+    shades[i] += Math.ceil(distances[i] / (farthest || 1) * (LEVELS - 1));
+  }
+}
+
+async function load() {
+  const [cells, bits, steps] = await Promise.all([inflate(maze.cells), unpack(maze.distances), unpack(maze.route)]);
+  spread(cells, maze.whole ? bits : new Float32Array(bits.buffer));
+  route = steps;
+  onRoute = new Uint8Array(cells.length);
+  for (let i = 0; i < route.length; i++) onRoute[route[i]] = 1;
+  element("flood").hidden = bits.length === 0;
+  element("route-switch").hidden = route.length === 0;
+  element("show-heat").checked = maze.heatShown;
+  const stops = maze.ramp.filter((_, level) => level % 19 === 0);
+  element("time").style.background = `linear-gradient(to right, ${stops})`;
+}
+
+// ---- Painting
+
+function pixelOf(colour) {
+  const bytes = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return new Int32Array(Uint8Array.of(...bytes, 255).buffer)[0];
+}
+
+const ramp = Int32Array.from(maze.ramp, pixelOf);
+const mean = (a, b) => (a & b) + (((a ^ b) & 0xfefefefe) >>> 1) | 0; // of each byte of two pixels
+
+function shadeColours() {
+  const colours = new Int32Array(NEAREST + LEVELS).fill(pixelOf(inks.floor));
+  colours[WALL] = pixelOf(inks.wall);
+  const flooded = element("show-heat").checked ? flood.share * (LEVELS - 1) : -1;
+  for (let level = 0; level <= flooded; level++) {
+    colours[NEAREST + level] = ramp[Math.round(level / (LEVELS - 1) * (ramp.length - 1))];
+  }
+  return colours;
+}
+
+// The cells in view, as blocks of `stride` x `stride`. An even stride keeps a lattice from shimmering.
+function blocksInView() {
+  const stride = view.zoom >= 1 ? 1 : 2 * Math.ceil(0.5 / view.zoom);
+  const span = (offset, length, cells) => {
+    const first = clamp(Math.floor(-offset / view.zoom / stride), 0, Math.ceil(cells / stride) - 1) * stride;
+    return [first, Math.max(1, Math.ceil((Math.min(cells, (length - offset) / view.zoom) - first) / stride))];
+  };
+  const [top, height] = span(view.top, canvas.clientHeight, rows);
+  const [left, width] = span(view.left, canvas.clientWidth, cols);
+  return { top, left, height, width, stride };
+}
+
+function fillCells(pixels, { top, left, height, width, stride }, colours, cells) {
+  for (let y = 0; y < height; y++) {
+    const row = top + y * stride, from = row * cols + left, to = y * image.width;
+    if (stride === 1) {
+      for (let x = 0; x < width; x++) pixels[to + x] = colours[cells[from + x]];
+      continue;
+    }
+    const below = row + 1 < rows ? cols : 0;
+    for (let x = 0; x < width; x++) {
+      const at = from + x * stride, beside = left + x * stride + 1 < cols ? at + 1 : at;
+      const upper = mean(colours[cells[at]], colours[cells[beside]]);
+      pixels[to + x] = mean(upper, mean(colours[cells[at + below]], colours[cells[beside + below]]));
+    }
+  }
+}
+
+function fillRoute(pixels, { top, left, height, width, stride }, steps) {
+  const colour = pixelOf(inks.route), size = Math.ceil(1.75 / (view.zoom * stride)), line = image.width;
+  for (let i = 0; i < steps.length; i++) {
+    const row = steps[i] / cols | 0, col = steps[i] - row * cols;
+    if (row < top || col < left) continue;
+    const y0 = (row - top) / stride | 0, x0 = (col - left) / stride | 0;
+    const y1 = Math.min(y0 + size, height), x1 = Math.min(x0 + size, width);
+    for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) pixels[y * line + x] = colour;
+  }
+}
+
+function drawCells(blocks, withRoute) {
+  const { top, left, height, width, stride } = blocks;
+  if (!image || image.width < width || image.height < height) {
+    raster.width = Math.max(width, raster.width);
+    raster.height = Math.max(height, raster.height);
+    image = new ImageData(raster.width, raster.height);
+  }
+  const pixels = new Int32Array(image.data.buffer), size = stride * view.zoom;
+  fillCells(pixels, blocks, shadeColours(), shades);
+  if (withRoute) fillRoute(pixels, blocks, route);
+  rasterPen.putImageData(image, 0, 0, 0, 0, width, height);
+  pen.imageSmoothingEnabled = view.zoom * devicePixelRatio < 3;
+  const x = view.left + left * view.zoom, y = view.top + top * view.zoom;
+  pen.drawImage(raster, 0, 0, width, height, x, y, width * size, height * size);
+}
+
+const centre = (row, col) => [view.left + (col + 0.5) * view.zoom, view.top + (row + 0.5) * view.zoom];
+
+function drawRouteLine({ top, left, height, width }) {
+  const cellAt = (i) => [route[i] / cols | 0, route[i] % cols];
+  pen.beginPath();
+  for (let i = 0, drawing = false; i < route.length; i++) {
+    const row = route[i] / cols | 0, col = route[i] - row * cols;
+    const seen = row >= top && row < top + height && col >= left && col < left + width;
+    if (seen && !drawing) pen.moveTo(...centre(...cellAt(Math.max(i - 1, 0))));
+    const straight = seen && route[i] - route[i - 1] === route[i + 1] - route[i];
+    if ((seen || drawing) && !straight) pen.lineTo(...centre(row, col));
+    drawing = seen;
+  }
+  pen.lineJoin = pen.lineCap = view.zoom >= 12 ? "round" : "miter";
+  pen.lineWidth = Math.max(3, 0.44 * view.zoom);
+  pen.strokeStyle = inks.route;
+  pen.stroke();
+}
+
+function drawMark(cell, fill, rim, outline) {
+  if (!cell) return;
+  const size = Math.max(view.zoom, 18);
+  pen.beginPath();
+  outline(...centre(...cell), 0.44 * size);
+  pen.closePath();
+  Object.assign(pen, { fillStyle: fill, strokeStyle: rim, lineWidth: size / 12, lineJoin: "miter" });
+  pen.fill();
+  pen.stroke();
+}
+
+const disc = (x, y, radius) => pen.arc(x, y, radius, 0, 2 * Math.PI);
+const diamond = (x, y, r) => [[x, y - r], [x + r, y], [x, y + r], [x - r, y]].forEach((at) => pen.lineTo(...at));
+
+function draw() {
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+  const blocks = blocksInView(), routeShown = element("show-route").checked && flood.share === 1;
+  const frame = clamp(view.zoom / 2, 2, 8);
+  pen.fillStyle = inks.wall;
+  pen.fillRect(view.left - frame, view.top - frame, cols * view.zoom + 2 * frame, rows * view.zoom + 2 * frame);
+  drawCells(blocks, routeShown && view.zoom < LINE_ZOOM);
+  if (routeShown && view.zoom >= LINE_ZOOM) drawRouteLine(blocks);
+  drawMark(maze.start, inks.start, "white", disc);
+  drawMark(maze.goal, inks.goal, inks.wall, diamond);
+}
+
+// ---- The read-outs
+
+const number = (value) => value.toLocaleString("en", { maximumFractionDigits: maze.whole ? 0 : 2, useGrouping: false });
+
+function describe(row, col) {
+  const at = row * cols + col, is = (cell) => cell && cell[0] === row && cell[1] === col;
+  const facts = [`row ${row}, col ${col}`];
+  if (shades[at] === WALL) facts.push("wall");
+  else if (shades[at] === FLOOR) facts.push(element("flood").hidden ? "open" : "unreached");
+  else facts.push(`distance ${number(distances[at])}`);
+  if (is(maze.start)) facts.push("start");
+  else if (is(maze.goal)) facts.push("goal");
+  else if (onRoute[at]) facts.push("on the route");
+  return facts.join(" · ");
+}
+
+function showHovered() {
+  const row = hovered && Math.floor((hovered.y - view.top) / view.zoom);
+  const col = hovered && Math.floor((hovered.x - view.left) / view.zoom);
+  const inside = hovered && row >= 0 && row < rows && col >= 0 && col < cols;
+  element("readout").value = inside ? describe(row, col) : "";
+}
+
+function showFlood() {
+  const reach = flood.share * farthest;
+  element("time").value = flood.share;
+  element("reach").value = number(maze.whole ? Math.floor(reach) : reach);
+  element("play").textContent = flood.playing ? "Pause" : "Play";
+}
+
+function frame() {
+  frameWanted = false;
+  if (flood.playing) {
+    const now = performance.now(), seconds = maze.whole ? clamp(farthest / 8, 1, FLOOD_SECONDS) : FLOOD_SECONDS;
+    flood.share = Math.min(1, flood.share + (now - flood.clock) / 1000 / seconds);
+    flood.clock = now;
+    flood.playing = flood.share < 1;
+    if (flood.playing) redraw();
+  }
+  draw();
+  showFlood();
+  showHovered();
+}
+
+function redraw() {
+  if (!frameWanted) requestAnimationFrame(frame);
+  frameWanted = true;
+}
+
+// ---- Moving about
+
+function fittingZoom() {
+  const room = (length) => Math.max(length - 2 * MARGIN, 1);
+  const zoom = Math.min(room(canvas.clientWidth) / cols, room(canvas.clientHeight) / rows, MAX_ZOOM / 2);
+  return zoom >= 3 ? Math.floor(zoom) : zoom; // whole pixels make all walls equally thick
+}
+
+function fit() {
+  view.zoom = fittingZoom();
+  view.left = Math.round((canvas.clientWidth - cols * view.zoom) / 2);
+  view.top = Math.round((canvas.clientHeight - rows * view.zoom) / 2);
+  view.fitted = true;
+  redraw();
+}
+
+// Some of the maze always stays in the window.
+function pan(right, down) {
+  view.left = clamp(view.left + right, MARGIN - cols * view.zoom, canvas.clientWidth - MARGIN);
+  view.top = clamp(view.top + down, MARGIN - rows * view.zoom, canvas.clientHeight - MARGIN);
+  view.fitted = false;
+  redraw();
+}
+
+function zoomBy(factor, { x, y } = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 }) {
+  const before = view.zoom;
+  view.zoom = clamp(before * factor, fittingZoom() / 2, MAX_ZOOM);
+  const growth = view.zoom / before - 1;
+  pan((view.left - x) * growth, (view.top - y) * growth);
+}
+
+function resize() {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (view.fitted) fit();
+  else pan(0, 0);
+  draw();
+}
+
+function floodTo(share, playing) {
+  Object.assign(flood, { share, playing, clock: performance.now() });
+  element("show-heat").checked = true;
+  redraw();
+}
+
+const playOrPause = () => floodTo(flood.share === 1 ? 0 : flood.share, !flood.playing);
+
+function placeOf(event) {
+  const box = canvas.getBoundingClientRect();
+  return { x: event.clientX - box.left, y: event.clientY - box.top };
+}
+
+// One pointer drags, and two pinch.
+function movePointer(event) {
+  const before = pointers.get(event.pointerId), now = hovered = placeOf(event);
+  if (before) {
+    pointers.set(event.pointerId, now);
+    const other = [...pointers.values()].find((place) => place !== now);
+    const gap = (place) => Math.hypot(place.x - other.x, place.y - other.y) || 1;
+    if (other) zoomBy(gap(now) / gap(before), other);
+    else pan(now.x - before.x, now.y - before.y);
+  }
+  showHovered();
+}
+
+const KEYS = {
+  "+": () => zoomBy(1.5),
+  "=": () => zoomBy(1.5),
+  "-": () => zoomBy(1 / 1.5),
+  "0": fit,
+  " ": () => element("flood").hidden || playOrPause(),
+  ArrowLeft: () => pan(80, 0),
+  ArrowRight: () => pan(-80, 0),
+  ArrowUp: () => pan(0, 80),
+  ArrowDown: () => pan(0, -80),
+};
+
+function pressKey(event) {
+  const forControl = event.target.matches("input, button") && (event.key === " " || event.target.type === "range");
+  if (forControl || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(KEYS, event.key)) return;
+  event.preventDefault();
+  KEYS[event.key]();
+}
+
+function listen() {
+  canvas.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, hovered = placeOf(event));
+    showHovered();
+  };
+  canvas.onpointermove = movePointer;
+  canvas.onpointerup = canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
+  canvas.onmouseleave = () => {
+    hovered = null;
+    showHovered();
+  };
+  canvas.ondblclick = (event) => zoomBy(2, placeOf(event));
+  canvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    zoomBy(2 ** (-pixels / (event.ctrlKey ? 60 : 300)), placeOf(event));
+  }, { passive: false });
+  document.onkeydown = pressKey;
+  element("play").onclick = playOrPause;
+  element("time").oninput = (event) => floodTo(event.target.valueAsNumber, false);
+  element("show-heat").onchange = element("show-route").onchange = redraw;
+  element("zoom-in").onclick = KEYS["+"];
+  element("zoom-out").onclick = KEYS["-"];
+  element("fit").onclick = fit;
+  new ResizeObserver(resize).observe(canvas);
+}
+
+load().then(() => {
+  listen();
+  resize();
+  showFlood();
+  document.body.dataset.ready = "true";
+});

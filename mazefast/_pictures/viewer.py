@@ -1,0 +1,65 @@
+"""The HTML viewer: one file that holds viewer.js, its styles, and the maze in deflated arrays."""
+
+import base64
+import json
+import zlib
+from string import Template
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import MazeError
+from . import inks
+from .markup import CSS_COLOURS, asset, page, title_of
+from .scene import STRIP_CELLS, Scene
+
+MAX_VIEWER_CELLS = 1 << 26
+
+
+def viewer_page(scene: Scene) -> str:
+    rows, cols = scene.shape
+    if rows * cols > MAX_VIEWER_CELLS:
+        raise MazeError(
+            f"a {rows} x {cols} maze is too big for a browser (over {MAX_VIEWER_CELLS:,} cells); save a .png"
+        )
+    heat_shown = scene.field is not None
+    scene = scene.flooded()
+    field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
+    reached = (field >= 0) & (scene.walls == 0)
+    whole = field.dtype == np.int32
+    distances = field[reached] if whole else field[reached].clip(max=np.finfo(np.float32).max).astype(np.float32)
+    route = np.empty(0, np.int32) if scene.route is None else scene.route.cells[:, 0] * cols + scene.route.cells[:, 1]
+    maze = {
+        "rows": rows,
+        "cols": cols,
+        "start": scene.start,
+        "goal": scene.goal,
+        "heatShown": heat_shown,
+        "whole": whole,
+        "ramp": [inks.css(ink) for ink in range(inks.NEAREST, 256)],
+        "cells": _deflated((scene.walls ^ 1) + reached),  # 0 a wall, 1 unreached, 2 reached
+        "distances": _packed(distances.view(np.int32)),  # of the reached cells, in reading order
+        "route": _packed(route),
+    }
+    body = Template(asset("viewer.html")).substitute(
+        style=asset("viewer.css"),
+        colours=CSS_COLOURS,
+        title=title_of(scene),
+        summary=scene.summary(),
+        maze=json.dumps(maze, separators=(",", ":")),
+        script=asset("viewer.js"),
+    )
+    return page(scene, body)
+
+
+def _packed(numbers: NDArray[np.int32]) -> str:
+    """Differences between neighbours, all the lowest bytes first, which deflate far better than the numbers do."""
+    differences = np.diff(numbers, prepend=np.int32(0)).astype("<i4", copy=False)
+    return _deflated(differences.view(np.uint8).reshape(-1, 4).T)
+
+
+def _deflated(array: NDArray[Any]) -> str:
+    data, deflater = array.ravel(), zlib.compressobj(4)
+    pieces = [deflater.compress(data[at : at + STRIP_CELLS].data) for at in range(0, len(data), STRIP_CELLS)]
+    return base64.b64encode(b"".join([*pieces, deflater.flush()])).decode()
