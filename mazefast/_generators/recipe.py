@@ -1,0 +1,57 @@
+"""`Recipe`: the checked arguments of `generate`, from which any maze of a seed's series can be made."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import MAX_CELLS, whole_number
+from .._errors import MazeError
+from .._maze import Maze
+from .._native.generators import ALGORITHMS
+from .._types import Seed
+from .arguments import checked_shape, seed_key, share
+
+NAMES = tuple(ALGORITHMS)
+
+
+class Option(NamedTuple):
+    algorithm: str
+    default: float
+    check: Callable[[Any, str], int]
+
+
+OPTIONS = {
+    "density": Option("random", 0.3, share),
+    "room_size": Option("rooms", 31, lambda value, name: min(whole_number(value, name, 1), MAX_CELLS)),
+}
+
+
+class Recipe:
+    def __init__(self, shape: Any, algorithm: str, seed: Seed, loops: float, options: Mapping[str, Any]):
+        self.shape = checked_shape(shape)
+        if not isinstance(algorithm, str) or algorithm not in ALGORITHMS:
+            raise MazeError(f"unknown algorithm {algorithm!r}; choose from {', '.join(NAMES)}")
+        self._algorithm = ALGORITHMS[algorithm]
+        self._options = _checked_options(algorithm, options)
+        self._loops = share(loops, "loops")
+        self._key = seed_key(seed)  # last, so that a refused call takes no draw from the caller's Generator
+
+    def fill(self, stack: NDArray[np.bool_], first: int) -> None:
+        """Write mazes first, first + 1, ... into a C-contiguous stack."""
+        self._algorithm.fill(stack.view(np.uint8), self._key, first, self._loops, **self._options)
+
+    def maze(self, item: int) -> Maze:
+        stack = np.empty((1, *self.shape), np.bool_)
+        self.fill(stack, item)
+        return Maze._adopt(stack[0])
+
+
+def _checked_options(algorithm: str, given: Mapping[str, Any]) -> dict[str, int]:
+    own = {name: option for name, option in OPTIONS.items() if option.algorithm == algorithm}
+    for name in given:
+        if name not in own:
+            valid = ", ".join(f"{known} (for {option.algorithm})" for known, option in OPTIONS.items())
+            raise MazeError(f"{algorithm} has no option {name!r}; the options are seed, loops, {valid}")
+    return {name: option.check(given.get(name, option.default), name) for name, option in own.items()}

@@ -1,0 +1,64 @@
+# The growing tree: keep a list of the rooms that may still have a fresh neighbour. Pick one, and either add such a
+# neighbour or strike the room off. Three picks in four take the newest room, as the backtracker always does, and
+# the fourth takes any.
+#
+# To keep the list in order of age, a struck room leaves a gap. The gaps are closed once they are half of the list,
+# so each costs constant time and a random pick needs two tries on average at most.
+
+from libc.stdint cimport uint32_t
+
+from carve_board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_room, random_way, room_list
+from interrupt cimport spend
+from random_stream cimport below
+
+
+cdef enum:
+    GAP = 0  # no room has this index: it is on the border
+
+
+cdef inline Py_ssize_t close_gaps(Board *board, uint32_t *active, Py_ssize_t count) except -1 nogil:
+    cdef Py_ssize_t item, kept = 0
+    for item in range(count):
+        active[kept] = active[item]
+        kept += active[item] != GAP
+        spend(&board.pace, 1)
+    return kept
+
+
+cdef inline Py_ssize_t pick_active(Board *board, const uint32_t *active, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t item
+    if below(&board.stream, 4):
+        return count - 1
+    while True:
+        item = below(&board.stream, <uint32_t> count)
+        if active[item] != GAP:
+            return item
+
+
+cdef inline int grow_from(Board *board, uint32_t *active, Py_ssize_t count) except -1 nogil:
+    """Join every fresh room to the `count` rooms in `active`, which is a `room_list`."""
+    cdef Py_ssize_t item, gaps = 0
+    cdef int ways
+    while count:
+        item = pick_active(board, active, count)
+        ways = fresh_ways(board.rooms, active[item], board.stride)
+        if ways:
+            active[count] = <uint32_t> enter(board, active[item], random_way(board, ways))
+            count += 1
+        else:
+            active[item] = GAP
+            gaps += 1
+            while count and active[count - 1] == GAP:
+                count -= 1
+                gaps -= 1
+            if 2 * gaps > count:
+                count, gaps = close_gaps(board, active, count), 0
+        spend(&board.pace, 2 * STEP_WORK)
+    return 0
+
+
+cdef inline int growing_tree(Board *board) except -1 nogil:
+    cdef uint32_t *active = room_list(board)
+    active[0] = <uint32_t> random_room(board)
+    board.rooms[active[0]] = ROOT
+    return grow_from(board, active, 1)

@@ -1,0 +1,32 @@
+# Hunt-and-kill: walk through fresh rooms until boxed in, then hunt in reading order for a fresh room beside the
+# maze, join it, and walk on from there.
+#
+# The first walk starts at the top left. So the first fresh room in reading order always has the maze above it or
+# on its left, no hunt needs to look back, and all the hunts together are one pass.
+
+from libc.stdint cimport uint8_t
+
+from carve_board cimport FRESH, ROOT, STEP_WORK, Board, enter, fresh_ways, joined_ways, lattice_size, random_way
+from interrupt cimport spend
+
+
+cdef inline int walk_until_boxed_in(Board *board, Py_ssize_t room) except -1 nogil:
+    cdef int ways = fresh_ways(board.rooms, room, board.stride)
+    while ways:
+        room = enter(board, room, random_way(board, ways))
+        ways = fresh_ways(board.rooms, room, board.stride)
+        spend(&board.pace, STEP_WORK)
+    return 0
+
+
+cdef inline int hunt_and_kill(Board *board) except -1 nogil:
+    cdef uint8_t *rooms = board.rooms
+    cdef Py_ssize_t room
+    cdef int ways
+    for room in range(lattice_size(board)):
+        if rooms[room] == FRESH:
+            ways = joined_ways(rooms, room, board.stride)
+            rooms[room] = <uint8_t> (1 << random_way(board, ways) if ways else ROOT)
+            walk_until_boxed_in(board, room)
+        spend(&board.pace, 1)
+    return 0

@@ -1,0 +1,35 @@
+# Prim's algorithm, in the form that mazes use: the frontier is every room beside the maze. Take one at random, and
+# join it to a random neighbour that is in the maze.
+
+from libc.stdint cimport uint8_t, uint32_t
+
+from carve_board cimport FRESH, FRONTIER, ROOT, STEP_WORK, Board, joined_ways, random_room, random_way, room_list
+from interrupt cimport spend
+from random_stream cimport below
+
+
+cdef inline Py_ssize_t widen_frontier(uint8_t *rooms, Py_ssize_t room, uint32_t *frontier_end) noexcept nogil:
+    """Add a room if it is FRESH, without a branch, and return how many were added."""
+    cdef bint fresh = rooms[room] == FRESH
+    frontier_end[0] = <uint32_t> room
+    rooms[room] |= fresh * FRONTIER
+    return fresh
+
+
+cdef inline int prim(Board *board) except -1 nogil:
+    cdef uint32_t *frontier = room_list(board)
+    cdef uint8_t *rooms = board.rooms
+    cdef Py_ssize_t stride = board.stride, room = random_room(board), count = 0, item
+    cdef int way
+    rooms[room] = ROOT
+    while True:
+        for way in range(4):
+            count += widen_frontier(rooms, room + board.step[way], frontier + count)
+        if not count:
+            return 0
+        item = below(&board.stream, <uint32_t> count)
+        room = frontier[item]
+        count -= 1
+        frontier[item] = frontier[count]
+        rooms[room] = <uint8_t> (1 << random_way(board, joined_ways(rooms, room, stride)))
+        spend(&board.pace, 2 * STEP_WORK)
