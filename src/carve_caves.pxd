@@ -12,7 +12,7 @@ from interrupt cimport spend
 
 
 cdef enum:
-    ROCK_PERCENT = 45
+    ROCK_PERCENT = 48
     GENERATIONS = 5
 
 

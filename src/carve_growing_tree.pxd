@@ -1,6 +1,6 @@
 # The growing tree: keep a list of the rooms that may still have a fresh neighbour. Pick one, and either add such a
-# neighbour or strike the room off. Three picks in four take the newest room, as the backtracker always does, and
-# the fourth takes any.
+# neighbour or strike the room off. A coin picks either the newest room, as the backtracker does, or any room, as
+# Prim's algorithm does.
 #
 # To keep the list in order of age, a struck room leaves a gap. The gaps are closed once they are half of the list,
 # so each costs constant time and a random pick needs two tries on average at most.
@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t
 
 from carve_board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_room, random_way, room_list
 from interrupt cimport spend
-from random_stream cimport below
+from random_stream cimport below, coin
 
 
 cdef enum:
@@ -27,7 +27,7 @@ cdef inline Py_ssize_t close_gaps(Board *board, uint32_t *active, Py_ssize_t cou
 
 cdef inline Py_ssize_t pick_active(Board *board, const uint32_t *active, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t item
-    if below(&board.stream, 4):
+    if coin(&board.stream):
         return count - 1
     while True:
         item = below(&board.stream, <uint32_t> count)

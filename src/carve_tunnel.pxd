@@ -1,75 +1,121 @@
 # Connects the two corners of terrain by opening the fewest walls that can do it.
 #
-# A flood from the top left takes all the open ground it can reach, and queues the walls it meets. Only when it is
-# stuck does it enter the oldest of those. So cells are reached in order of the walls on the way to them (a 0-1
-# breadth-first search), and the way by which the far corner is first reached has the fewest.
+# A flood spreads from each corner over open ground, and notes the walls it meets as its shore. Only when it is
+# stuck does it pay one wall, and then it goes on from its whole shore. So a flood that has paid n walls holds the
+# first n walls of every way out of its corner, and two floods that have paid a and b without touching prove that
+# no way has fewer than a + b:
 #
-# A cell is listed once at most, so the two lists share one array:
+#     a a a A . . B b      a, b  flooded      If two flooded cells touch, that way has a + b walls and is the best.
+#     a a A # # B b b      A, B  shore        If a flood meets the other's shore, that way has one more. It is the
+#     A A # . . . B b                         best once either flood is stuck without having found a better one.
 #
-#     [ open cells, a stack -->          <-- walls, a queue ]
+# The floods take turns, depth first, each heading for the other along the top and right edges. On ground that is
+# mostly open they meet after seeing little of it.
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOWN, LEFT, RIGHT, STEP_WORK, UP, WALL, Board, scratch
+from carve_board cimport DOWN, LEFT, OPEN, RIGHT, STEP_WORK, UP, WALL, Board, scratch
 from interrupt cimport spend
 
 
-cdef enum:  # while the flood runs, a cell holds these above its WALL bit
-    REACHED = 1 << 1
-    WAY_SHIFT = 2  # the way by which the flood came
+cdef enum:  # while the floods run, a cell holds these above its WALL bit
+    NEAR_FLOOD = 1 << 1
+    FAR_FLOOD = 1 << 2
+    SHORE = 1 << 3
+    WAY_SHIFT = 4  # the way by which the flood came
 
 ctypedef struct Flood:
-    uint8_t *cells
-    uint32_t *open_end
-    uint32_t *walls_end
+    int mark, other_mark
+    uint32_t *base  # one array holds two stacks:   base [ cells to spread from --> top ... shore <-- walls ] end
+    uint32_t *top
+    uint32_t *shore
+    uint32_t *end
+
+ctypedef struct Contact:
+    bint found, best
+    uint32_t here, there  # neighbours, one of each flood
 
 
-cdef inline void reach(Flood *flood, uint32_t cell, int way) noexcept nogil:
-    """List a cell unless it has been reached. Terrain is too random to branch on: write to both lists, keep one."""
-    cdef uint8_t state = flood.cells[cell]
-    flood.open_end[0] = flood.walls_end[0] = cell
-    flood.open_end += state == 0
-    flood.walls_end -= state == WALL
-    flood.cells[cell] = state | (state < REACHED) * (REACHED | way << WAY_SHIFT)
+cdef inline Flood start_flood(uint8_t *cells, uint32_t corner, int mark, uint32_t *base, size_t size) noexcept nogil:
+    cells[corner], base[0] = <uint8_t> mark, corner
+    return Flood(mark, mark ^ (NEAR_FLOOD | FAR_FLOOD), base, base + 1, base + size - 1, base + size - 1)
 
 
-cdef inline int flood_to_far_corner(Board *board) except -1 nogil:
-    cdef uint32_t cols = <uint32_t> board.cols, last = <uint32_t> (board.rows * board.cols - 1), cell = 0, col
-    cdef uint32_t *lists = <uint32_t *> scratch(board, (<size_t> last + 2) * sizeof(uint32_t))
-    cdef uint32_t *oldest_wall = lists + last + 1
-    cdef Flood flood = Flood(board.cells, lists, oldest_wall)
-    flood.cells[0] |= REACHED
-    while flood.cells[last] < REACHED:
-        col = cell % cols
-        if cell >= cols:
-            reach(&flood, cell - cols, UP)
-        if col > 0:
-            reach(&flood, cell - 1, LEFT)
-        if cell + cols <= last:
-            reach(&flood, cell + cols, DOWN)
-        if col + 1 < cols:
-            reach(&flood, cell + 1, RIGHT)
-        if flood.open_end > lists:
-            flood.open_end -= 1
-            cell = flood.open_end[0]
-        else:
-            cell = oldest_wall[0]
-            oldest_wall -= 1
+cdef inline void reach(
+    uint8_t *cells, Flood *flood, Contact *contact, uint32_t here, uint32_t there, int way
+) noexcept nogil:
+    cdef int state = cells[there]
+    if state & flood.other_mark and not contact.best:
+        contact[0] = Contact(True, not state & SHORE, here, there)
+    # Terrain is too random to branch on, so the cell is written to both stacks, and kept by one at most.
+    flood.top[0] = flood.shore[0] = there
+    flood.top += state == OPEN
+    flood.shore -= state == WALL
+    cells[there] = <uint8_t> (state | (state <= WALL) * (flood.mark | state * SHORE | way << WAY_SHIFT))
+
+
+cdef inline void spread(Board *board, Flood *flood, Contact *contact) noexcept nogil:
+    """Take one cell and reach its neighbours. The one reached last is taken next."""
+    flood.top -= 1
+    cdef uint32_t cols = <uint32_t> board.cols, cell = flood.top[0], col = cell % cols
+    if col > 0:
+        reach(board.cells, flood, contact, cell, cell - 1, LEFT)
+    if cell >= cols and flood.mark == NEAR_FLOOD:
+        reach(board.cells, flood, contact, cell, cell - cols, UP)
+    if cell + cols < board.rows * board.cols:
+        reach(board.cells, flood, contact, cell, cell + cols, DOWN)
+    if col + 1 < cols:
+        reach(board.cells, flood, contact, cell, cell + 1, RIGHT)
+    if cell >= cols and flood.mark == FAR_FLOOD:
+        reach(board.cells, flood, contact, cell, cell - cols, UP)
+
+
+cdef inline void pay_one_wall(uint8_t *cells, Flood *flood) noexcept nogil:
+    while flood.shore < flood.end:
+        flood.shore += 1
+        cells[flood.shore[0]] &= ~SHORE
+        flood.top[0] = flood.shore[0]
+        flood.top += 1
+
+
+cdef inline int meet(Board *board, Contact *contact) except -1 nogil:
+    # A turn adds two entries to a flood's stacks at most, and both floods have used up a cell for each turn. So
+    # neither ever lists much over half of the cells.
+    cdef size_t count = board.rows * board.cols, size = count // 2 + 8
+    cdef uint32_t *stacks = <uint32_t *> scratch(board, 2 * size * sizeof(uint32_t))
+    cdef Flood flood = start_flood(board.cells, 0, NEAR_FLOOD, stacks, size)
+    cdef Flood other = start_flood(board.cells, <uint32_t> (count - 1), FAR_FLOOD, stacks + size, size)
+    while not contact.best:
+        if flood.top == flood.base:
+            if contact.found:
+                break
+            pay_one_wall(board.cells, &flood)
+        spread(board, &flood, contact)
+        flood, other = other, flood
+        spend(&board.pace, 2 * STEP_WORK)
+    return 0
+
+
+cdef inline int dig_to_corner(Board *board, Py_ssize_t cell) except -1 nogil:
+    cdef Py_ssize_t[4] step
+    step[UP], step[LEFT], step[DOWN], step[RIGHT] = -board.cols, -1, board.cols, 1
+    while 0 < cell < board.rows * board.cols - 1:
+        board.cells[cell] &= ~WALL
+        cell -= step[board.cells[cell] >> WAY_SHIFT]
         spend(&board.pace, STEP_WORK)
     return 0
 
 
 cdef inline int tunnel(Board *board) except -1 nogil:
     cdef uint8_t *cells = board.cells
-    cdef Py_ssize_t cols = board.cols, cell = board.rows * cols - 1, row
-    cdef Py_ssize_t[4] step
-    step[UP], step[LEFT], step[DOWN], step[RIGHT] = -cols, -1, cols, 1
-    flood_to_far_corner(board)
-    cells[0] &= ~WALL
-    while cell:
-        cells[cell] &= ~WALL
-        cell -= step[cells[cell] >> WAY_SHIFT]
-        spend(&board.pace, STEP_WORK)
+    cdef Py_ssize_t cols = board.cols, row, cell
+    cdef Contact contact = Contact(False, False, 0, 0)
+    if board.rows * cols == 1:
+        cells[0] = OPEN
+        return 0
+    meet(board, &contact)
+    dig_to_corner(board, contact.here)
+    dig_to_corner(board, contact.there)
     for row in range(board.rows):
         for cell in range(row * cols, (row + 1) * cols):
             cells[cell] &= WALL
