@@ -5,6 +5,7 @@ import sys
 from .._route import Route
 from .._spelling import cells_text, json_text, moves_text
 from .._types import Cell
+from .terminal import printable
 
 
 def write_route(format: str, shape: tuple[int, int], start: Cell, goal: Cell, route: Route | None) -> None:
@@ -13,3 +14,9 @@ def write_route(format: str, shape: tuple[int, int], start: Cell, goal: Cell, ro
         sys.stdout.writelines(json_text(shape, start, goal, route))
     elif route is not None:
         sys.stdout.writelines(moves_text(route) if format == "moves" else cells_text(route.cells, b"", b",", b"\n"))
+
+
+def for_stdout(text: str) -> str:
+    """A user's text, with whatever a terminal would act on, or stdout cannot encode, spelled out."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)

@@ -1,0 +1,75 @@
+"""Solves whole directories of maze files: `walk` finds them, `job` solves one, `dispatch` spreads the work."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from typing import Any
+
+from .._checks import cell_array, flag, whole_number
+from .._errors import EndpointError, MazeError
+from .._types import Cell, CellLike, PathLike
+from .dispatch import on_executor, on_threads
+from .job import FileResult, Job
+from .walk import Walk
+
+__all__ = ["FileResult", "solve_files"]
+
+
+def solve_files(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    start: CellLike | None = None,
+    goal: CellLike | None = None,
+    farthest: bool = False,
+    diagonal: bool = False,
+    format: str | None = None,
+    wall: Any = None,
+    max_cells: int = 2**30,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[FileResult]:
+    """A `FileResult` for each maze file in `paths`, in their order, as it is solved.
+
+    Directories are walked recursively in sorted order, passing over hidden files and those that are plainly not
+    mazes. A file that cannot be read gives an "invalid" result, and never stops the run. `format`, `wall` and
+    `max_cells` are those of `load`. `farthest` joins two far-apart cells in place of a maze's own endpoints.
+
+    With an `executor`, the files are sent to it in chunks, and `threads` says how many workers it has. It is left
+    running.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.map").write_text("2 3\\n0 1 0\\n0 0 0\\n")
+    ...     _ = pathlib.Path(folder, "b.map").write_text("2 3\\n0 1 0\\n0 1 0\\n")
+    ...     [(result.status, result.steps) for result in solve_files(folder)]
+    [('solved', 3), ('unsolvable', None)]
+    """
+    job = Job(
+        start=_one_cell(start, "start"),
+        goal=_one_cell(goal, "goal"),
+        farthest=flag(farthest, "farthest"),
+        diagonal=flag(diagonal, "diagonal"),
+        format=format,
+        wall=wall,
+        max_cells=max_cells,
+    )
+    job.check()
+    threads = None if threads is None else whole_number(threads, "threads", 1)
+    if isinstance(paths, str | bytes | os.PathLike):
+        paths = [paths]
+    if not isinstance(paths, Iterable):
+        raise MazeError(f"paths must be a path or several, not {paths!r}")
+    if executor is None:
+        return on_threads(job, Walk(paths), threads)
+    if not hasattr(executor, "submit"):
+        raise MazeError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    return on_executor(job, Walk(paths), executor, threads)
+
+
+def _one_cell(cell: CellLike | None, name: str) -> Cell | None:
+    if cell is None:
+        return None
+    cells = cell_array(cell, name)
+    if len(cells) != 1:
+        raise EndpointError(f"{name} must be one (row, col) pair, not {len(cells)}")
+    return cells.item(0), cells.item(1)

@@ -1,0 +1,111 @@
+"""The work on one file: read it, solve it, and say what happened."""
+
+import os
+import sys
+from dataclasses import dataclass, field, fields
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from .._errors import EndpointError, FormatError, MazeError
+from .._formats import read
+from .._maze import Maze
+from .._search.endpoints import checked_endpoint, wanted_endpoints
+from .._search.single import solve
+from .._types import Cell
+from .mirror import Mirror
+from .walk import Input
+
+STATUSES = SOLVED, UNSOLVABLE, BAD_ENDPOINTS, INVALID = "solved", "unsolvable", "bad-endpoints", "invalid"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileResult:
+    """What became of one file: a row of `mazefast batch`. A fact that is not known is None.
+
+    `status` is "solved", "unsolvable", "bad-endpoints" or "invalid", and for the last two `message` gives the cause.
+    `seconds` is the time taken to read and solve the file; results that differ in nothing else are equal.
+    """
+
+    __module__ = "mazefast"
+
+    path: str
+    status: str
+    format: str | None = None
+    rows: int | None = None
+    cols: int | None = None
+    open_cells: int | None = None
+    start_row: int | None = None
+    start_col: int | None = None
+    goal_row: int | None = None
+    goal_col: int | None = None
+    steps: int | None = None
+    cost: float | None = None
+    seconds: float = field(default=0.0, compare=False)
+    message: str = ""
+
+
+COLUMNS = tuple(column.name for column in fields(FileResult))
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to do with each file. It is pickled to other processes and machines, which have other working folders."""
+
+    start: Cell | None = None
+    goal: Cell | None = None
+    farthest: bool = False
+    diagonal: bool = False
+    format: str | None = None
+    wall: Any = None
+    max_cells: int = 2**30
+    mirror: Mirror | None = None
+    folder: str = field(default_factory=os.getcwd)
+
+    def check(self) -> None:
+        """Refuse, once and up front, the reading options that every file would fail on."""
+
+    def solve_chunk(self, files: list[Input]) -> list[FileResult]:
+        return [self.solve_file(file) for file in files]
+
+    def solve_file(self, file: Input) -> FileResult:
+        """Raises only when a route or a picture cannot be stored, for a reason that the next file would meet too."""
+        if file.problem:
+            return FileResult(path=file.path, status=INVALID, message=file.problem)
+        began = perf_counter()
+        place = os.path.join(self.folder, file.path)
+        facts: dict[str, Any] = {"path": file.path}
+        maze = route = start = goal = None
+        try:
+            source = sys.stdin.buffer if file.is_stdin else place
+            maze, facts["format"] = read(source, format=self.format, wall=self.wall, max_cells=self.max_cells)
+            facts["rows"], facts["cols"] = rows, cols = maze.shape
+            facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
+            wanted = wanted_endpoints(maze, self.start, self.goal, self.farthest)
+            facts["start_row"], facts["start_col"] = wanted[0] or (None, None)
+            facts["goal_row"], facts["goal_col"] = wanted[1] or (None, None)
+            start, goal = checked_endpoint(maze, wanted[0], "start"), checked_endpoint(maze, wanted[1], "goal")
+            route = solve(maze, start, goal, diagonal=self.diagonal)
+        except Exception as error:  # even a fault in a reader must cost no more than this row
+            facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
+            facts["message"] = cause(error, place)
+        else:
+            facts["status"] = UNSOLVABLE if route is None else SOLVED
+            if route is not None:
+                facts["steps"], facts["cost"] = route.steps, route.cost
+        facts["seconds"] = round(perf_counter() - began, 6)
+        if self.mirror and maze and start and goal and facts["status"] != INVALID:
+            facts["message"] = self.mirror.write(place, Maze._adopt(maze._bytes, start, goal), route)
+        return FileResult(**facts)
+
+
+def cause(error: Exception, place: str) -> str:
+    """An error in words, without the name of the file at `place`, which its row already has."""
+    if isinstance(error, FormatError) and error.path in (place, "<stdin>"):
+        return str(FormatError(error.args[0], None, error.line, error.column))
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror if error.filename in (None, place) else f"{error.filename}: {error.strerror}"
+    if isinstance(error, MemoryError):
+        return "not enough memory"
+    return str(error) if isinstance(error, MazeError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,234 @@
+"""Finds the files of a batch, in the same order on every run."""
+
+import heapq
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from itertools import islice
+from typing import NamedTuple
+
+from .._errors import MazeError
+from .._formats import ros_image_of
+from .._types import PathLike
+from .mirror import Mirror
+
+FLAGS_SUFFIX = ".flags"  # of the file beside a batch's results
+
+# Why a file is passed over.
+HIDDEN, NOT_A_MAZE, OWN_OUTPUT = "hidden", "not a maze", "batch output"
+ROS_IMAGE, NO_MATCH, LINKED_AGAIN = "read through a ROS YAML", "not matching --glob", "link to a walked directory"
+
+# Mazes come with all sorts of suffixes and with none, so the list is of what they never have.
+_NOT_MAZES = re.compile(
+    r"""(?:
+        \.(?: scen | md | markdown | rst | tex | bib | pdf | docx? | xlsx? | pptx? | od[tsp] | html? | css | svg | xml
+            | jsonl | ndjson | log | toml | ini | cfg | conf | lock | parquet | db | sqlite3? | pkl | pickle | npz
+            | py[icxd]? | pxd | ipynb | [ch] | [ch]pp | cc | cs | go | rs | java | class | jar | js | ts | rb | r | jl
+            | sh | bat | ps1 | o | a | so | dll | dylib | exe | whl | zip | tar | tgz | bz2 | xz | zst | 7z | rar
+            | mp[34] | wav | avi | mov | mkv | webm | tmp | swp | sha256 | md5 )
+        | ^(?: readme | licen[cs]e | copying | notice | authors | changelog | makefile | dockerfile )(?:\.txt)?
+    )(?:\.gz)?\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_YAML = ".yaml", ".yml", ".yaml.gz", ".yml.gz"
+_IMAGES = ".pgm", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"
+
+_FILE, _FOLDER, _LINKED_FOLDER, _SPECIAL = "fdls"
+_RUN = 4096  # names sorted at a time
+
+
+class Input(NamedTuple):
+    path: str
+    portable: bool = True  # False for a pipe or the like, which only this process can read, and which may block
+    is_stdin: bool = False
+    problem: str = ""  # why it cannot be tried at all
+
+
+class Walk:
+    """The files in some paths. It can be iterated again if `paths` can; `passed` counts the others, by reason.
+
+    What the run itself writes is passed over: the files of `mirror`, and those that `outputs` identify.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[PathLike],
+        *,
+        globs: Sequence[str] = (),
+        mirror: Mirror | None = None,
+        outputs: Sequence[os.stat_result] = (),
+        dash_is_stdin: bool = False,
+    ):
+        self._paths = paths
+        self._globs = [glob.removeprefix("**/") for glob in globs]
+        self._trees = [(os.path.realpath(folder), suffix) for folder, suffix in mirror.trees] if mirror else []
+        self._base = mirror.base if mirror else ""
+        self._outputs = {(output.st_dev, output.st_ino) for output in outputs}
+        self._dash_is_stdin = dash_is_stdin
+        self._claimed: set[str] | None = None
+        self.passed: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[Input]:
+        self.passed.clear()
+        for path in map(_as_text, self._paths):
+            if path == "-" and self._dash_is_stdin:
+                yield Input(path, portable=False, is_stdin=True)
+                continue
+            try:
+                facts = os.stat(path)
+            except (OSError, ValueError) as error:
+                yield Input(path, problem=getattr(error, "strerror", None) or str(error))
+                continue
+            if self._outputs and self._is_output(path.removesuffix(FLAGS_SUFFIX)):  # as `mazefast batch *` names them
+                self.passed[OWN_OUTPUT] += 1
+            elif stat.S_ISDIR(facts.st_mode):
+                yield from self._without_ros_images(path)
+            else:
+                yield Input(path, portable=stat.S_ISREG(facts.st_mode) and not path.startswith(("/dev/", "/proc/")))
+
+    def _without_ros_images(self, root: str) -> Iterator[Input]:
+        # A YAML may come after its image, so the first image sets off a search for them all.
+        again = isinstance(self._paths, Collection)
+        if not again:
+            self._claimed = None
+        for file in self._below(root, self.passed):
+            if file.path.lower().endswith(_IMAGES):
+                if self._claimed is None:
+                    self._claimed = set(self._ros_images(self._paths if again else [root]))
+                if self._claimed and os.path.realpath(file.path) in self._claimed:
+                    self.passed[ROS_IMAGE] += 1
+                    continue
+            yield file
+
+    def _ros_images(self, paths: Iterable[PathLike]) -> Iterator[str]:
+        for path in map(_as_text, paths):
+            for file in self._below(path, Counter()) if os.path.isdir(path) else [Input(path)]:
+                if file.path.lower().endswith(_YAML) and os.path.isfile(file.path):
+                    image = ros_image_of(file.path)
+                    if image and os.path.exists(image):
+                        yield os.path.realpath(image)
+
+    def _below(self, root: str, passed: Counter[str]) -> Iterator[Input]:
+        """Depth first, with a stack of its own, as a tree can be deeper than Python's."""
+        real_root = os.path.realpath(root)
+        entered = {real_root}  # the root, and the target of each link followed
+        root_size = len(os.path.join(root, ""))
+        stack = [_Folder(root, real_root)]
+        while stack:
+            folder = stack[-1]
+            if folder.problem:
+                yield Input(folder.path, problem=folder.problem)
+            for name, kind in folder.entries:
+                path = folder.prefix + name
+                if name.startswith("."):
+                    passed[HIDDEN] += 1
+                elif kind in (_FILE, _SPECIAL):
+                    if reason := NOT_A_MAZE if kind == _SPECIAL else self._objection(folder, name, path[root_size:]):
+                        passed[reason] += 1
+                    elif (self._outputs and self._is_output(path)) or self._is_mirrored(folder, name, real_root):
+                        passed[OWN_OUTPUT] += 1
+                    else:
+                        yield Input(path)
+                else:
+                    real = os.path.realpath(path) if kind == _LINKED_FOLDER else os.path.join(folder.real, name)
+                    if real in entered or (kind == _LINKED_FOLDER and _is_loop(real, real_root, folder.real, entered)):
+                        passed[LINKED_AGAIN] += 1
+                        continue
+                    if kind == _LINKED_FOLDER:
+                        entered.add(real)
+                    stack.append(_Folder(path, real))
+                    break
+            else:
+                stack.pop()
+
+    def _objection(self, folder: "_Folder", name: str, relative: str) -> str | None:
+        if name.endswith(FLAGS_SUFFIX) or name in folder.results:
+            return OWN_OUTPUT
+        if self._globs:
+            relative = relative.replace(os.sep, "/")
+            matched = [glob for glob in self._globs if fnmatchcase(relative if "/" in glob else name, glob)]
+            if not matched:
+                return NO_MATCH
+            if any(map(_NOT_MAZES.search, matched)):  # "*.log" asks for just those
+                return None
+        return NOT_A_MAZE if _NOT_MAZES.search(name) else None
+
+    def _is_mirrored(self, folder: "_Folder", name: str, real_root: str) -> bool:
+        for tree, suffix in self._trees:
+            if name.endswith(suffix) and holds(tree, folder.real):
+                # A tree that holds the root may hold mazes too, so there an output is known by its maze.
+                maze = os.path.join(self._base, os.path.relpath(folder.real, tree), name.removesuffix(suffix))
+                if not holds(tree, real_root) or os.path.isfile(os.path.normpath(maze)):
+                    return True
+        return False
+
+    def _is_output(self, path: str) -> bool:
+        try:
+            facts = os.stat(path)
+        except OSError:
+            return False
+        return (facts.st_dev, facts.st_ino) in self._outputs
+
+
+class _Folder:
+    """The entries of a directory, sorted by name.
+
+    Names wait in sorted runs, each joined into one string, so a huge directory costs about a byte a character. A NUL
+    parts each name from its kind, and sorts before any letter.
+    """
+
+    def __init__(self, path: str, real: str):
+        self.path, self.real, self.prefix = path, real, os.path.join(path, "")
+        self.problem = ""
+        self.results: set[str] = set()  # the names with a flags file beside them
+        runs = []
+        try:
+            with os.scandir(path) as listing:
+                while run := sorted(map(self._record, islice(listing, _RUN))):
+                    runs.append("/".join(run))
+        except OSError as error:
+            self.problem = f"cannot list the directory: {error.strerror}"
+        records = heapq.merge(*(map(re.Match.group, re.finditer("[^/]+", run)) for run in runs))
+        self.entries = ((record[:-2], record[-1]) for record in records)
+
+    def _record(self, entry: os.DirEntry[str]) -> str:
+        if entry.name.endswith(FLAGS_SUFFIX):
+            self.results.add(entry.name.removesuffix(FLAGS_SUFFIX))
+        return f"{entry.name}\0{_kind(entry)}"
+
+
+def _kind(entry: os.DirEntry[str]) -> str:
+    try:
+        if entry.is_file():
+            return _FILE
+        if entry.is_dir():
+            return _LINKED_FOLDER if entry.is_symlink() else _FOLDER
+        entry.stat()
+    except OSError:
+        return _FILE  # a broken link, or a file that has just gone: reading it will say which
+    return _SPECIAL
+
+
+def _is_loop(target: str, root: str, here: str, entered: set[str]) -> bool:
+    """Whether a link leads back up, or into a tree that the walk covers anyway."""
+    if holds(target, here) or holds(target, root):
+        return True
+    while target not in entered:
+        target, name = os.path.split(target)
+        if not name or name.startswith("."):
+            return False
+    return True
+
+
+def holds(folder: str, path: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def _as_text(path: PathLike) -> str:
+    try:
+        return os.fsdecode(path)
+    except TypeError:
+        raise MazeError(f"expected the path of a file or a directory, not {path!r}") from None
