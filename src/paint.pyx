@@ -38,13 +38,12 @@ cdef inline void shade_plain(const uint8_t *walls, Py_ssize_t cols, uint8_t floo
 
 
 cdef inline void shade_heat(
-    const distance_t *field, Py_ssize_t cols, double farthest, uint8_t nearest_ink, uint8_t *line
+    const distance_t *field, Py_ssize_t cols, double inks_per_step, int32_t nearest_ink, uint8_t *line
 ) noexcept nogil:
     cdef Py_ssize_t col
-    cdef double inks = 255 - nearest_ink
-    cdef uint8_t heat, reached
+    cdef int32_t heat, reached
     for col in range(cols):
-        heat = <uint8_t> <int32_t> (max(field[col], 0) / farthest * inks + (nearest_ink + 0.5))
+        heat = <int32_t> (max(field[col], 0) * inks_per_step + 0.5) + nearest_ink
         reached = -((field[col] >= 0) & (line[col] != 0))
         line[col] = (heat & reached) | (line[col] & ~reached)
 
@@ -69,9 +68,10 @@ def shade(
     """Fills `pixels`, a whole multiple of the grid, with walls and floor, and with heat where `field` is not negative.
 
     Distances from 0 to `farthest` take the inks from `nearest_ink` to 255. The field may be empty. No value in it is
-    NaN or over `farthest`, which is positive.
+    NaN or over `farthest`.
     """
     cdef Py_ssize_t row, cols = walls.shape[1], scale = pixels.shape[1] // cols
+    cdef double inks_per_step = (255 - nearest_ink) / max(farthest, 1e-300)
     cdef uint8_t *line
     cdef Pace pace = Pace(0)
     with nogil:
@@ -79,7 +79,7 @@ def shade(
             line = &pixels[row * scale, 0]
             shade_plain(&walls[row, 0], cols, floor, line)
             if field.shape[0]:
-                shade_heat(&field[row, 0], cols, farthest, nearest_ink, line)
+                shade_heat(&field[row, 0], cols, inks_per_step, nearest_ink, line)
             if scale > 1:
                 enlarge(line, cols, scale)
             spend(&pace, cols * scale * scale)
@@ -133,6 +133,9 @@ def stroke(
     with nogil:
         for here in range(cells.shape[0]):
             before = max(here - 1, 0)
+            spend(&pen.pace, 1)
+            if here and cells[here, 0] == cells[before, 0] and cells[here, 1] == cells[before, 1]:
+                continue
             draw_line(
                 &pen,
                 cells[before, 0] * scale + margin,

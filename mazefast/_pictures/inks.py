@@ -3,13 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-# The tints are what a route's halo makes of the walls and floor under it. The painter needs the wall inks lowest.
-WALL, WALL_TINT, FLOOR, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(9)
+# The glow and the tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
+# low ink, so the three wall inks come first, in the order in which they are laid.
+WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(10)
 HEAT_LEVELS = 256 - NEAREST
 
 # Route, start and goal differ in lightness as well as hue, so no kind of colour blindness confuses them.
 _FLAT = {
     WALL: "#171c2e",
+    WALL_GLOW: "#b9bcc8",
     WALL_TINT: "#a11d12",
     FLOOR: "#f6f4ee",
     FLOOR_TINT: "#ff8a66",

@@ -12,11 +12,12 @@ from .._errors import MazeError
 from .._native import paint
 from . import inks
 from .scene import Scene, strips
-from .sizes import scale_of, sizes_of
+from .sizes import mark_width, route_widths, scale_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+DIAMOND, DISC = 1, 2
 PREVIEW_SIDE = 1600
 QUICK_PIXELS = 1 << 22  # above this, a PNG is compressed quickly rather than tightly
 _NO_FIELD = np.empty((0, 1), np.int32)
@@ -32,44 +33,45 @@ def ground(scene: Scene, scale: int = 1) -> NDArray[np.uint8]:
         )
     pixels = np.empty((height, width), np.uint8)
     field = _NO_FIELD if scene.field is None else scene.field
-    paint.shade(scene.walls, field, scene.farthest or 1, inks.FLOOR, inks.NEAREST, pixels)
+    paint.shade(scene.walls, field, scene.farthest, inks.FLOOR, inks.NEAREST, pixels)
     return pixels
 
 
 def painted(scene: Scene) -> NDArray[np.uint8]:
     """The inks of the whole picture."""
-    scale, sizes = scale_of(scene), sizes_of(scene)
+    scale = scale_of(scene)
     pixels = ground(scene, scale)
-
-    def width(cells: float) -> int:
-        """In pixels, and odd or even as the scale is, so that the brush is centred on its cell."""
-        return max(2 * round((cells - 1) * scale / 2) + scale, 2 - scale % 2)
-
     if scene.route is not None:
-        turns, line, halo = scene.turns(), width(sizes.line), width(sizes.halo)
+        turns = scene.turns()
+        glow, halo, line = (_in_pixels(width, scale) for width in route_widths(scene))
+        # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
+        grain = max(1, halo // (4 * scale))
+        rough = turns // grain * grain + grain // 2
+        if glow > halo:
+            paint.stroke(pixels, rough, scale, _brush(glow, DISC), inks.WALL_GLOW, inks.RIM)
         if halo > line:
-            paint.stroke(pixels, turns, scale, _brush(halo, 2), inks.WALL_TINT, inks.FLOOR_TINT)
-        paint.stroke(pixels, turns, scale, _brush(line, 2), inks.WALL_TINT, inks.ROUTE)
-
-    # A thin maze is not to be buried under its own marks.
-    mark = width(min(sizes.mark, 2 * min(scene.shape) - 1))
-    rim = round(mark / 12)
-    for cell, roundness, ink, rim_ink in (scene.start, 2, inks.START, inks.RIM), (scene.goal, 1, inks.GOAL, inks.WALL):
+            paint.stroke(pixels, rough, scale, _brush(halo, DISC), inks.WALL_TINT, inks.FLOOR_TINT)
+        paint.stroke(pixels, turns, scale, _brush(line, DISC), inks.WALL_TINT, inks.ROUTE)
+    for cell, shape, ink, rim in (scene.start, DISC, inks.START, inks.RIM), (scene.goal, DIAMOND, inks.GOAL, inks.WALL):
         if cell is not None:
-            place = np.array([cell], np.int32)
-            paint.stroke(pixels, place, scale, _brush(mark, roundness), rim_ink, rim_ink)
-            paint.stroke(
-                pixels, place, scale, _brush(mark - 2 * round(rim * 2 ** (1 / roundness - 0.5)), roundness), ink, ink
-            )
+            place, outer = np.array([cell], np.int32), _in_pixels(mark_width(scene, cell), scale)
+            inner = outer - 2 * int(outer / (11 if shape == DISC else 8))
+            paint.stroke(pixels, place, scale, _brush(outer, shape), rim, rim)
+            paint.stroke(pixels, place, scale, _brush(inner, shape), ink, ink)
     return pixels
 
 
-def _brush(size: int, power: float) -> NDArray[np.int32]:
-    """The insets of the rows of a disc (power 2) or a diamond (power 1)."""
+def _in_pixels(cells: float, scale: int) -> int:
+    """A width that is odd or even as the scale is, so that a brush of that size is centred on its cell."""
+    return max(2 * round((cells - 1) * scale / 2) + scale, 2 - scale % 2)
+
+
+def _brush(size: int, power: int) -> NDArray[np.int32]:
+    """How far in each row starts, in the shape |x|**power + |y|**power <= 1. The smallest stay square."""
     radius = size / 2
     heights = np.abs(np.arange(size) + 0.5 - radius)
-    insets = np.floor(radius - (radius**power - heights**power) ** (1 / power) + 0.25)
-    return insets.astype(np.int32)
+    insets: NDArray[np.float64] = radius - (radius**power - heights**power) ** (1 / power)
+    return (insets + 0.4).astype(np.int32)
 
 
 def indexed(pixels: NDArray[np.uint8], heat: bool) -> "Image":
@@ -86,7 +88,7 @@ def image(scene: Scene) -> "Image":
 
 
 def encode(picture: "Image", file: BinaryIO) -> None:
-    picture.save(file, "PNG", compress_level=6 if picture.width * picture.height <= QUICK_PIXELS else 3)
+    picture.save(file, "PNG", compress_level=6 if picture.width * picture.height <= QUICK_PIXELS else 2)
 
 
 def png_bytes(picture: "Image") -> bytes:

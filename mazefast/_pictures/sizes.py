@@ -5,31 +5,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._types import WallBytes
+from .._types import Cell, WallBytes
 from .scene import Scene
 
 LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture this long, from cells up to this big
+LINE_SHARE = 0.44  # of a corridor's width
 SAMPLED_LINES, SAMPLED_LENGTH = 24, 4096
 
 
-class Sizes(NamedTuple):
-    """Widths in cells."""
+class RouteWidths(NamedTuple):
+    """The bands of a route in cells. They are laid widest first, and one no wider than the next is left out."""
 
-    line: float  # the route, which fits its corridors
-    halo: float  # the least width that still shows when the whole picture is fitted to a screen
-    mark: float  # the start and the goal
+    glow: float  # pale, to part the route from walls so fine that they blur into a middle tone
+    halo: float  # reddish, and the least that still shows when the whole picture is fitted to a screen
+    line: float  # solid, and sized for its corridors
 
 
 def scale_of(scene: Scene) -> int:
     return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)
 
 
-def sizes_of(scene: Scene) -> Sizes:
+def route_widths(scene: Scene) -> RouteWidths:
     side = max(scene.shape)
-    line = 0.44
-    if scene.route is not None and side / 150 > line:
-        line = min(line * corridor_width(scene.walls), side / 150)
-    return Sizes(line, side / 300, max(1, side / 50))
+    halo, widest_line = side / 280, side / 130
+    corridor = corridor_width(scene.walls) if widest_line > LINE_SHARE else 1
+    glow = 1.8 * halo if 2 * corridor < halo else 0
+    return RouteWidths(glow, halo, max(LINE_SHARE, min(LINE_SHARE * corridor, widest_line)))
+
+
+def mark_width(scene: Scene, cell: Cell) -> float:
+    """The width in cells of the mark on a start or goal: one cell, unless that would be too small to find."""
+    width = max(scene.shape) / 56
+    edges = sum(min(place, length - 1 - place) < width / 4 for place, length in zip(cell, scene.shape, strict=True))
+    if width > 2:
+        width *= math.sqrt(2) ** edges  # each edge of the picture cuts off half
+    return max(1, min(width, 2 * min(scene.shape) - 1))
 
 
 def corridor_width(walls: WallBytes) -> float:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from .._errors import MazeError
 from . import inks, raster
+from .links import DOWN, RIGHT, links_of
 from .markup import CSS_COLOURS, asset, page, title_of
 from .scene import Scene
 
@@ -30,9 +31,10 @@ def table(scene: Scene) -> str:
     meaning, labels = _labels(scene)
     cells = _opening_tags(scene) + labels + "</td>"
     rows = "\n".join(f"<tr>{''.join(row)}</tr>" for row in cells)
-    side = f"{scene.scale}px" if scene.scale else f"{max(3, *map(len, labels.flat)) + 1.5}ch"
+    sizes = f"--rows:{scene.shape[0]};--cols:{scene.shape[1]};--letters:{max(3, *map(len, labels.flat))}"
+    sizes += f";--scale:{scene.scale}px" * bool(scene.scale)
     return (
-        f'<style>\n{asset("table.css")}</style>\n<table class="mazefast" style="{CSS_COLOURS};--side:{side}">\n'
+        f'<style>\n{asset("table.css")}</style>\n<table class="mazefast" style="{CSS_COLOURS};{sizes}">\n'
         f"<caption><b>{title_of(scene)}</b> {scene.summary()}. {meaning}.</caption>\n{rows}\n</table>"
     )
 
@@ -60,16 +62,20 @@ def _labels(scene: Scene) -> tuple[str, NDArray[np.object_]]:
 
 
 def _opening_tags(scene: Scene) -> NDArray[np.object_]:
-    by_ink = np.full(256, "<td>", object)
-    by_ink[inks.WALL] = '<td class="wall">'
-    by_ink[inks.NEAREST :] = [
-        f'<td class="{"far" if ink >= _LIGHT_TEXT_FROM else "near"}" style="background:{inks.css(ink)}">'
-        for ink in range(inks.NEAREST, 256)
-    ]
-    tags: NDArray[np.object_] = by_ink[raster.ground(scene)]
-    if scene.route is not None:
-        tags[tuple(scene.route.cells.T)] = '<td class="route">'
-    for cell, name in (scene.start, "start"), (scene.goal, "goal"):
+    ground, links = raster.ground(scene), links_of(scene)
+    on_route = links != 0
+    heated = (ground >= inks.NEAREST) & ~on_route
+    classes, styles = np.full(scene.shape, "", object), np.full(scene.shape, "", object)
+    styles[heated] = np.array([f' style="background:{inks.css(ink)}"' for ink in range(256)], object)[ground[heated]]
+    classes[ground == inks.WALL] = " wall"
+    classes[heated] = np.where(ground[heated] < _LIGHT_TEXT_FROM, " near", " far")
+    classes[on_route] = " route"
+    # Where the route brushes past itself, a line parts the two cells.
+    classes[:, :-1][on_route[:, :-1] & on_route[:, 1:] & (links[:, :-1] & RIGHT == 0)] += " cut-right"
+    classes[:-1][on_route[:-1] & on_route[1:] & (links[:-1] & DOWN == 0)] += " cut-below"
+    for cell, name in (scene.start, " start"), (scene.goal, " goal"):
         if cell is not None:
-            tags[cell] = f'<td class="{"route " * (scene.route is not None)}{name}" title="{name}">'
-    return tags
+            classes[cell] += name
+    named = classes != ""
+    classes[named] = [f' class="{names[1:]}"' for names in classes[named]]
+    return "<td" + classes + styles + ">"

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import inks, raster
+from .links import LOOSE, links_of
 from .scene import Scene, strips
 
-UP, LEFT, DOWN, RIGHT, ON_ROUTE = 1, 2, 4, 8, 16
-# A route's cell is ON_ROUTE plus its links. One that a diagonal step or a jump touches has none, and is a dot.
-_LINES = ["••", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
-_GLYPHS = ["  ", "██", "S ", "S─", "G ", "G─", *["  "] * 10, *_LINES]
-_START, _GOAL = 2, 4
+# By a cell's links up, left, down and right, which are its four low bits.
+_LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
+_ROUTE_GLYPHS = np.array(["•" + _LINES[bits % 16][1] if bits & LOOSE else _LINES[bits % 16] for bits in range(2 * LOOSE)])
 _ASCII = str.maketrans("█•╵╷│╴╶─╯╮╰╭┤├┴┬┼", "#*|||---+++++++++")
 _RESET = "\x1b[0m"
 
@@ -21,31 +20,23 @@ Escape = Callable[[int, bool], str]
 
 
 def plain(scene: Scene) -> str:
-    """Two characters a cell, with the route as a line from S to G."""
-    codes = scene.walls.copy()
-    if scene.route is not None:
-        _link(codes, scene.route.cells)
-    for cell, mark in (scene.start, _START), (scene.goal, _GOAL):
+    """Two characters a cell, with the route as a line from S to G, dotted where it goes diagonally."""
+    links = links_of(scene)
+    drawn: list[str] = []
+    for rows in strips(scene.shape):
+        glyphs = np.array(["  ", "██"])[scene.walls[rows]]
+        on_route = links[rows] != 0
+        glyphs[on_route] = _ROUTE_GLYPHS[links[rows][on_route]]
+        drawn += glyphs.view(f"U{2 * scene.shape[1]}").ravel().tolist()
+    for cell, letter in (scene.start, "S"), (scene.goal, "G"):
         if cell is not None:
-            codes[cell] = mark + bool(codes[cell] & RIGHT)
-    glyphs = np.array(_GLYPHS)
-    lines = (glyphs[codes[rows]].view(f"U{2 * scene.shape[1]}").ravel().tolist() for rows in strips(scene.shape))
-    return "\n".join("\n".join(strip) for strip in lines)
+            line, at = drawn[cell[0]], 2 * cell[1]
+            drawn[cell[0]] = line[:at] + letter + line[at + 1 :]
+    return "\n".join(drawn)
 
 
 def in_ascii(drawing: str) -> str:
     return drawing.translate(_ASCII)
-
-
-def _link(codes: NDArray[np.uint8], cells: NDArray[np.int32]) -> None:
-    codes[tuple(cells.T)] = ON_ROUTE
-    steps = np.diff(cells, axis=0)
-    for step, out, back in ((-1, 0), UP, DOWN), ((0, -1), LEFT, RIGHT), ((1, 0), DOWN, UP), ((0, 1), RIGHT, LEFT):
-        taken = (steps == step).all(axis=1)
-        codes[tuple(cells[:-1][taken].T)] |= out
-        codes[tuple(cells[1:][taken].T)] |= back
-    unlinked = np.abs(steps).sum(axis=1) > 1
-    codes[tuple(cells[:-1][unlinked].T)] = codes[tuple(cells[1:][unlinked].T)] = ON_ROUTE
 
 
 def _cell_inks(scene: Scene) -> NDArray[np.uint8]:

@@ -1,6 +1,7 @@
 """SVG: the walls as merged rectangles, the route as one polyline, and the heat as one embedded image."""
 
 import base64
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,12 @@ from . import inks, raster
 from .inks import css
 from .markup import title_of
 from .scene import Scene, strips
-from .sizes import scale_of, sizes_of
+from .sizes import mark_width, route_widths, scale_of
 
 
 def svg(scene: Scene) -> str:
     """The picture in units of one cell."""
-    (rows, cols), scale, sizes = scene.shape, scale_of(scene), sizes_of(scene)
+    (rows, cols), scale = scene.shape, scale_of(scene)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{cols * scale}" height="{rows * scale}" '
         f'viewBox="0 0 {cols} {rows}" role="img">',
@@ -24,7 +25,7 @@ def svg(scene: Scene) -> str:
         f'<rect width="{cols}" height="{rows}" fill="{css(inks.FLOOR)}"/>',
     ]
     if scene.field is not None:
-        heat = base64.b64encode(raster.png_bytes(raster.indexed(raster.ground(scene), heat=True))).decode()
+        heat = base64.b64encode(raster.png_bytes(raster.indexed(_heat(scene), heat=True))).decode()
         parts.append(
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
             f'href="data:image/png;base64,{heat}"/>'
@@ -35,25 +36,43 @@ def svg(scene: Scene) -> str:
         if len(left):
             outline = _repeated("M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width)
             parts.append(f'<path fill="{css(inks.WALL)}" d="{outline}"/>')
+    return "\n".join([*parts, *_route(scene), *_marks(scene), "</svg>\n"])
+
+
+def _heat(scene: Scene) -> NDArray[np.uint8]:
+    """The inks of the floor, run in under the walls so that no dark fringe shows when the image is scaled."""
+    ground = raster.ground(scene)
+    for lines in ground, ground.T:
+        for strip in strips(lines.shape):
+            cells = lines[strip]
+            cells[:, 1:] += (cells[:, 1:] == inks.WALL) * cells[:, :-1]
+            cells[:, :-1] += (cells[:, :-1] == inks.WALL) * cells[:, 1:]
+    return ground
+
+
+def _route(scene: Scene) -> Iterator[str]:
     if scene.route is not None:
-        down, across = scene.turns().T
-        parts.append(
-            f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{max(sizes.line, sizes.halo * 0.6):.3g}" '
+        (down, across), widths = scene.turns().T, route_widths(scene)
+        yield (
+            f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{max(widths.line, 0.8 * widths.halo):.2f}" '
             f'stroke-linecap="round" stroke-linejoin="round" points="{_repeated("%d.5,%d.5 ", across, down)[:-1]}"/>'
         )
-    radius, rim = 0.44 * sizes.mark, f'stroke-width="{sizes.mark / 12:.3g}"'
+
+
+def _marks(scene: Scene) -> Iterator[str]:
     if scene.start is not None:
-        parts.append(
-            f'<circle cx="{scene.start[1]}.5" cy="{scene.start[0]}.5" r="{radius:.3g}" '
-            f'fill="{css(inks.START)}" stroke="{css(inks.RIM)}" {rim}/>'
+        (row, col), width = scene.start, mark_width(scene, scene.start)
+        yield (
+            f'<circle cx="{col}.5" cy="{row}.5" r="{0.45 * width:.2f}" '
+            f'fill="{css(inks.START)}" stroke="{css(inks.RIM)}" stroke-width="{width / 12:.2f}"/>'
         )
     if scene.goal is not None:
-        r = f"{radius:.3g}"
-        parts.append(
-            f'<path d="M{scene.goal[1]}.5 {scene.goal[0]}.5m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
-            f'fill="{css(inks.GOAL)}" stroke="{css(inks.WALL)}" {rim}/>'
+        (row, col), width = scene.goal, mark_width(scene, scene.goal)
+        r = f"{0.44 * width:.2f}"
+        yield (
+            f'<path d="M{col}.5 {row}.5m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
+            f'fill="{css(inks.GOAL)}" stroke="{css(inks.WALL)}" stroke-width="{width / 12:.2f}"/>'
         )
-    return "\n".join([*parts, "</svg>\n"])
 
 
 def _rectangles(walls: WallBytes) -> tuple[NDArray[np.intp], ...]:

@@ -112,14 +112,15 @@ function fillCells(pixels, { top, left, height, width, stride }, colours, cells)
   }
 }
 
-function fillRoute(pixels, { top, left, height, width, stride }, steps) {
-  const colour = pixelOf(inks.route), size = Math.ceil(1.75 / (view.zoom * stride)), line = image.width;
+// Squares of `size` blocks on the cells of the route.
+function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, size) {
+  const line = image.width, reach = (size - 1) >> 1;
   for (let i = 0; i < steps.length; i++) {
     const row = steps[i] / cols | 0, col = steps[i] - row * cols;
     if (row < top || col < left) continue;
-    const y0 = (row - top) / stride | 0, x0 = (col - left) / stride | 0;
+    const y0 = ((row - top) / stride | 0) - reach, x0 = ((col - left) / stride | 0) - reach;
     const y1 = Math.min(y0 + size, height), x1 = Math.min(x0 + size, width);
-    for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) pixels[y * line + x] = colour;
+    for (let y = Math.max(y0, 0); y < y1; y++) for (let x = Math.max(x0, 0); x < x1; x++) pixels[y * line + x] = colour;
   }
 }
 
@@ -132,7 +133,9 @@ function drawCells(blocks, withRoute) {
   }
   const pixels = new Int32Array(image.data.buffer), size = stride * view.zoom;
   fillCells(pixels, blocks, shadeColours(), shades);
-  if (withRoute) fillRoute(pixels, blocks, route);
+  const routeSize = Math.ceil(1.75 / size);
+  if (withRoute && routeSize > 1) fillRoute(pixels, blocks, route, pixelOf("#ffffff"), routeSize + 2);
+  if (withRoute) fillRoute(pixels, blocks, route, pixelOf(inks.route), routeSize);
   rasterPen.putImageData(image, 0, 0, 0, 0, width, height);
   pen.imageSmoothingEnabled = view.zoom * devicePixelRatio < 3;
   const x = view.left + left * view.zoom, y = view.top + top * view.zoom;
@@ -152,10 +155,14 @@ function drawRouteLine({ top, left, height, width }) {
     if ((seen || drawing) && !straight) pen.lineTo(...centre(row, col));
     drawing = seen;
   }
-  pen.lineJoin = pen.lineCap = view.zoom >= 12 ? "round" : "miter";
-  pen.lineWidth = Math.max(3, 0.44 * view.zoom);
-  pen.strokeStyle = inks.route;
-  pen.stroke();
+  // A thin line gets square joins, which are quicker, and a white edge that sets it off from the heat.
+  const thin = view.zoom < 12;
+  pen.lineJoin = thin ? "miter" : "round";
+  pen.lineCap = "round";
+  if (thin && element("show-heat").checked) {
+    Object.assign(pen, { strokeStyle: "white", lineWidth: view.zoom + 1 }).stroke();
+  }
+  Object.assign(pen, { strokeStyle: inks.route, lineWidth: Math.max(3.5, 0.44 * view.zoom) }).stroke();
 }
 
 function drawMark(cell, fill, rim, outline) {
