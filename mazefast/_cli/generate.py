@@ -1,0 +1,96 @@
+"""`mazefast generate`: one random maze, or a directory of them."""
+
+import argparse
+import os
+import sys
+
+from .._checks import whole_number
+from .._errors import MazeError
+from .._formats import save, suffix_for
+from .._generators.recipe import NAMES, OPTIONS, Recipe
+from .._maze import Maze
+from .._native.cancel import checkpoint
+from .._threads import map_ranges
+from .files import add_writing_flags, write_maze
+from .seeding import add_seed_flag, seed_of, tell_seed
+from .terminal import SOLVED, progress
+
+EXAMPLE = """\
+mazefast generate 21 41 --seed 1 -o maze.map
+mazefast generate 200 300 --algorithm random --density 0.35 -o field.png
+mazefast generate 19 19 --algorithm wilson --loops 0.1 --count 1000 -o mazes"""
+
+_CELLS_WORTH_THREADS = 20_000  # with smaller mazes, threads only wait for each other's Python
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rows", type=int, metavar="ROWS", help="the height in cells, walls included")
+    parser.add_argument("cols", type=int, metavar="COLS", help="the width")
+    parser.add_argument(
+        "--algorithm", default="backtracker", metavar="NAME", help=f"{', '.join(NAMES)} (default: backtracker)"
+    )
+    add_seed_flag(parser)
+    parser.add_argument(
+        "--loops", type=float, default=0.0, metavar="SHARE", help="open this share of the closed doors, from 0 to 1"
+    )
+    parser.add_argument(
+        "--density",
+        type=float,
+        metavar="SHARE",
+        help=f"for random: the chance that a cell is a wall (default: {OPTIONS['density'].default})",
+    )
+    parser.add_argument(
+        "--room-size",
+        type=int,
+        metavar="N",
+        help=f"for rooms: the open cells along a room's side (default: {OPTIONS['room_size'].default})",
+    )
+    parser.add_argument("--count", type=int, metavar="N", help="make N mazes, in the directory OUT")
+    parser.add_argument(
+        "-o", dest="out", metavar="OUT", help="the file, whose suffix gives the format (default: stdout)"
+    )
+    add_writing_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    seed = seed_of(args)
+    options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None}
+    recipe = Recipe((args.rows, args.cols), args.algorithm, seed, args.loops, options)
+    if args.count is not None:
+        _write_directory(recipe, args)
+    elif args.out is not None:
+        write_maze(recipe.maze(0), args.out, args)
+    else:
+        _show(recipe.maze(0), args)
+    tell_seed(args, seed)
+    return SOLVED
+
+
+def _show(maze: Maze, args: argparse.Namespace) -> None:
+    """A person at a terminal gets a drawing if it fits, and anything else a maze file."""
+    if sys.stdout.isatty() and args.to_format is None:
+        from .drawing import terminal_drawing
+
+        if drawing := terminal_drawing(maze, None, sys.stdout):
+            print(drawing)
+            return
+    write_maze(maze, "-", args)
+
+
+def _write_directory(recipe: Recipe, args: argparse.Namespace) -> None:
+    count = whole_number(args.count, "--count", 1)
+    if args.out in (None, "-"):
+        raise MazeError("--count writes a file for each maze, so it needs -o DIRECTORY")
+    if os.path.isfile(args.out):
+        raise MazeError(f"{args.out}: --count needs a directory, and this is a file")
+    digits, suffix = max(4, len(str(count - 1))), suffix_for(args.to_format)
+    os.makedirs(args.out, exist_ok=True)
+    with progress("mazes", count) as advance:
+
+        def write(begin: int, end: int) -> None:
+            for item in range(begin, end):
+                checkpoint()
+                save(recipe.maze(item), os.path.join(args.out, f"maze_{item:0{digits}}{suffix}"), format=args.to_format)
+                advance(1)
+
+        map_ranges(write, count, None if args.rows * args.cols >= _CELLS_WORTH_THREADS else 1)
