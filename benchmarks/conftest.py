@@ -10,6 +10,7 @@
 """
 
 from collections import defaultdict
+from statistics import geometric_mean
 from typing import NamedTuple
 
 import numpy as np
@@ -75,10 +76,11 @@ def versus(benchmark, request):
     against  the baseline's name
     target   the least ratio wanted; a miss is marked in the summary and fails nothing, as clocks are noisy
     scale    multiplies the baseline's time, where that does only a sample of our work
+    calls    how many questions `ours()` answers, so that the summary gives the time of one
     group    cases of one test that share this are averaged together
     """
 
-    def compare(ours, baseline, *, check=same, against="textbook C", target=None, scale=1, rounds=5, group=""):
+    def compare(ours, baseline, *, check=same, against="textbook C", target=None, scale=1, rounds=5, group="", calls=1):
         assert check(ours(), baseline()), f"the answer is wrong, by comparison with {against}"
         if benchmark.disabled:
             benchmark(lambda: None)
@@ -97,9 +99,34 @@ def versus(benchmark, request):
             iterations=our_repeats,
         )
         case = request.node.name.partition("[")[2].removesuffix("]")
-        result = Comparison(case, benchmark.stats.stats.min, min(turns[:rounds]) * scale, against, target)
+        result = Comparison(
+            case, benchmark.stats.stats.min / calls, min(turns[:rounds]) * scale / calls, against, target
+        )
         benchmark.extra_info.update(against=against, baseline_seconds=result.baseline, ratio=result.ratio)
         request.config.stash[COMPARISONS][benchmark.group].append(result)
+
+    return compare
+
+
+@pytest.fixture
+def versus_each(versus):
+    """`versus` for two functions and a list of argument tuples. Each answer is checked, and dropped before the next.
+
+    `check` takes the question's place in the list before the two answers.
+    """
+
+    def compare(ours, baseline, questions, *, check=lambda _, *answers: same(*answers), **options):
+        def through(search):
+            def run():
+                for question in questions:
+                    search(*question)
+
+            return run
+
+        def all_right(*_):
+            return all(check(item, ours(*asked), baseline(*asked)) for item, asked in enumerate(questions))
+
+        versus(through(ours), through(baseline), check=all_right, calls=len(questions), **options)
 
     return compare
 
@@ -125,7 +152,7 @@ def pytest_terminal_summary(terminalreporter, config):
                 red=missed,
             )
         if len(results) > 1:
-            mean = timing.geomean(result.ratio for result in results)
+            mean = geometric_mean(result.ratio for result in results)
             write(f"{'geomean':{width}} {timing.spell_ratio(mean):>9}", bold=True)
     for line in config.stash[NOTES]:
         write(line)

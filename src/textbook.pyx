@@ -28,23 +28,19 @@ cdef inline void visit(Search *search, int cell, int32_t steps) noexcept nogil:
         search.tail += 1
 
 
-cdef bint advance(Search *state, int rows, int cols, int goal) noexcept nogil:
-    """Take a stretch of cells from the queue, and say whether the search goes on."""
+cdef inline bint advance(Search *state, int rows, int cols, int goal, int32_t rise) noexcept nogil:
+    """Take a stretch of cells from the queue, and say whether the search goes on. Each step adds `rise`."""
     cdef Search search = state[0]  # a local copy lives in registers
-    cdef Py_ssize_t pause = search.head + STRETCH
     cdef int cell, row, col
     cdef int32_t steps
     while search.head < search.tail:
-        if search.head == pause:
-            state[0] = search
-            return True
         cell = search.queue[search.head]
         search.head += 1
         if cell == goal:
-            break
+            return False
         row = cell // cols
         col = cell - row * cols
-        steps = search.field[cell] + 1
+        steps = search.field[cell] + rise
         if row > 0:
             visit(&search, cell - cols, steps)
         if col > 0:
@@ -53,24 +49,52 @@ cdef bint advance(Search *state, int rows, int cols, int goal) noexcept nogil:
             visit(&search, cell + cols, steps)
         if col < cols - 1:
             visit(&search, cell + 1, steps)
-    return False
+        if search.head & (STRETCH - 1) == 0:
+            break
+    state[0] = search
+    return search.head < search.tail
+
+
+cdef int clear(int32_t *field, Py_ssize_t cells, Pace *pace) except -1 nogil:
+    cdef Py_ssize_t count
+    while cells:
+        count = min(cells, 4 * STRETCH)
+        memset(field, UNREACHED, count * sizeof(int32_t))
+        field, cells = field + count, cells - count
+        spend(pace, count)
+    return 0
 
 
 def fill(const uint8_t[:, ::1] walls, int start, int goal, int32_t[:, ::1] field, int32_t[::1] queue):
     """Fill `field` from the cell numbered `start`, until `goal` leaves the queue. A negative goal never does."""
     cdef Search search = Search(&walls[0, 0], &field[0, 0], &queue[0], 0, 1)
-    cdef Py_ssize_t cells = walls.shape[0] * walls.shape[1], cleared = 0, count
     cdef Pace pace = Pace(0)
     with nogil:
-        while cleared < cells:
-            count = min(cells - cleared, 16 * STRETCH)
-            memset(search.field + cleared, UNREACHED, count * sizeof(int32_t))
-            cleared += count
-            spend(&pace, count)
+        clear(search.field, walls.shape[0] * walls.shape[1], &pace)
         search.field[start] = 0
         search.queue[0] = start
-        while advance(&search, <int> walls.shape[0], <int> walls.shape[1], goal):
+        while advance(&search, <int> walls.shape[0], <int> walls.shape[1], goal, 1):
             spend(&pace, STRETCH)
+
+
+def label(const uint8_t[:, ::1] walls, int32_t[:, ::1] labels, int32_t[::1] queue):
+    """Number the regions from 1 in reading order, by flooding each from its first cell. Walls get 0."""
+    cdef Search search = Search(&walls[0, 0], &labels[0, 0], &queue[0], 0, 0)
+    cdef int rows = <int> walls.shape[0], cols = <int> walls.shape[1], cell, regions = 0
+    cdef Pace pace = Pace(0)
+    with nogil:
+        clear(search.field, rows * cols, &pace)
+        for cell in range(rows * cols):
+            spend(&pace, 1)
+            if search.walls[cell]:
+                search.field[cell] = 0
+            elif search.field[cell] < 0:
+                regions += 1
+                search.field[cell], search.queue[0] = regions, cell
+                search.head, search.tail = 0, 1
+                while advance(&search, rows, cols, -1, 0):
+                    spend(&pace, STRETCH)
+                spend(&pace, search.tail)
 
 
 def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t[:, ::1] cells):

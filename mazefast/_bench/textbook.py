@@ -25,3 +25,10 @@ def route(walls: WallBytes, start: Cell, goal: Cell) -> NDArray[np.int32] | None
     cells = np.empty((length, 2), np.int32)
     kernel.descend(steps, *goal, cells)
     return cells
+
+
+def components(walls: WallBytes) -> NDArray[np.int32]:
+    """The regions, numbered from 1 in reading order, and 0 on walls."""
+    labels = np.empty(walls.shape, np.int32)
+    kernel.label(walls, labels, np.empty(walls.size, np.int32))
+    return labels

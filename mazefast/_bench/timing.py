@@ -2,12 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
-from statistics import geometric_mean
+from collections.abc import Callable
 
 import numpy as np
 
-LEAST_TURN = 0.005  # seconds; a quicker call is repeated until it fills this
+LEAST_TURN = 0.01  # seconds; a quicker call is repeated until it fills this
 
 
 def warm_allocator() -> None:
@@ -27,11 +26,6 @@ def repeats_for(seconds: float) -> int:
     return math.ceil(LEAST_TURN / max(seconds, 1e-7))
 
 
-def geomean(ratios: Iterable[float]) -> float | None:
-    listed = list(ratios)
-    return geometric_mean(listed) if listed else None
-
-
 def spell_seconds(seconds: float) -> str:
     """
     >>> spell_seconds(0.00123456), spell_seconds(0.0009999), spell_seconds(75)
@@ -49,4 +43,4 @@ def spell_ratio(ratio: float) -> str:
     >>> spell_ratio(0.974), spell_ratio(8.26), spell_ratio(12345.6)
     ('0.97x', '8.3x', '12,346x')
     """
-    return f"{ratio:,.{(ratio < 19.95) + (ratio < 1.995)}f}x"
+    return f"{ratio:,.{(ratio < 9.95) + (ratio < 1.995)}f}x"

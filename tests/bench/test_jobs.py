@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from hypothesis import given
+
+from mazefast._bench import textbook
+from mazefast._bench.contenders import CONTENDERS
+from mazefast._bench.jobs import JOBS, Question, WrongAnswer
+from tests.grids import drawn, grids
+
+WALLS = drawn("...#./.#.#./...##").view(np.uint8)
+FIELD = textbook.field(WALLS, (0, 0))
+LABELS = textbook.components(WALLS)
+COSTS = np.array([[5, 9, 1, 1, 1], [1, 1, 1, 1, 1], [1, 2, 1, 1, 1]], np.uint8)
+WEIGHTED = np.array([[0, 9, 7, -1, -1], [1, -1, 6, -1, -1], [2, 4, 5, -1, -1]])
+QUESTIONS = {
+    "field": Question((WALLS, (0, 0)), FIELD),
+    "route": Question((WALLS, (0, 0), (1, 2)), 3),
+    "components": Question((WALLS,), LABELS),
+    "weighted": Question((WALLS, (0, 0), COSTS), FIELD >= 0),
+}
+
+
+def changed(array, cell, value):
+    copy = array.astype(float)
+    copy[cell] = value
+    return copy
+
+
+@pytest.mark.parametrize(("name", "job"), [(name, job) for name, one in CONTENDERS.items() for job in one.calls])
+def test_every_contender_is_called_so_that_it_answers_rightly(name, job):
+    for module in CONTENDERS[name].modules:
+        pytest.importorskip(module)
+
+    @given(grids(9, 9))
+    def check(walls):
+        for question in JOBS[job].ask(walls.astype(np.uint8))[:4]:
+            JOBS[job].check(question, CONTENDERS[name].calls[job](*question.arguments))
+
+    check()
+
+
+@pytest.mark.parametrize("mark", [-1, -2, np.inf, np.nan, 2**31 - 1, 1000])
+@pytest.mark.parametrize(("job", "right"), [("field", FIELD), ("weighted", WEIGHTED)])
+def test_any_mark_for_unreached_cells_passes_but_not_on_a_reached_one(job, right, mark):
+    JOBS[job].check(QUESTIONS[job], np.where(right < 0, mark, right).tolist())
+    with pytest.raises(WrongAnswer):
+        JOBS[job].check(QUESTIONS[job], changed(right, (2, 2), mark))
+
+
+def test_regions_may_be_numbered_in_any_order():
+    JOBS["components"].check(QUESTIONS["components"], np.array([0, 70, 3])[LABELS])
+    with pytest.raises(WrongAnswer, match="two regions"):
+        JOBS["components"].check(QUESTIONS["components"], np.array([0, 3, 3])[LABELS])
+
+
+@pytest.mark.parametrize(
+    ("job", "answer", "complaint"),
+    [
+        ("field", None, "None, not an array"),
+        ("field", {(0, 0): 0}, "dict, not an array"),
+        ("field", [[0], [1, 2]], "list, not an array"),
+        ("field", FIELD.T, r"shape \(5, 3\), not \(3, 5\)"),
+        ("field", FIELD + 1, r"cell \(0, 0\) is 1, not 0"),
+        ("field", np.maximum(FIELD, 0), r"cell \(0, 3\) is 0, but cannot be reached"),
+        ("route", 3, "int, not an array"),
+        ("route", [], "not a list of"),
+        ("route", [(0, 1), (0, 2), (1, 2)], r"runs from \(0, 1\)"),
+        ("route", [(0, 0), (0, 1), (1, 1), (1, 2)], "leaves the open ground"),
+        ("route", [(0, 0), (-1, 0), (1, 2)], "leaves the open ground"),
+        ("route", [(0, 0), (0, 9), (1, 2)], "leaves the open ground"),
+        ("route", [(0, 0), (0, 1), (0, 1), (1, 2)], "not up, left, down or right"),
+        ("route", [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2)], "5 steps, not 3"),
+        ("components", changed(LABELS, (1, 1), 1), "only walls"),
+        ("components", changed(LABELS, (0, 0), 9), "same label as all of its region"),
+        ("weighted", FIELD, "do not bear out"),
+        ("weighted", np.where(WEIGHTED < 0, -1, WEIGHTED + 5), r"cell \(0, 0\) is 5"),
+        ("weighted", changed(WEIGHTED, (0, 2), 10), r"cell \(0, 2\) is 10"),
+    ],
+)
+def test_a_wrong_answer_is_named(job, answer, complaint):
+    with pytest.raises(WrongAnswer, match=complaint):
+        JOBS[job].check(QUESTIONS[job], answer)
