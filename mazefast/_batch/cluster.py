@@ -1,33 +1,63 @@
 """The connection to a Dask cluster."""
 
 import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
 from .._errors import MazeError
+from .dispatch import Results, on_executor
+from .job import Job
+from .walk import Input
 
 _CONNECT_SECONDS = 10
 
+Dispatch = Callable[[Job, Iterable[Input], int | None], Results]  # as `on_threads` is
+
 
 @contextmanager
-def dask_executor(address: str, say: Callable[[str], None]) -> Iterator[tuple[Executor, int]]:
-    """An executor on the scheduler at `address`, and the number of threads that its workers have just now."""
+def _without_logs() -> Iterator[None]:
+    """Dask logs a traceback for each task that a fault touches; the command says what went wrong in one line."""
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@contextmanager
+def dask_cluster(address: str, say: Callable[[str], None]) -> Iterator[Dispatch]:
+    """Connects to the scheduler at `address`, and waits until it has a worker."""
     try:
         import distributed
     except ImportError:
         raise MazeError("--scheduler needs Dask: pip install 'mazefast[dask]'") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what goes wrong is said once, below
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise MazeError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
+    lost = MazeError(f"lost the Dask scheduler at {address}")
+
+    def check_connection() -> None:
+        # A task whose result was on its way when the scheduler went would never end.
+        if client.status != "running":
+            raise lost
+
+    def on_cluster(job: Job, files: Iterable[Input], workers: int | None) -> Results:
         try:
-            if not client.nthreads():
-                say(f"waiting for a worker to join {address}")
-                client.wait_for_workers(1)
-            # Not pure, or Dask could answer from an earlier reading of the same files.
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
-        except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
-            raise MazeError(f"lost the Dask scheduler at {address}") from None
+            executor = client.get_executor(pure=False)  # or Dask could answer from an earlier reading of the files
+            workers = workers or sum(client.nthreads().values())
+            yield from on_executor(job, files, executor, workers, check_connection)
+        except (CancelledError, distributed.comm.CommClosedError):
+            raise lost from None
+        except ImportError as error:
+            raise MazeError(f"the workers at {address} need mazefast installed: {error}") from None
+        except Exception:
+            check_connection()
+            raise
+
+    with _without_logs(), client:
+        if not client.nthreads():
+            say(f"waiting for a worker to join {address}")
+            client.wait_for_workers(1)
+        yield on_cluster

@@ -1,7 +1,7 @@
 """Spreads the files of a batch over threads or an executor, and gives their results back in order."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from itertools import islice
 from typing import TypeVar
@@ -12,6 +12,7 @@ from .walk import Input
 
 Result = TypeVar("Result")
 Results = Generator[FileResult, None, None]
+Watch = Callable[[], None]  # called now and then during a wait, to raise if that is in vain
 
 _TASKS_PER_WORKER = 4  # in flight, so that one slow file does not idle the others at once
 
@@ -56,7 +57,9 @@ def on_threads(job: Job, files: Iterable[Input], threads: int | None) -> Results
             yield _outcome(waiting.popleft())
 
 
-def on_executor(job: Job, files: Iterable[Input], executor: Executor, workers: int | None) -> Results:
+def on_executor(
+    job: Job, files: Iterable[Input], executor: Executor, workers: int | None, watch: Watch = lambda: None
+) -> Results:
     """Chunks of about `_CHUNK_SECONDS` of work go to the executor, a few for each of its `workers` at a time."""
     workers = workers or getattr(executor, "_max_workers", None) or thread_count(None)
     files, size = iter(files), _FIRST_CHUNK
@@ -68,7 +71,7 @@ def on_executor(job: Job, files: Iterable[Input], executor: Executor, workers: i
             if not waiting:
                 return
             chunk, task = waiting[0]
-            results = _chunk_outcome(job, executor, [file for file in chunk if file.portable], task)
+            results = _chunk_outcome(job, executor, [file for file in chunk if file.portable], task, watch)
             seconds = 0.0
             for file in chunk:
                 result = next(results) if file.portable else job.solve_file(file)
@@ -83,11 +86,11 @@ def on_executor(job: Job, files: Iterable[Input], executor: Executor, workers: i
 
 
 def _chunk_outcome(
-    job: Job, executor: Executor, files: list[Input], task: Future[list[FileResult]]
+    job: Job, executor: Executor, files: list[Input], task: Future[list[FileResult]], watch: Watch
 ) -> Iterator[FileResult]:
     """Dask reruns the tasks of a worker that dies, and gives up on one that keeps killing them: find which file."""
     try:
-        yield from _outcome(task)
+        yield from _outcome(task, watch)
     except Exception as error:
         if type(error).__name__ != "KilledWorker":
             raise
@@ -95,13 +98,14 @@ def _chunk_outcome(
             yield FileResult(path=files[0].path, status=INVALID, message="each worker that tried it died")
             return
         for file in files:
-            yield from _chunk_outcome(job, executor, [file], executor.submit(job.solve_chunk, [file]))
+            yield from _chunk_outcome(job, executor, [file], executor.submit(job.solve_chunk, [file]), watch)
 
 
-def _outcome(task: Future[Result]) -> Result:
+def _outcome(task: Future[Result], watch: Watch = lambda: None) -> Result:
     while True:
         try:
             return task.result(0.1)  # a wait without a timeout cannot be interrupted on Windows
         except TimeoutError:
             if task.done():
                 return task.result()
+        watch()

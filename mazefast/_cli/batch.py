@@ -10,8 +10,8 @@ from itertools import chain, islice
 from time import perf_counter
 from typing import BinaryIO
 
-from .._batch.cluster import dask_executor
-from .._batch.dispatch import on_executor, on_threads
+from .._batch.cluster import dask_cluster
+from .._batch.dispatch import on_threads
 from .._batch.flags_file import RunFlags
 from .._batch.job import BAD_ENDPOINTS, INVALID, STATUSES, UNSOLVABLE, FileResult, Job
 from .._batch.mirror import Mirror, common_folder
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         with ExitStack() as stack:
             # Before the results are touched, so that a wrong address does not cost them.
-            cluster = stack.enter_context(dask_executor(args.scheduler, say)) if args.scheduler else None
+            dispatch = stack.enter_context(dask_cluster(args.scheduler, say)) if args.scheduler else on_threads
             for folder, _ in job.mirror.trees if job.mirror else ():
                 os.makedirs(folder, exist_ok=True)
             if _is_stored(args.output):
@@ -75,11 +75,7 @@ def run(args: argparse.Namespace) -> int:
             earlier = tally.statuses.total()
             advance = stack.enter_context(progress("files", count and max(count - earlier, 0)))
             write = results_file.write if results_file else _open_stream(args, longest_path, stack)
-            if cluster:
-                results = on_executor(job, files, cluster[0], args.threads or cluster[1])
-            else:
-                results = on_threads(job, files, args.threads)
-            for result in stack.enter_context(closing(results)):
+            for result in stack.enter_context(closing(dispatch(job, files, args.threads))):
                 write(result)
                 tally.add(result.status, result.message)
                 advance(1)
@@ -97,7 +93,12 @@ def run(args: argparse.Namespace) -> int:
 def _check_flags(args: argparse.Namespace) -> None:
     if args.threads is not None:
         whole_number(args.threads, "-j", 1)
-    for name, value in ("-o", args.output), ("--routes", args.routes), ("--pictures", args.pictures):
+    for name, value in (
+        ("-o", args.output),
+        ("--routes", args.routes),
+        ("--pictures", args.pictures),
+        ("--scheduler", args.scheduler),
+    ):
         if value == "":
             raise MazeError(f"{name} needs a name")
     if not _is_stored(args.output):

@@ -1,0 +1,168 @@
+import dataclasses
+import itertools
+import multiprocessing
+import os
+import pickle
+import threading
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mazefast
+from mazefast import FileResult, solve_files
+from mazefast._batch import job
+from tests.batch.trees import BROKEN, NO_START, UNSOLVABLE, corridors, plant
+
+
+def test_each_status():
+    names = plant("a.map") + plant("b.map", text=UNSOLVABLE) + plant("c.map", text=NO_START)
+    solved, unsolvable, no_start, broken, absent = solve_files([*names, *plant("d.map", text=BROKEN), "e.map"])
+    facts = {"format": "matrix", "rows": 2, "cols": 3, "start_row": 0, "start_col": 0, "goal_row": 1, "goal_col": 2}
+    assert solved == FileResult(path="a.map", status="solved", open_cells=5, steps=3, cost=3.0, **facts)
+    assert unsolvable == FileResult(path="b.map", status="unsolvable", open_cells=4, **facts)
+    assert (no_start.status, no_start.open_cells, no_start.start_row, no_start.goal_row) == (
+        "bad-endpoints",
+        3,
+        None,
+        1,
+    )
+    assert all(flag in no_start.message for flag in ("--start", "--goal", "--farthest"))
+    assert (broken.status, broken.rows) == ("invalid", None)
+    assert broken.message.startswith("line ")
+    assert absent == FileResult(path="e.map", status="invalid", message="No such file or directory")
+
+
+def test_a_result_is_frozen_and_pickles():
+    (result,) = solve_files(Path(*plant("a.map")))
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert result.seconds > 0
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.steps = 0
+
+
+def test_options_reach_each_file():
+    (name,) = plant("a.map", text="3 3\n0 0 0\n0 0 9\n0 0 0\n")
+
+    def result(**options):
+        return next(solve_files(name, **options))
+
+    assert result().status == result(wall=[9], max_cells=8).status == result(format="image").status == "invalid"
+    assert result(wall=[9], start=(0, 2), goal=np.array([2, 2])).steps == 4
+    assert result(wall=[9], diagonal=True).cost == pytest.approx(2 + 2**0.5)
+    assert result(wall=[9], farthest=True, start=(1, 0)).steps == 3
+    assert result(wall=[9], start=(1, 2)).message == "start (1, 2) is on a wall"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"start": (1,)},
+        {"goal": (0.5, 1)},
+        {"goal": [(0, 0), (1, 1)]},
+        {"diagonal": 1},
+        {"farthest": "yes"},
+        {"threads": 0},
+        {"format": "mystery"},
+        {"max_cells": -1},
+        {"executor": 4},
+        {"paths": 7},
+    ],
+    ids=str,
+)
+def test_bad_arguments_are_refused_at_once(options):
+    with pytest.raises(mazefast.MazeError):
+        solve_files(**({"paths": "."} | options))
+
+
+def test_a_file_that_vanishes_is_a_row():
+    plant("d/a.map", "d/b.map", "d/c.map")
+    results = solve_files("d", threads=1)
+    next(results)
+    os.remove("d/b.map")
+    assert [(each.status, each.message) for each in results] == [
+        ("invalid", "No such file or directory"),
+        ("solved", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("error", "message"), [(MemoryError(), "not enough memory"), (KeyError("x"), "KeyError: 'x'")], ids=str
+)
+def test_no_error_stops_the_run(monkeypatch, error, message):
+    def fail(*args, **options):
+        raise error
+
+    monkeypatch.setattr(job, "read", fail)
+    assert [each.message for each in solve_files([*plant("a.map", "b.map")])] == [message] * 2
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_order_holds_as_work_moves_between_the_pool_and_the_caller(monkeypatch, threads):
+    names = corridors(300)
+    for name in names[100:104] + names[290:]:
+        mazefast.save(np.zeros((700, 700), bool), name)
+    expected = list(solve_files("mazes", threads=1))
+    assert [result.path for result in expected] == names
+
+    on_caller, read = {}, job.read
+
+    def spy(path, **options):
+        on_caller[os.path.relpath(path)] = threading.current_thread() is threading.main_thread()
+        return read(path, **options)
+
+    monkeypatch.setattr(job, "read", spy)
+    assert list(solve_files("mazes", threads=threads)) == expected
+    assert [on_caller[names[item]] for item in (0, 99, 103, 289, 299)] == [False, True, False, True, False]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_an_endless_input_streams_and_leaves_no_thread(threads):
+    before = threading.active_count()
+    results = solve_files(itertools.cycle(plant("a.map")), threads=threads)
+    assert [result.steps for result in itertools.islice(results, 3)] == [3] * 3
+    results.close()
+    assert threading.active_count() == before
+
+
+def test_memory_is_a_few_bytes_a_file():
+    (original,) = plant("original.map")
+    for folder, count in ("few", 10), ("many", 10_000):
+        os.mkdir(folder)
+        for item in range(count):
+            os.link(original, f"{folder}/{item:05}.map")
+    assert len(list(solve_files("few"))) == 10
+    results = solve_files("many", threads=2)
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in itertools.islice(results, 3000)) == 3000
+        assert tracemalloc.get_traced_memory()[0] < 30 * 10_000
+    finally:
+        tracemalloc.stop()
+
+
+class Counting(ThreadPoolExecutor):
+    tasks = files = 0
+
+    def submit(self, work, chunk):
+        self.tasks, self.files = self.tasks + 1, self.files + len(chunk)
+        return super().submit(work, chunk)
+
+
+def test_an_executor_gets_a_bounded_number_of_chunks_and_is_left_running():
+    names = corridors(50)
+    with Counting(2) as executor:
+        for done, result in enumerate(itertools.islice(solve_files(itertools.cycle(names), executor=executor), 3000)):
+            assert result.path == names[done % 50]
+            assert executor.files - done <= 8 * 256
+        assert executor.tasks < executor.files / 2
+        assert executor.submit(len, "ab").result() == 2
+
+
+def test_processes_in_another_folder_give_the_same_rows(tmp_path):
+    names = corridors(40) + plant("broken.map", text=BROKEN) + ["absent.map"]
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, os.chdir, (tmp_path.parent,)) as executor:
+        assert list(solve_files(names, executor=executor)) == list(solve_files(names))
