@@ -23,6 +23,7 @@ REAL_MAPS = [
     "movingai/den520d.map",
     "movingai/maze512-1-0.map",
     "movingai/random512-10-0.map",
+    "image/gen_20x20.png",
     "image/mp_braid2k.png",
     "image/mp_perfect2k.png",
 ]

@@ -16,6 +16,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from . import record
 from .contenders import CONTENDERS, OURS
+from .jobs import JOBS
 from .results import Trial, by_job, labels, over_all
 from .tables import summary_title, untimed
 from .timing import spell_ratio, spell_seconds
@@ -54,7 +55,9 @@ def draw(trials: list[Trial], format: str, clean: Callable[[str], str]) -> bytes
     across = min(len(groups), 2)
     down = math.ceil(len(groups) / across)
     width = max(across * _PANEL_WIDTH, 8)
-    notes = [line for note in _notes(trials) for line in textwrap.wrap(clean(note), int(width * 16))]
+    notes = [
+        line for note in _notes(trials) for line in textwrap.wrap(clean(note), int(width * 16), break_on_hyphens=False)
+    ]
     looks = _looks(trials)
     legend_columns = int(width / 1.25) if max(map(len, looks)) < 14 else int(width / 2.6)
     legend_height = 0.2 + 0.25 * math.ceil(len(looks) / legend_columns)
@@ -155,7 +158,7 @@ def _row(axes: Axes, row: int, trial: Trial, looks: Looks) -> None:
     axes.annotate(
         figure + "*" * bool(trial.lost_to),
         (1, row),
-        (42, 0),
+        (46, 0),
         ("axes fraction", "data"),
         "offset points",
         ha="right",
@@ -181,12 +184,13 @@ def _notes(trials: list[Trial]) -> list[str]:
     remarks = []
     for job, group in by_job(trials).items():
         winners = dict.fromkeys(name for trial in group for name in trial.lost_to)
-        remarks += [f"* {job}: mazefast loses to {', '.join(winners)}."] * bool(winners)
-        remarks += [f"{job}: {line}." for line in untimed(group)]
+        facts = [f"at a *, mazefast loses to {' or '.join(winners)}"] if winners else []
+        if facts := facts + untimed(group):
+            remarks.append(f"{JOBS[job].title}: {'; '.join(facts)}.")
     method = (
         "One thread, from a plain array to a checked answer. Bars and ratios are against the fastest other library."
     )
-    return [" ".join(remarks), method, f"{record.cpu_name()}; {versions}."]
+    return [*remarks, method, f"{record.cpu_name()}; {versions}."]
 
 
 def _round_time(seconds: float) -> str:

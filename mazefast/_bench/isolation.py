@@ -71,10 +71,12 @@ class Isolated:
             status = value = None
         finally:
             timer.cancel()
-        if late.is_set() or status is None:
+        timer.join()
+        if late.is_set():
             self.stop()
-            if late.is_set():
-                raise Dropped("cut off", f"not done in {seconds:.3g} s")
+            raise Dropped("cut off", f"not done in {seconds:.3g} s")
+        if status is None:
+            self.stop()
             raise Dropped("failed", _cause_of_death(process.returncode))
         if status != "ok":
             raise Dropped(status, value)

@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 LEAST_TURN = 0.01  # seconds; a quicker call is repeated until it fills this
 
 
+@cache  # a second time could make glibc give memory back
 def warm_allocator() -> None:
     """Free one large block, after which glibc keeps and reuses smaller ones: nobody pays for page faults by luck."""
     np.empty(30_000_000, np.uint8)

@@ -16,7 +16,7 @@ _REGIONS_TRIED = 30
 
 
 def generated(algorithm: str, **options: Any) -> Callable[[int, int], WallBytes]:
-    """A maker of square grids from (side, seed). They are plain arrays, on which nothing can be kept between calls."""
+    """A maker of square grids from (side, seed): plain arrays, which keep no packed form between calls."""
     return lambda side, seed: mazefast.generate((side, side), algorithm, seed=seed, **options).walls.astype(np.uint8)
 
 
