@@ -124,6 +124,7 @@ def stroke(
     """Drags a brush along straight lines through the centres of `cells`; one cell gives one print of the brush.
 
     Pixels with an ink up to `wall_ink` take that, and the others take `ink`. What falls off the picture is dropped.
+    The brush is centred if its size is odd or even as the scale is.
     """
     cdef Pen pen = Pen(
         &pixels[0, 0], pixels.shape[0], pixels.shape[1], &insets[0], insets.shape[0], wall_ink, ink, Pace(0)

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from numpy.typing import ArrayLike
 
+from .._errors import MazeError
 from .._maze import MazeLike, walls_of
 from .._pictures import inks, text
 from .._pictures.picture import Picture, picture_suffix
@@ -38,6 +39,14 @@ def _scale(word: str) -> int:
         if int(word) >= 1:
             return int(word)
     raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {word!r}")
+
+
+def check_picture_target(target: str, source: str) -> None:
+    """Refuse, before any work, a name that is no kind of picture or is the maze's own file."""
+    if target != "-":
+        picture_suffix(target)
+        if source != "-" and os.path.exists(target) and os.path.samefile(source, target):
+            raise MazeError(f"{target}: the picture would replace the maze itself; give it another name")
 
 
 def write_picture(

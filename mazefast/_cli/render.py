@@ -3,9 +3,7 @@
 import argparse
 import os
 
-from .._errors import MazeError
-from .._pictures.picture import picture_suffix
-from .drawing import add_drawing_flags, write_picture
+from .drawing import add_drawing_flags, check_picture_target, write_picture
 from .files import add_reading_flags, read_maze
 from .terminal import SOLVED
 
@@ -20,10 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.out != "-":
-        picture_suffix(args.out)
-        if args.file != "-" and os.path.exists(args.out) and os.path.samefile(args.file, args.out):
-            raise MazeError(f"{args.out}: the picture would replace the maze itself; give it another name")
+    check_picture_target(args.out, args.file)
     title = None if args.file == "-" else os.path.basename(args.file)
     write_picture(read_maze(args.file, args), args.out, args, title=title)
     return SOLVED

@@ -63,7 +63,7 @@ class Picture:
 
     def image(self) -> "Image":
         """An RGB Pillow image, `scale` pixels to a cell."""
-        return raster.image(self._scene).convert("RGB")
+        return raster.image(self._scene)
 
     def svg(self) -> str:
         """An SVG document, one unit to a cell."""

@@ -47,7 +47,7 @@ def painted(scene: Scene) -> NDArray[np.uint8]:
         # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
         grain = max(1, halo // (4 * scale))
         rough = turns // grain * grain + grain // 2
-        if glow > halo:
+        if glow > max(halo, line):
             paint.stroke(pixels, rough, scale, _brush(glow, DISC), inks.WALL_GLOW, inks.RIM)
         if halo > line:
             paint.stroke(pixels, rough, scale, _brush(halo, DISC), inks.WALL_TINT, inks.FLOOR_TINT)
@@ -84,33 +84,36 @@ def indexed(pixels: NDArray[np.uint8], heat: bool) -> "Image":
 
 
 def image(scene: Scene) -> "Image":
-    return indexed(painted(scene), scene.field is not None)
+    return _in_rgb(painted(scene), shrink=1)
 
 
-def encode(picture: "Image", file: BinaryIO) -> None:
+def _in_rgb(pixels: NDArray[np.uint8], shrink: int) -> "Image":
+    from PIL import Image
+
+    rgb = Image.new("RGB", (math.ceil(pixels.shape[1] / shrink), math.ceil(pixels.shape[0] / shrink)), None)
+    for rows in strips(pixels.shape, shrink):
+        rgb.paste(indexed(pixels[rows], heat=True).convert("RGB").reduce(shrink), (0, rows.start // shrink))
+    return rgb
+
+
+def _encode(picture: "Image", file: BinaryIO) -> None:
     picture.save(file, "PNG", compress_level=6 if picture.width * picture.height <= QUICK_PIXELS else 2)
 
 
 def png_bytes(picture: "Image") -> bytes:
     file = io.BytesIO()
-    encode(picture, file)
+    _encode(picture, file)
     return file.getvalue()
 
 
 def write_png(scene: Scene, file: BinaryIO) -> None:
-    encode(image(scene), file)
+    _encode(indexed(painted(scene), scene.field is not None), file)
 
 
 def preview(scene: Scene) -> "Image":
     """The picture, averaged down if it is much larger than a screen."""
-    from PIL import Image
-
-    pixels, heat = painted(scene), scene.field is not None
+    pixels = painted(scene)
     if max(pixels.shape) <= PREVIEW_SIDE:
-        return indexed(pixels, heat)
+        return indexed(pixels, scene.field is not None)
     # An even factor takes in whole periods of a lattice, where an odd one would beat against it.
-    factor = 2 * math.ceil(max(pixels.shape) / PREVIEW_SIDE / 2)
-    small = Image.new("RGB", (math.ceil(pixels.shape[1] / factor), math.ceil(pixels.shape[0] / factor)))
-    for rows in strips(pixels.shape, factor):
-        small.paste(indexed(pixels[rows], heat).convert("RGB").reduce(factor), (0, rows.start // factor))
-    return small
+    return _in_rgb(pixels, shrink=2 * math.ceil(max(pixels.shape) / PREVIEW_SIDE / 2))

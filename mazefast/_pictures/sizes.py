@@ -16,7 +16,7 @@ SAMPLED_LINES, SAMPLED_LENGTH = 24, 4096
 class RouteWidths(NamedTuple):
     """The bands of a route in cells. They are laid widest first, and one no wider than the next is left out."""
 
-    glow: float  # pale, to part the route from walls so fine that they blur into a middle tone
+    glow: float  # pale, to part the route from heat, or from walls so fine that they blur into a middle tone
     halo: float  # reddish, and the least that still shows when the whole picture is fitted to a screen
     line: float  # solid, and sized for its corridors
 
@@ -29,8 +29,11 @@ def route_widths(scene: Scene) -> RouteWidths:
     side = max(scene.shape)
     halo, widest_line = side / 280, side / 130
     corridor = corridor_width(scene.walls) if widest_line > LINE_SHARE else 1
-    glow = 1.8 * halo if 2 * corridor < halo else 0
-    return RouteWidths(glow, halo, max(LINE_SHARE, min(LINE_SHARE * corridor, widest_line)))
+    line = max(LINE_SHARE, min(side / 200, 1), min(LINE_SHARE * corridor, widest_line))
+    if 2 * corridor < halo:
+        return RouteWidths(1.8 * halo, halo, line)
+    # Where cells are small, heat beside the line would only muddy it.
+    return RouteWidths(1 if scene.field is not None and side > 64 else 0, halo, line)
 
 
 def mark_width(scene: Scene, cell: Cell) -> float:

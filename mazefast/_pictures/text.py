@@ -11,7 +11,9 @@ from .scene import Scene, strips
 
 # By a cell's links up, left, down and right, which are its four low bits.
 _LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
-_ROUTE_GLYPHS = np.array(["•" + _LINES[bits % 16][1] if bits & LOOSE else _LINES[bits % 16] for bits in range(2 * LOOSE)])
+_ROUTE_GLYPHS = np.array(
+    ["•" + _LINES[bits % 16][1] if bits & LOOSE else _LINES[bits % 16] for bits in range(2 * LOOSE)]
+)
 _ASCII = str.maketrans("█•╵╷│╴╶─╯╮╰╭┤├┴┬┼", "#*|||---+++++++++")
 _RESET = "\x1b[0m"
 

@@ -53,8 +53,9 @@ def _heat(scene: Scene) -> NDArray[np.uint8]:
 def _route(scene: Scene) -> Iterator[str]:
     if scene.route is not None:
         (down, across), widths = scene.turns().T, route_widths(scene)
+        width = max(widths.line, 0.8 * widths.halo)
         yield (
-            f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{max(widths.line, 0.8 * widths.halo):.2f}" '
+            f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{width:.2f}" '
             f'stroke-linecap="round" stroke-linejoin="round" points="{_repeated("%d.5,%d.5 ", across, down)[:-1]}"/>'
         )
 

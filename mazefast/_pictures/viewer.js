@@ -77,7 +77,7 @@ const mean = (a, b) => (a & b) + (((a ^ b) & 0xfefefefe) >>> 1) | 0; // of each 
 function shadeColours() {
   const colours = new Int32Array(NEAREST + LEVELS).fill(pixelOf(inks.floor));
   colours[WALL] = pixelOf(inks.wall);
-  const flooded = element("show-heat").checked ? flood.share * (LEVELS - 1) : -1;
+  const flooded = element("show-heat").checked ? Math.ceil(flood.share * (LEVELS - 1)) : -1;
   for (let level = 0; level <= flooded; level++) {
     colours[NEAREST + level] = ramp[Math.round(level / (LEVELS - 1) * (ramp.length - 1))];
   }
@@ -151,7 +151,8 @@ function drawRouteLine({ top, left, height, width }) {
     const row = route[i] / cols | 0, col = route[i] - row * cols;
     const seen = row >= top && row < top + height && col >= left && col < left + width;
     if (seen && !drawing) pen.moveTo(...centre(...cellAt(Math.max(i - 1, 0))));
-    const straight = seen && route[i] - route[i - 1] === route[i + 1] - route[i];
+    const before = route[i - 1], after = route[i + 1];
+    const straight = seen && before + after === 2 * route[i] && before % cols + after % cols === 2 * col;
     if ((seen || drawing) && !straight) pen.lineTo(...centre(row, col));
     drawing = seen;
   }

@@ -1,0 +1,62 @@
+"""`mazefast render`."""
+
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+import mazefast
+
+MAP = "2 3\n0 1 0\n0 0 0\n"
+
+
+@pytest.fixture(autouse=True)
+def maze_file(tmp_path):
+    (tmp_path / "maze.map").write_text(MAP)
+
+
+def test_render_writes_a_png(cli, tmp_path):
+    done = cli("render", "maze.map", "out.png", "--scale", 7)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    with Image.open(tmp_path / "out.png") as image:
+        assert image.convert("RGB") == mazefast.render(mazefast.load(tmp_path / "maze.map"), scale=7).image()
+
+
+def test_render_draws_plainly_from_pipe_to_pipe(cli):
+    assert cli("render", "-", "-", input=MAP).stdout == "S ██  \n    G \n"
+
+
+def test_labels_on_another_kind_get_a_note(cli):
+    done = cli("render", "maze.map", "out.svg", "--labels", "xy")
+    assert done.returncode == 0
+    assert "--labels shows only in an .html picture" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["maze.map", "out.jpg"], "out.jpg: the name of a picture must end in"),
+        (["maze.map", "out.png", "--scale", "0"], "at least 1"),
+        (["maze.map", "nowhere/out.png"], "nowhere/out.png: No such file"),
+        (["missing.map", "out.png"], "missing.map: No such file"),
+    ],
+)
+def test_bad_input_is_one_line(cli, words, message):
+    done = cli("render", *words)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in done.stderr
+
+
+def test_a_picture_never_replaces_its_maze(cli, tmp_path):
+    (tmp_path / "maze.txt").write_text(MAP)
+    assert "would replace the maze" in cli("render", "maze.txt", "./maze.txt").stderr
+    assert (tmp_path / "maze.txt").read_text() == MAP
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows these names")
+@pytest.mark.parametrize(("name", "title"), [("<b>&.map", "<b>&.map"), ("a\x1b\udcff.map", "a\ufffd\ufffd.map")])
+def test_a_file_name_stays_text_in_svg(cli, tmp_path, name, title):
+    (tmp_path / name).write_text(MAP)
+    cli("render", name, "out.svg")
+    assert ElementTree.parse(tmp_path / "out.svg").find("{*}title").text == title
