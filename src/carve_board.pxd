@@ -29,8 +29,9 @@ cdef enum:  # the bits of a room
     DOOR_LEFT = 1 << LEFT
     DOOR_DOWN = 1 << DOWN
     DOOR_RIGHT = 1 << RIGHT
+    ALL_WAYS = DOOR_UP | DOOR_LEFT | DOOR_DOWN | DOOR_RIGHT
     ROOT = 1 << 4  # in the maze, though it has no door yet
-    JOINED = DOOR_UP | DOOR_LEFT | DOOR_DOWN | DOOR_RIGHT | ROOT
+    JOINED = ALL_WAYS | ROOT
     FRONTIER = 1 << 5
     BORDER = 1 << 6
 
@@ -47,7 +48,7 @@ ctypedef struct Board:
     uint8_t *rooms
     Py_ssize_t height, width, stride  # of the lattice, in rooms
     Py_ssize_t step[4]  # from a room to its neighbour, by way
-    uint8_t rolled_way[16][DIE]  # by set of ways and roll
+    uint8_t rolled_way[ALL_WAYS + 1][DIE]  # by set of ways and roll
     uint64_t density  # in 2**-32ths
     Py_ssize_t room_size
     Stream stream
@@ -64,7 +65,7 @@ cdef inline void open_board(Board *board, Py_ssize_t height, Py_ssize_t width) n
     memset(board, 0, sizeof(Board))
     board.height, board.width, board.stride = height, width, width + 1
     board.step[UP], board.step[LEFT], board.step[DOWN], board.step[RIGHT] = -board.stride, -1, board.stride, 1
-    for ways in range(1, 16):
+    for ways in range(1, ALL_WAYS + 1):
         left = ways
         for roll in range(DIE):
             board.rolled_way[ways][roll] = <uint8_t> lowest_bit(left)
@@ -133,11 +134,16 @@ cdef inline Py_ssize_t random_room(Board *board) noexcept nogil:
     return room_at(board, number // board.width, number % board.width)
 
 
+cdef inline int if_fresh(uint32_t room, int door) noexcept nogil:
+    """`door` or 0. Only FRESH - 1 has bits above its byte; a comparison would become a mispredicted branch."""
+    return (room - 1) >> 8 & door
+
+
 cdef inline int fresh_ways(const uint8_t *rooms, Py_ssize_t room, Py_ssize_t stride) noexcept nogil:
     """The set of ways from a room to FRESH neighbours."""
     return (
-        (rooms[room - stride] == FRESH) << UP | (rooms[room - 1] == FRESH) << LEFT
-        | (rooms[room + stride] == FRESH) << DOWN | (rooms[room + 1] == FRESH) << RIGHT
+        if_fresh(rooms[room - stride], DOOR_UP) | if_fresh(rooms[room - 1], DOOR_LEFT)
+        | if_fresh(rooms[room + stride], DOOR_DOWN) | if_fresh(rooms[room + 1], DOOR_RIGHT)
     )
 
 

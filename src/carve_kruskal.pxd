@@ -1,18 +1,19 @@
 # Kruskal's algorithm: take all doors in a random order, and open each that joins two separate sets of rooms.
 #
 # A door is 2 * room for the one on that room's right, and 2 * room + 1 for the one below it. The sets are a
-# union-find forest, in which a root holds minus the size of its set.
+# union-find forest, in which a root is its own parent. Uniting a set with itself then changes nothing, so the main
+# loop needs no branch.
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, fill_bytes, lattice_size, room_at, scratch
+from carve_board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
 from interrupt cimport spend
 from intrinsics cimport prefetch
 from random_stream cimport shuffle_in
 
 
 cdef enum:
-    DOORS_AHEAD = 16  # the order is known, so the sets of a later door can be on their way from memory
+    DOORS_AHEAD = 32  # the order is known, so the sets of a later door can be on their way from memory
 
 
 cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 nogil:
@@ -30,35 +31,39 @@ cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 no
     return count
 
 
-cdef inline int32_t root_of(int32_t *parents, int32_t room) noexcept nogil:
-    cdef int32_t root = room
-    while parents[root] >= 0:
+cdef inline uint32_t root_of(uint32_t *parents, uint32_t room) noexcept nogil:
+    """Three hops nearly always arrive, and to take them blindly is cheaper than to mispredict a loop."""
+    cdef uint32_t root = parents[parents[parents[room]]]
+    while parents[root] != root:
+        parents[root] = parents[parents[root]]
         root = parents[root]
-    if root != room:
-        parents[room] = root
+    parents[room] = root
     return root
 
 
 cdef inline int kruskal(Board *board) except -1 nogil:
-    cdef Py_ssize_t size = lattice_size(board), stride = board.stride, item
-    cdef int32_t *parents = <int32_t *> scratch(board, 3 * size * sizeof(int32_t))
-    cdef uint32_t *doors = <uint32_t *> (parents + size)
+    cdef Py_ssize_t size = lattice_size(board), item
+    cdef uint32_t *parents = <uint32_t *> scratch(board, 3 * size * sizeof(uint32_t))
+    cdef uint32_t *doors = parents + size
+    cdef uint8_t *rooms = board.rooms
     cdef Py_ssize_t count = shuffle_doors(board, doors)
-    cdef int32_t room, larger, smaller
-    cdef bint down
-    fill_bytes(board, <uint8_t *> parents, -1, size * sizeof(int32_t))
+    cdef uint32_t stride = <uint32_t> board.stride, room, down, first, second
+    for item in range(size):
+        parents[item] = <uint32_t> item
+        spend(&board.pace, 1)
     for item in range(count):
         if item + DOORS_AHEAD < count:
-            prefetch(parents + doors[item + DOORS_AHEAD] // 2)
-            prefetch(parents + doors[item + DOORS_AHEAD] // 2 + stride)
+            room = doors[item + DOORS_AHEAD] // 2
+            prefetch(parents + room)
+            prefetch(parents + room + stride)
+            prefetch(rooms + room)
+            room = doors[item + DOORS_AHEAD // 2] // 2
+            prefetch(parents + parents[room])
+            prefetch(parents + parents[room + stride])
         room, down = doors[item] // 2, doors[item] % 2
-        larger = root_of(parents, room)
-        smaller = root_of(parents, room + <int32_t> (stride if down else 1))
-        if larger != smaller:
-            if parents[larger] > parents[smaller]:
-                larger, smaller = smaller, larger
-            parents[larger] += parents[smaller]
-            parents[smaller] = larger
-            board.rooms[room] |= DOOR_DOWN if down else DOOR_RIGHT
+        first = root_of(parents, room)
+        second = root_of(parents, room + 1 + down * (stride - 1))
+        parents[max(first, second)] = min(first, second)
+        rooms[room] |= (first != second) * (DOOR_RIGHT >> down)  # which is DOOR_DOWN for a door below
         spend(&board.pace, 2 * STEP_WORK)
     return 0

@@ -21,14 +21,15 @@ cdef inline int build_walls(
     while line < lines - 1:
         for along in range(length):
             board.cells[line * line_step + along * cell_step] = WALL
+            spend(&board.pace, 1)
         begin = 0
         while begin < length:
             end = begin + size if begin + size < length - 1 else length
             along = begin + below(&board.stream, <uint32_t> (end - begin))
             board.cells[line * line_step + along * cell_step] = OPEN
             begin = end + 1
+            spend(&board.pace, 1)
         line += size + 1
-        spend(&board.pace, length)
     return 0
 
 

@@ -42,6 +42,6 @@ def seed_key(seed: Seed) -> int:
 
 def share(value: Any, name: str) -> int:
     """A number from 0 to 1 in 2**-32ths. Scaling by a power of two is exact, so all platforms agree."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= value <= 1:
+    if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= 1:
         raise MazeError(f"{name} must be a number from 0 to 1, not {value!r}")
     return round(float(value) * 2**32)

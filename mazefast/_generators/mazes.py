@@ -12,7 +12,7 @@ from .._threads import map_ranges, thread_count
 from .._types import Seed
 from .recipe import Recipe
 
-_CELLS_PER_TASK = 150_000  # less work than this does not repay handing it to a thread
+_CELLS_PER_TASK = 300_000  # less work than this does not repay handing it to a thread
 
 
 def generate(

@@ -99,9 +99,9 @@ def test_maze_i_depends_only_on_the_seed_and_i(algorithm):
     def stack(count, threads):
         return generate_many(count, (70, 71), algorithm, seed=9, loops=0.1, threads=threads)
 
-    alone = stack(130, 1)
+    alone = stack(200, 1)
     assert (alone.dtype, alone.flags.c_contiguous, alone.flags.writeable) == (bool, True, True)
-    assert np.array_equal(stack(130, 3), alone)
+    assert np.array_equal(stack(200, 3), alone)
     assert np.array_equal(stack(70, None), alone[:70])
     assert np.array_equal(generate((70, 71), algorithm, seed=9, loops=0.1), alone[0])
 
