@@ -49,7 +49,8 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
 
 
 def _farthest_from(walls: WallBytes, cell: Cell) -> Cell:
-    return divmod(int(distances(walls, cell).argmax()), walls.shape[1])
+    row, col = divmod(int(distances(walls, cell).argmax()), walls.shape[1])
+    return row, col
 
 
 def nearest_source(maze: MazeLike, sources: ArrayLike) -> NDArray[np.int32]:

@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def plant(
+    walls: NDArray[np.uint8],
+) -> tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]: ...

@@ -1,0 +1,72 @@
+"""What a pickled `Index` holds: plain values only, so that the pickle names nothing but the class.
+
+    maze      (shape, start, goal, the walls as np.packbits gives them)      the same in every release
+    seal      the checksum of `maze`                                         the same in every release
+    layout    the version of the tables                                      the same key in every release
+    tables    {name: (dtype, shape, bytes)}, and `tables_seal`               read only by that layout
+
+The kernels trust their tables, so they get none that fails its checksum.
+"""
+
+import zlib
+from typing import Any
+
+import numpy as np
+
+from .._errors import MazeError
+from .._maze import Maze
+from . import index_tables
+from .index_tables import Tables
+
+_CHUNK = 1 << 26  # bytes between two chances for Ctrl-C
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+
+
+def dump(maze: Maze, tables: Tables) -> dict[str, Any]:
+    packed = maze.shape, maze.start, maze.goal, np.packbits(maze.walls).tobytes()
+    stored = {name: (table.dtype.str, table.shape, table.tobytes()) for name, table in tables.items()}
+    seal = _checksum(packed)
+    return {
+        "maze": packed,
+        "seal": seal,
+        "layout": index_tables.LAYOUT,
+        "tables": stored,
+        "tables_seal": _tables_checksum(stored, seal),
+    }
+
+
+def maze_in(state: Any) -> Maze:
+    try:
+        (rows, cols), start, goal, bits = state["maze"]
+        intact = _checksum(state["maze"]) == state["seal"]
+    except _MALFORMED:
+        intact = False
+    if not intact:
+        raise MazeError("the maze in this pickled Index is damaged; build the Index again")
+    return Maze._adopt(np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols), start, goal)
+
+
+def tables_in(state: dict[str, Any]) -> Tables | None:
+    """None if they are damaged, or of another layout."""
+    try:
+        stored = state["tables"]
+        if state["layout"] != index_tables.LAYOUT or _tables_checksum(stored, state["seal"]) != state["tables_seal"]:
+            return None
+    except _MALFORMED:
+        return None
+    return {name: np.frombuffer(data, dtype).reshape(shape) for name, (dtype, shape, data) in stored.items()}
+
+
+def _tables_checksum(stored: dict[str, tuple[Any, ...]], checksum: int) -> int:
+    for name, record in stored.items():
+        checksum = _checksum((name, index_tables.LAYOUT, *record), checksum)
+    return checksum
+
+
+def _checksum(record: tuple[Any, ...], checksum: int = 0) -> int:
+    """The CRC-32 of some small values and the bytes that follow them."""
+    *heading, data = record
+    checksum = zlib.crc32(ascii(heading).encode(), checksum)
+    for begin in range(0, len(data), _CHUNK):
+        checksum = zlib.crc32(memoryview(data)[begin : begin + _CHUNK], checksum)
+    return checksum
