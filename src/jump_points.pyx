@@ -1,4 +1,3 @@
-# build: portable and avx2
 """Shortest 8-connected routes that cut no corner, by jump point search (Harabor and Grastien, 2011 and 2014).
 
 Of all shortest routes it is enough to follow those that take each diagonal step as early as they can. Such a route

@@ -1,4 +1,3 @@
-# build: portable and avx2
 """Dijkstra's search, for steps that have prices: diagonal ones, or those into cells with costs.
 
 The search runs on a padded copy of the grid, in which one number tells all about a cell:
@@ -181,6 +180,24 @@ cdef double best_width(const int64_t *prices_per_octave) noexcept nogil:
         if within > most:
             most, best = within, octave
     return ldexp(1, best - 1023)
+
+
+def has_open_square(const uint8_t[:, ::1] walls):
+    """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
+    cdef Pace pace = Pace(0)
+    cdef Py_ssize_t row, col
+    cdef const uint8_t *upper
+    cdef const uint8_t *lower
+    cdef uint8_t least = 1
+    with nogil:
+        for row in range(walls.shape[0] - 1):
+            upper, lower = &walls[row, 0], &walls[row + 1, 0]
+            for col in range(walls.shape[1] - 1):
+                least = min(least, <uint8_t> (upper[col] | upper[col + 1] | lower[col] | lower[col + 1]))
+            if least == 0:
+                break
+            spend(&pace, walls.shape[1])
+    return least == 0
 
 
 @cython.final

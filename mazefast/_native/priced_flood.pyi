@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from .._types import Cell, WallBytes
 
+def has_open_square(walls: WallBytes) -> bool: ...
+
 @final
 class Flood:
     def __new__(cls, walls: WallBytes) -> Flood: ...

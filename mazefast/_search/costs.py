@@ -1,16 +1,14 @@
 """Checks a `costs` argument, and hands it to the search."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._errors import EndpointError, MazeError
 from .._native.cancel import checkpoint
-
-if TYPE_CHECKING:
-    from .._native.priced_flood import Flood
+from .._native.priced_flood import Flood
 
 _BLOCK = 1 << 22  # cells to hand NumPy at a time, as Ctrl-C waits for it
 
@@ -36,7 +34,7 @@ def refuse_infinite(costs: NDArray[Any], cells: NDArray[np.int32], name: str) ->
             raise EndpointError(f"{name} ({row}, {col}) is on a wall: its cost is inf")
 
 
-def load_costs(flood: "Flood", costs: NDArray[Any]) -> None:
+def load_costs(flood: Flood, costs: NDArray[Any]) -> None:
     """Copy the costs into the search, a byte each if they fit, and refuse any that is not positive."""
     small = costs.dtype.kind != "f" and all(
         costs[block].min() >= 0 and costs[block].max() <= 255 for block in _blocks(*costs.shape)

@@ -1,32 +1,26 @@
 """Diagonal routes without costs: the jump point search, and the scratch space that a `Maze` keeps for it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
 from .._maze import Maze, MazeLike
-from .._native import tuned
+from .._native.jump_points import Planes, Search
 from .._route import Route
 from .._types import Cell, WallBytes
-
-if TYPE_CHECKING:
-    from .._native.jump_points import Search
 
 
 class Jumps:
     """One maze, packed for jump point searches. Each call borrows scratch space, so threads can share it."""
 
-    __slots__ = ("_idle", "_kernel", "_planes")
+    __slots__ = ("_idle", "_planes")
 
     def __init__(self, walls: WallBytes):
-        self._kernel = tuned.jump_points
-        self._planes = self._kernel.Planes(walls)
+        self._planes = Planes(walls)
         self._idle: list[Search] = []
 
     @classmethod
     def of(cls, maze: MazeLike, walls: WallBytes) -> "Jumps":
-        return maze._form((cls, tuned.path), cls) if isinstance(maze, Maze) else cls(walls)
+        return maze._form(cls, cls) if isinstance(maze, Maze) else cls(walls)
 
     def route(self, start: Cell, goal: Cell) -> Route | None:
         search = self._borrow()
@@ -42,10 +36,9 @@ class Jumps:
         self._idle.append(search)
         return lengths
 
-    def _borrow(self) -> "Search":
+    def _borrow(self) -> Search:
         """An idle search, or a new one. One whose call fails is never put back."""
         try:
             return self._idle.pop()
         except IndexError:
-            search: Search = self._kernel.Search(self._planes)
-            return search
+            return Search(self._planes)

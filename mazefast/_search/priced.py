@@ -2,23 +2,20 @@
 
 import math
 import sys
-from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._errors import MazeError
 from .._maze import MazeLike
-from .._native import tuned
+from .._native.priced_flood import Flood, has_open_square
 from .._route import Route
 from .._types import Cell, WallBytes
 from .costs import cost_array, load_costs, refuse_infinite
 from .jumps import Jumps
 from .results import LENGTH_TYPES, STEP_TYPES, can_fill, check_out, closest_reached, deliver
-
-if TYPE_CHECKING:
-    from .._native.priced_flood import Flood
+from .single import distances
 
 # The largest totals that can be reported: in an int32 field, exactly in `Route.cost`, and as any float.
 _MOST_INT32 = 2**31 - 1
@@ -74,6 +71,9 @@ def priced_field(
         check_out(out, walls.shape, STEP_TYPES if whole else LENGTH_TYPES, *inputs)
     if prices is not None:
         refuse_infinite(prices, cells, "source")
+    elif not has_open_square(walls):  # corridors one cell wide, which the plain search is faster in
+        steps = distances(maze, cells, limit=int(reach) if reach < _MOST_INT32 else None)
+        return deliver(steps, np.empty(walls.shape) if out is None else out)
     flood = _flood(walls, prices)
     flood.run(np.ascontiguousarray(cells), diagonal, reach)
     if cell := flood.first_beyond(_MOST_INT32 if whole else _MOST_FLOAT):
@@ -92,7 +92,7 @@ def _is_whole(prices: NDArray[Any] | None, diagonal: bool) -> bool:
 def _reach(limit: Any) -> float:
     if limit is None:
         return math.inf
-    if isinstance(limit, bool) or not isinstance(limit, Real) or not limit >= 0:
+    if isinstance(limit, bool) or not isinstance(limit, int | float | np.integer | np.floating) or not limit >= 0:
         raise MazeError(f"limit must be a number of at least 0, not {limit!r}")
     try:
         return float(limit)
@@ -100,8 +100,8 @@ def _reach(limit: Any) -> float:
         return math.inf
 
 
-def _flood(walls: WallBytes, prices: NDArray[Any] | None) -> "Flood":
-    flood: Flood = tuned.priced_flood.Flood(walls)
+def _flood(walls: WallBytes, prices: NDArray[Any] | None) -> Flood:
+    flood = Flood(walls)
     if prices is not None:
         load_costs(flood, prices)
     return flood
@@ -130,7 +130,7 @@ def _nearest_open(walls: WallBytes, goal: Cell) -> list[Cell]:
     return []
 
 
-def _closest_flooded(flood: "Flood", shape: tuple[int, ...], goal: Cell, tie: float) -> Cell:
+def _closest_flooded(flood: Flood, shape: tuple[int, ...], goal: Cell, tie: float) -> Cell:
     """The cell that `closest` settles for, where totals within the share `tie` of each other count as equal."""
     field = np.empty(shape)
     flood.field(field)

@@ -31,7 +31,7 @@ def some_open_cells(walls, count, rng):
 @pytest.mark.parametrize("make", [scattered, blocks])
 @pytest.mark.parametrize("density", [0, 0.002, 0.03, 0.1, 0.3])
 @pytest.mark.parametrize("shape", [(63, 64), (65, 127), (129, 128), (200, 57), (3, 4097)])
-def test_lengths_equal_the_field(cpu_path, make, density, shape):
+def test_lengths_equal_the_field(make, density, shape):
     rng = np.random.default_rng([*shape, int(density * 1000)])
     walls = make(shape, density, rng)
     walls[0, 0] = False
@@ -48,7 +48,7 @@ def test_lengths_equal_the_field(cpu_path, make, density, shape):
 
 
 @pytest.mark.parametrize("side", [7, 8, 9, 56, 57, 58, 63, 64, 65, 113, 128])
-def test_routes_along_each_border_and_diagonal(cpu_path, side):
+def test_routes_along_each_border_and_diagonal(side):
     maze, last = Maze(np.zeros((side, side))), side - 1
     corners = [(0, 0), (0, last), (last, last), (last, 0)]
     for item, corner in enumerate(corners):

@@ -47,9 +47,9 @@ def check_route(route, walls, start, goal, totals, pricing):
 
 
 @every_pricing
-@settings(max_examples=20)
+@settings(max_examples=25)
 @given(data=st.data())
-def test_fields_equal_dijkstra_to_the_last_bit(cpu_path, diagonal, kind, data):
+def test_fields_equal_dijkstra_to_the_last_bit(diagonal, kind, data):
     walls, pricing, cells = draw_ground(data, diagonal, kind)
     sources = data.draw(st.lists(cells, max_size=4))
     expected = dijkstra.field(walls, sources, **pricing)
@@ -64,9 +64,9 @@ def test_fields_equal_dijkstra_to_the_last_bit(cpu_path, diagonal, kind, data):
 
 
 @every_pricing
-@settings(max_examples=20)
+@settings(max_examples=25)
 @given(data=st.data())
-def test_routes_are_legal_and_cheapest(cpu_path, diagonal, kind, data):
+def test_routes_are_legal_and_cheapest(diagonal, kind, data):
     walls, pricing, cells = draw_ground(data, diagonal, kind)
     start, goal = data.draw(cells), data.draw(cells)
     totals = dijkstra.field(walls, [start], **pricing)
@@ -83,7 +83,7 @@ def test_routes_are_legal_and_cheapest(cpu_path, diagonal, kind, data):
 
 
 @pytest.mark.parametrize(("diagonal", "kind"), [(True, None), (False, "digits"), (True, "fractions"), (False, "roads")])
-def test_buckets_larger_than_a_batch(cpu_path, diagonal, kind):
+def test_buckets_larger_than_a_batch(diagonal, kind):
     rng = np.random.default_rng(1)
     walls = rng.random((70, 70)) < 0.1
     sources = (rng.random(walls.shape) < 0.03) & ~walls
@@ -97,6 +97,7 @@ def test_thin_grids(shape):
     walls, costs, steps = np.zeros(shape), np.full(shape, 3), max(shape) - 1
     assert solve(walls, diagonal=True).steps == steps
     assert solve(walls, costs=costs).cost == 3 * steps
+    assert distances(walls, diagonal=True).max() == steps
     assert np.array_equal(distances(walls, costs=costs).ravel(), 3 * np.arange(steps + 1))
 
 
@@ -240,3 +241,12 @@ def test_a_long_search_can_be_stopped_and_leaves_the_maze_usable(monkeypatch, co
         with pytest.raises(cancel.Abandoned):
             solve(maze, diagonal=True, costs=costs)
     assert solve(maze, goal=(2, 2), diagonal=True, costs=costs) == before
+
+
+@pytest.mark.parametrize("picture", ["...#./.#.../.####", "...#./.#.../.##.."])
+def test_corridors_with_and_without_room_for_a_diagonal(picture):
+    walls, out = drawn(picture), np.empty((3, 5), np.float32)
+    for limit in (None, 4.5, 1e300):
+        expected = dijkstra.field(walls, [(0, 0)], diagonal=True, limit=limit)
+        assert np.array_equal(distances(walls, diagonal=True, limit=limit), expected)
+        assert np.array_equal(distances(walls, diagonal=True, limit=limit, out=out), expected.astype(np.float32))
