@@ -78,9 +78,13 @@ def terminal_drawing(maze: MazeLike, route: Route | None, stream: TextIO, field:
 
 
 def _drawing(scene: Scene, stream: TextIO, *, compact: bool) -> str:
-    if has_colour(stream):
-        return (text.compact if compact and _has_blocks(stream) else text.coloured)(scene, _escapes(stream))
-    return text.plain(scene) if _has_blocks(stream) else text.in_ascii(text.plain(scene))
+    if not has_colour(stream):
+        drawing = text.plain(scene)
+    elif compact and _has_blocks(stream):
+        drawing = text.compact(scene, _escapes(stream))
+    else:
+        drawing = text.coloured(scene, _escapes(stream))
+    return drawing if _has_blocks(stream) else text.in_ascii(drawing)
 
 
 def _screen(stream: TextIO) -> tuple[int, int]:

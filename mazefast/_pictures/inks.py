@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-# The glow and the tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
+# The glow, wash and tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
 # low ink, so the three wall inks come first, in the order in which they are laid.
-WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(10)
+WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_WASH, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(11)
 HEAT_LEVELS = 256 - NEAREST
 
 # Route, start and goal differ in lightness as well as hue, so no kind of colour blindness confuses them.
@@ -14,6 +14,7 @@ _FLAT = {
     WALL_GLOW: "#b9bcc8",
     WALL_TINT: "#a11d12",
     FLOOR: "#f6f4ee",
+    FLOOR_WASH: "#ffc9b8",
     FLOOR_TINT: "#ff8a66",
     ROUTE: "#e8301c",
     START: "#1668e3",
@@ -41,7 +42,7 @@ def _heat_ramp() -> NDArray[np.uint8]:
     cones = (np.array(_OKLAB_TO_CONES) @ [lightness, chroma * np.cos(hue), chroma * np.sin(hue)]) ** 3
     linear = (np.array(_CONES_TO_LINEAR_RGB) @ cones).clip(0, 1)
     srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return (255 * srgb.T).round().astype(np.uint8)
+    return np.array((255 * srgb.T).round(), np.uint8)
 
 
 PALETTE = np.vstack([np.array([list(bytes.fromhex(_FLAT[ink][1:])) for ink in range(NEAREST)], np.uint8), _heat_ramp()])

@@ -1,7 +1,7 @@
 """What the SVG and HTML pictures share."""
 
 import html
-from importlib import resources
+from pathlib import Path
 from string import Template
 
 from . import inks
@@ -17,7 +17,7 @@ def title_of(scene: Scene) -> str:
 
 
 def asset(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def page(scene: Scene, body: str) -> str:

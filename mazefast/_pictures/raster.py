@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from .._checks import MAX_CELLS
 from .._errors import MazeError
 from .._native import paint
+from .._route import Route
+from .._search.single import distances
 from . import inks
 from .scene import Scene, strips
-from .sizes import mark_width, route_widths, scale_of
+from .sizes import RouteWidths, mark_width, route_widths, scale_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,16 +44,10 @@ def painted(scene: Scene) -> NDArray[np.uint8]:
     scale = scale_of(scene)
     pixels = ground(scene, scale)
     if scene.route is not None:
-        turns = scene.turns()
-        glow, halo, line = (_in_pixels(width, scale) for width in route_widths(scene))
-        # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
-        grain = max(1, halo // (4 * scale))
-        rough = turns // grain * grain + grain // 2
-        if glow > max(halo, line):
-            paint.stroke(pixels, rough, scale, _brush(glow, DISC), inks.WALL_GLOW, inks.RIM)
-        if halo > line:
-            paint.stroke(pixels, rough, scale, _brush(halo, DISC), inks.WALL_TINT, inks.FLOOR_TINT)
-        paint.stroke(pixels, turns, scale, _brush(line, DISC), inks.WALL_TINT, inks.ROUTE)
+        widths = route_widths(scene, scene.route)
+        if widths.wash:
+            _pour_route(pixels, scene, scene.route, widths, scale)
+        _brush_route(pixels, scene.turns(), RouteWidths(1) if widths.wash else widths, scale)
     for cell, shape, ink, rim in (scene.start, DISC, inks.START, inks.RIM), (scene.goal, DIAMOND, inks.GOAL, inks.WALL):
         if cell is not None:
             place, outer = np.array([cell], np.int32), _in_pixels(mark_width(scene, cell), scale)
@@ -59,6 +55,30 @@ def painted(scene: Scene) -> NDArray[np.uint8]:
             paint.stroke(pixels, place, scale, _brush(outer, shape), rim, rim)
             paint.stroke(pixels, place, scale, _brush(inner, shape), ink, ink)
     return pixels
+
+
+def _pour_route(pixels: NDArray[np.uint8], scene: Scene, route: Route, widths: RouteWidths, scale: int) -> None:
+    """Widens a route through open cells only. A shortest route hugs walls, and this shows which side it is on."""
+    sources = route.cells[scene.walls[tuple(route.cells.T)] == 0]
+    if len(sources):
+        away = distances(scene.walls, sources, limit=round(widths.wash / 2))
+        squares = pixels.reshape(scene.shape[0], scale, scene.shape[1], scale)
+        for strip in strips(scene.shape):
+            rows, cols = np.divmod(np.flatnonzero(away[strip] >= 0), scene.shape[1])
+            poured = np.where(away[strip][rows, cols] <= widths.line / 2, inks.ROUTE, inks.FLOOR_WASH)
+            squares[strip][rows, :, cols, :] = poured[:, None, None]
+
+
+def _brush_route(pixels: NDArray[np.uint8], turns: NDArray[np.int32], widths: RouteWidths, scale: int) -> None:
+    line, halo, glow = (_in_pixels(width, scale) for width in (widths.line, widths.halo, widths.glow))
+    # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
+    grain = max(1, halo // (4 * scale))
+    rough = turns // grain * grain + grain // 2
+    if glow > max(halo, line):
+        paint.stroke(pixels, rough, scale, _brush(glow, DISC), inks.WALL_GLOW, inks.RIM)
+    if halo > line:
+        paint.stroke(pixels, rough, scale, _brush(halo, DISC), inks.WALL_TINT, inks.FLOOR_TINT)
+    paint.stroke(pixels, turns, scale, _brush(line, DISC), inks.WALL_TINT, inks.ROUTE)
 
 
 def _in_pixels(cells: float, scale: int) -> int:

@@ -4,54 +4,65 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from .._route import Route
 from .._types import Cell, WallBytes
 from .scene import Scene
 
 LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture this long, from cells up to this big
+SMALL_SIDE = 64  # cells: in a maze up to this long, the route and the marks keep within their own cells
+LARGE_SIDE = 160  # cells: in a longer one, a cell is too small on a screen to hold the route
 LINE_SHARE = 0.44  # of a corridor's width
-SAMPLED_LINES, SAMPLED_LENGTH = 24, 4096
+SAMPLES, SIGHT = 64, 1024  # how many cells of a route to look around, and how far
 
 
 class RouteWidths(NamedTuple):
-    """The bands of a route in cells. They are laid widest first, and one no wider than the next is left out."""
+    """The bands of a route, in cells. They are laid widest first, and one no wider than the next is left out."""
 
-    glow: float  # pale, to part the route from heat, or from walls so fine that they blur into a middle tone
-    halo: float  # reddish, and the least that still shows when the whole picture is fitted to a screen
-    line: float  # solid, and sized for its corridors
+    line: float  # solid
+    halo: float = 0  # reddish, and the least that still shows when the whole picture is fitted to a screen
+    glow: float = 0  # pale, to part the route from heat, or from walls so fine that they blur into a middle tone
+    wash: float = 0  # in wide corridors, in place of those two; both it and the line then stop at walls
 
 
 def scale_of(scene: Scene) -> int:
     return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)
 
 
-def route_widths(scene: Scene) -> RouteWidths:
+def route_widths(scene: Scene, route: Route) -> RouteWidths:
     side = max(scene.shape)
-    halo, widest_line = side / 280, side / 130
-    corridor = corridor_width(scene.walls) if widest_line > LINE_SHARE else 1
-    line = max(LINE_SHARE, min(side / 200, 1), min(LINE_SHARE * corridor, widest_line))
-    if 2 * corridor < halo:
-        return RouteWidths(1.8 * halo, halo, line)
-    # Where cells are small, heat beside the line would only muddy it.
-    return RouteWidths(1 if scene.field is not None and side > 64 else 0, halo, line)
+    if side <= SMALL_SIDE:
+        return RouteWidths(LINE_SHARE)
+    halo, corridor = side / 280, corridor_width(scene.walls, route)
+    line = max(LINE_SHARE, min(side / 200, 1), min(LINE_SHARE * corridor, side / 130))
+    if side > LARGE_SIDE and max(4, 2 * halo) <= corridor <= side / 5:
+        line = max(3, min(0.7 * corridor, side / 80))
+        return RouteWidths(line, wash=min(1.4 * corridor, side / 18) if scene.field is None else 1.8 * line)
+    if side > LARGE_SIDE and corridor < 2 * halo:
+        return RouteWidths(line, halo, glow=max(line, halo) + 0.8 * halo)
+    return RouteWidths(line, halo, glow=0 if scene.field is None else 1)
 
 
 def mark_width(scene: Scene, cell: Cell) -> float:
     """The width in cells of the mark on a start or goal: one cell, unless that would be too small to find."""
-    width = max(scene.shape) / 56
+    width = 1 + (max(scene.shape) - SMALL_SIDE) / 40
     edges = sum(min(place, length - 1 - place) < width / 4 for place, length in zip(cell, scene.shape, strict=True))
     if width > 2:
-        width *= math.sqrt(2) ** edges  # each edge of the picture cuts off half
+        width *= 1.3**edges  # each edge of the picture cuts off half
     return max(1, min(width, 2 * min(scene.shape) - 1))
 
 
-def corridor_width(walls: WallBytes) -> float:
-    """The typical width of a corridor, from the open runs along a sample of rows and columns."""
-    runs = []
-    for grid in (walls, walls.T):
-        lines = grid[np.linspace(0, len(grid) - 1, SAMPLED_LINES + 2, dtype=int)[1:-1], :SAMPLED_LENGTH]
-        edges = np.flatnonzero(np.diff(lines, prepend=1, append=1))
-        runs.append(edges[1::2] - edges[::2])
-    lengths = np.sort(np.concatenate(runs))
-    # A line crosses a corridor or runs along it, so the width is among the shorter runs.
-    return float(lengths[len(lengths) // 3]) if len(lengths) else 1.0
+def corridor_width(walls: WallBytes, route: Route) -> int:
+    """How wide the way is along most of a route: at a sample of its cells, the shorter of the two open runs."""
+    cells = route.cells[:: len(route) // SAMPLES | 1]  # an odd stride meets both the rooms and the doors of a lattice
+    sight = np.arange(1, max(walls.shape) // 4 + 2)[:SIGHT]
+
+    def open_cells(down: int, across: int) -> NDArray[np.intp]:
+        rows, cols = cells[:, :1] + down * sight, cells[:, 1:] + across * sight
+        outside = (rows < 0) | (rows >= walls.shape[0]) | (cols < 0) | (cols >= walls.shape[1])
+        blocked = outside | (walls[rows % walls.shape[0], cols % walls.shape[1]] != 0)
+        return np.where(blocked.any(axis=1), blocked.argmax(axis=1), len(sight))
+
+    widths = 1 + np.minimum(open_cells(-1, 0) + open_cells(1, 0), open_cells(0, -1) + open_cells(0, 1))
+    return int(np.sort(widths)[len(widths) // 3])

@@ -31,7 +31,7 @@ def table(scene: Scene) -> str:
     meaning, labels = _labels(scene)
     cells = _opening_tags(scene) + labels + "</td>"
     rows = "\n".join(f"<tr>{''.join(row)}</tr>" for row in cells)
-    sizes = f"--rows:{scene.shape[0]};--cols:{scene.shape[1]};--letters:{max(3, *map(len, labels.flat))}"
+    sizes = f"--rows:{scene.shape[0]};--cols:{scene.shape[1]};--letters:{max(3, *map(len, labels.ravel().tolist()))}"
     sizes += f";--scale:{scene.scale}px" * bool(scene.scale)
     return (
         f'<style>\n{asset("table.css")}</style>\n<table class="mazefast" style="{CSS_COLOURS};{sizes}">\n'
@@ -78,4 +78,5 @@ def _opening_tags(scene: Scene) -> NDArray[np.object_]:
             classes[cell] += name
     named = classes != ""
     classes[named] = [f' class="{names[1:]}"' for names in classes[named]]
-    return "<td" + classes + styles + ">"
+    tags: NDArray[np.object_] = "<td" + classes + styles + ">"
+    return tags

@@ -52,10 +52,11 @@ def _cell_inks(scene: Scene) -> NDArray[np.uint8]:
 
 
 def coloured(scene: Scene, escape: Escape) -> str:
-    """Two characters a cell, on a background of its colour."""
-    letters = {inks.START: escape(inks.RIM, True) + "S ", inks.GOAL: escape(inks.WALL, True) + "G "}
-    blocks = np.array([escape(ink, False) + letters.get(ink, "  ") for ink in range(256)], object)
-    return _lines(blocks[_cell_inks(scene)])
+    """The plain drawing, with each cell on a background of its colour."""
+    glyphs = np.array(plain(scene).replace("█", " ").split("\n")).view("U2").reshape(scene.shape)
+    pens = {inks.ROUTE: escape(inks.RIM, True), inks.START: escape(inks.RIM, True), inks.GOAL: escape(inks.WALL, True)}
+    codes = np.array([escape(ink, False) + pens.get(ink, "") for ink in range(256)], object)
+    return _lines(codes[_cell_inks(scene)] + glyphs.astype(object))
 
 
 def compact(scene: Scene, escape: Escape) -> str:

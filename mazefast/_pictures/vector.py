@@ -30,13 +30,22 @@ def svg(scene: Scene) -> str:
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
             f'href="data:image/png;base64,{heat}"/>'
         )
-    # One path a strip, as XML readers refuse an attribute of more than 10 MB.
+    layers = list(_walls(scene))
+    if scene.route is not None:
+        widths = route_widths(scene, scene.route)
+        line = _polyline(scene.turns(), 0.7 * widths.line if widths.wash else max(widths.line, 0.8 * widths.halo))
+        # In wide corridors the line goes under the walls that it hugs, to show which side it is on.
+        layers = [line, *layers] if widths.wash else [*layers, line]
+    return "\n".join([*parts, *layers, *_marks(scene), "</svg>\n"])
+
+
+def _walls(scene: Scene) -> Iterator[str]:
+    """One path a strip, as XML readers refuse an attribute of more than 10 MB."""
     for strip in strips(scene.shape):
         left, top, width, height = _rectangles(scene.walls[strip])
         if len(left):
             outline = _repeated("M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width)
-            parts.append(f'<path fill="{css(inks.WALL)}" d="{outline}"/>')
-    return "\n".join([*parts, *_route(scene), *_marks(scene), "</svg>\n"])
+            yield f'<path fill="{css(inks.WALL)}" d="{outline}"/>'
 
 
 def _heat(scene: Scene) -> NDArray[np.uint8]:
@@ -50,14 +59,12 @@ def _heat(scene: Scene) -> NDArray[np.uint8]:
     return ground
 
 
-def _route(scene: Scene) -> Iterator[str]:
-    if scene.route is not None:
-        (down, across), widths = scene.turns().T, route_widths(scene)
-        width = max(widths.line, 0.8 * widths.halo)
-        yield (
-            f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{width:.2f}" '
-            f'stroke-linecap="round" stroke-linejoin="round" points="{_repeated("%d.5,%d.5 ", across, down)[:-1]}"/>'
-        )
+def _polyline(turns: NDArray[np.int32], width: float) -> str:
+    points = _repeated("%d.5,%d.5 ", turns[:, 1], turns[:, 0])[:-1]
+    return (
+        f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{width:.2f}" '
+        f'stroke-linecap="round" stroke-linejoin="round" points="{points}"/>'
+    )
 
 
 def _marks(scene: Scene) -> Iterator[str]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .._errors import MazeError
 from . import inks
 from .markup import CSS_COLOURS, asset, page, title_of
-from .scene import STRIP_CELLS, Scene
+from .scene import Scene, strips
 
 MAX_VIEWER_CELLS = 1 << 26
 
@@ -27,8 +27,7 @@ def viewer_page(scene: Scene) -> str:
     scene = scene.flooded()
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
-    whole = field.dtype == np.int32
-    distances = field[reached] if whole else field[reached].clip(max=np.finfo(np.float32).max).astype(np.float32)
+    distances = np.concatenate([_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)])
     route = np.empty(0, np.int32) if scene.route is None else scene.route.cells[:, 0] * cols + scene.route.cells[:, 1]
     maze = {
         "rows": rows,
@@ -36,10 +35,10 @@ def viewer_page(scene: Scene) -> str:
         "start": scene.start,
         "goal": scene.goal,
         "heatShown": heat_shown,
-        "whole": whole,
+        "whole": field.dtype == np.int32,
         "ramp": [inks.css(ink) for ink in range(inks.NEAREST, 256)],
-        "cells": _deflated((scene.walls ^ 1) + reached),  # 0 a wall, 1 unreached, 2 reached
-        "distances": _packed(distances.view(np.int32)),  # of the reached cells, in reading order
+        "cells": _deflated(((scene.walls ^ 1) + reached).ravel()),  # 0 a wall, 1 unreached, 2 reached
+        "distances": _packed(distances),  # of the reached cells, in reading order
         "route": _packed(route),
     }
     body = Template(asset("viewer.html")).substitute(
@@ -53,13 +52,20 @@ def viewer_page(scene: Scene) -> str:
     return page(scene, body)
 
 
+def _in_four_bytes(distances: NDArray[Any]) -> NDArray[np.int32]:
+    """Whole numbers as they are, and others as the bits of a float32."""
+    if distances.dtype == np.int32:
+        return distances
+    return distances.clip(max=np.finfo(np.float32).max).astype(np.float32).view(np.int32)
+
+
 def _packed(numbers: NDArray[np.int32]) -> str:
     """Differences between neighbours, all the lowest bytes first, which deflate far better than the numbers do."""
     differences = np.diff(numbers, prepend=np.int32(0)).astype("<i4", copy=False)
-    return _deflated(differences.view(np.uint8).reshape(-1, 4).T)
+    return _deflated(*differences.view(np.uint8).reshape(-1, 4).T)
 
 
-def _deflated(array: NDArray[Any]) -> str:
-    data, deflater = array.ravel(), zlib.compressobj(4)
-    pieces = [deflater.compress(data[at : at + STRIP_CELLS].data) for at in range(0, len(data), STRIP_CELLS)]
+def _deflated(*runs: NDArray[np.uint8]) -> str:
+    deflater = zlib.compressobj(4)
+    pieces = [deflater.compress(run[piece].tobytes()) for run in runs for piece in strips((len(run), 1))]
     return base64.b64encode(b"".join([*pieces, deflater.flush()])).decode()

@@ -109,8 +109,24 @@ def test_a_wide_route_leaves_the_walls_and_its_exact_cells_legible():
 
 
 @pytest.mark.parametrize("resampling", [Image.Resampling.NEAREST, Image.Resampling.BICUBIC])
-def test_the_route_of_a_thick_walled_maze_is_a_broad_line(resampling):
+def test_the_route_of_a_thick_walled_maze_is_a_broad_line_that_spares_the_walls(resampling):
     thin = Image.fromarray(mazefast.generate((41, 41), seed=1).walls * np.uint8(255))
     maze = Maze(np.asarray(thin.resize((902, 902), resampling)) > 127)
     route = mazefast.solve(maze)
-    assert has_ink(render(maze, route).image(), inks.ROUTE).sum() > 3 * len(route)
+    pixels, between_marks = render(maze, route).image(), np.s_[:, 30:-30]
+    assert has_ink(pixels, inks.ROUTE).sum() > 5 * len(route)
+    assert np.array_equal(has_ink(pixels, inks.WALL)[between_marks], maze.walls[between_marks])
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_a_broad_line_does_not_cross_the_thin_wall_that_it_hugs(scale):
+    walls = np.zeros((100, 400), bool)
+    walls[::20] = True
+    route = mazefast.solve(walls, (41, 0), (41, 399))
+    drawn = has_ink(render(walls, route, scale=scale).image(), inks.ROUTE, inks.FLOOR_WASH)[::scale, 200 * scale]
+    assert np.flatnonzero(drawn).tolist() == list(range(41, 53))
+
+
+def test_a_route_through_walls_is_drawn_over_them():
+    pixels = render([[0, 1, 0, 0]], [(0, 0), (0, 3)], scale=1).image()
+    assert np.array_equal(pixels, PALETTE[np.array([[inks.START, inks.WALL_TINT, inks.ROUTE, inks.GOAL]])])

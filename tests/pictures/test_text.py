@@ -63,7 +63,7 @@ def test_a_terminal_gets_the_colours_of_the_png(screen):
     field = mazefast.distances(MAZE)
     drawing = terminal_drawing(MAZE, ROUTE.cells[:4], screen(80, 24), field)
     assert colours(drawing, 48) == np.asarray(render(MAZE, ROUTE.cells[:4], field=field, scale=1).image()).tolist()
-    assert re.sub(r"\x1b\[.*?m", "", drawing).split("\n") == ["S" + " " * 9, " " * 10, "  G" + " " * 7]
+    assert re.sub(r"\x1b\[.*?m", "", drawing).split("\n") == ["S         ", "│         ", "╰─G       "]
     assert all(line.endswith("\x1b[0m") for line in drawing.split("\n"))
 
 
