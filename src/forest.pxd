@@ -31,7 +31,7 @@ ctypedef struct Twig:
 
 ctypedef struct Forest:
     const uint8_t *ways  # by cell
-    const int32_t *places  # by cell, where IN_TREE
+    const int32_t *places  # by cell; 0 unless IN_TREE
     const Twig *twigs  # by place
     const int32_t *spans  # [k][block]
     Py_ssize_t blocks

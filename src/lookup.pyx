@@ -29,6 +29,7 @@ from hierarchy cimport (
     restart,
 )
 from interrupt cimport Pace, spend
+from intrinsics cimport prefetch
 from memory cimport allocate_zeros, release
 from sight cimport Sight, corner_at, is_clear, look_around, sight_of
 from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
@@ -37,11 +38,12 @@ from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
 cdef enum:
     NO_ROUTE = -1
     UNKNOWN = -2  # only a search can tell
+    LOOK_AHEAD = 6  # pairs between a prefetch and its use
 
 NEEDS_SEARCH = <int> UNKNOWN
 
 cdef object ARRAY_TYPE = np.ndarray
-cdef frozenset WHOLE_NUMBER_TYPES = frozenset([int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])])
+cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.typecodes["AllInteger"]])
 
 # How a pair of cells is joined.
 ctypedef struct Plan:
@@ -91,7 +93,9 @@ cdef const void *address(table) except? NULL:
 cdef inline int64_t coordinate(number) except? -1:
     """-1 unless it is a whole number that fits."""
     cdef int overflow
-    return PyLong_AsLongLongAndOverflow(number, &overflow) if type(number) in WHOLE_NUMBER_TYPES else -1
+    if type(number) is int or type(number) in NUMPY_INTEGERS:
+        return PyLong_AsLongLongAndOverflow(number, &overflow)
+    return -1
 
 
 cdef inline int draw_to(Pen *pen, Py_ssize_t cell) except -1 nogil:
@@ -156,7 +160,14 @@ cdef class Lookup:
             cell = tuple(<list> cell)
         if type(cell) is tuple and len(<tuple> cell) == 2:
             row, col = coordinate((<tuple> cell)[0]), coordinate((<tuple> cell)[1])
-        return row * self.cols + col if self.is_open(row, col) else -1
+        if not self.is_open(row, col):
+            return -1
+        if self.forest.blocks:
+            prefetch(self.forest.places + row * self.cols + col)
+        return row * self.cols + col
+
+    cdef inline Py_ssize_t index_of(self, const int32_t *cell) noexcept nogil:
+        return cell[0] * self.cols + cell[1]
 
     def open_cells(self, const int64_t[:, :] cells):
         """A copy of the (n, 2) cells as int32, or None if any is not an open cell."""
@@ -176,10 +187,18 @@ cdef class Lookup:
     # Steps
 
     cdef inline Scratch borrow_scratch(self):
+        """None where there is no node to climb to."""
+        if not self.nodes:
+            return None
         try:
             return self.spare_scratch.pop()
         except IndexError:
             return Scratch(self.hierarchy.first_top + self.hierarchy.top_count)
+
+    cdef inline int give_back(self, Scratch scratch) except -1:
+        if scratch is not None:
+            self.spare_scratch.append(scratch)
+        return 0
 
     cdef bint look_from(self, Py_ssize_t cell, Couples *seen, Pace *pace) except -1 nogil:
         """Find the corners where a route from `cell` can enter the graph. False if they are too many."""
@@ -214,6 +233,8 @@ cdef class Lookup:
             across = llabs(one.root // self.cols - other.root // self.cols)
             across += llabs(one.root % self.cols - other.root % self.cols)
             spend(pace, across)
+        elif not self.nodes:
+            across = NO_ROUTE
         elif self.look_from(one.root, &scratch.near, pace) and self.look_from(other.root, &scratch.far, pace):
             self.climb_from(&scratch.near, &scratch.one, pace)
             self.climb_from(&scratch.far, &scratch.other, pace)
@@ -241,30 +262,41 @@ cdef class Lookup:
                 self.plan(one, other, &plan, scratch, &pace)
         else:  # quicker than giving up the GIL
             self.plan(one, other, &plan, scratch, &pace)
-        self.spare_scratch.append(scratch)
+        self.give_back(scratch)
         if plan.steps == UNKNOWN:
             return np.array((divmod(one, self.cols), divmod(other, self.cols)), np.int32)
         return plan.steps
 
-    def pairs(self, const int32_t[:, :] starts, const int32_t[:, :] goals, int32_t[::1] steps):
+    def pairs(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, int32_t[::1] steps):
         """Fill `steps` for checked cells. Returns how many are UNKNOWN."""
         cdef Scratch scratch = self.borrow_scratch()
-        cdef Py_ssize_t item, start, goal, unknown = 0
+        cdef Py_ssize_t item, soon, later, end, cell, unknown = 0
         cdef Pace pace = Pace(0)
         cdef Plan plan
         with nogil:
             for item in range(steps.shape[0]):
-                start, goal = starts[item, 0] * self.cols + starts[item, 1], goals[item, 0] * self.cols + goals[item, 1]
-                self.plan(start, goal, &plan, scratch, &pace)
+                # An answer from the forest is mostly two waits for memory: a cell's place, and then its twig.
+                soon, later = item + LOOK_AHEAD, item + 2 * LOOK_AHEAD
+                if self.forest.blocks and later < steps.shape[0]:
+                    for end in range(2):
+                        cell = self.index_of(&goals[later, 0] if end else &starts[later, 0])
+                        prefetch(self.forest.ways + cell)
+                        prefetch(self.forest.places + cell)
+                        cell = self.index_of(&goals[soon, 0] if end else &starts[soon, 0])
+                        prefetch(self.forest.twigs + self.forest.places[cell])
+                self.plan(self.index_of(&starts[item, 0]), self.index_of(&goals[item, 0]), &plan, scratch, &pace)
                 steps[item] = <int32_t> plan.steps
                 unknown += plan.steps == UNKNOWN
-        self.spare_scratch.append(scratch)
+        self.give_back(scratch)
         return unknown
 
     # Routes
 
-    def route(self, Py_ssize_t start, Py_ssize_t goal):
-        """The (n, 2) cells of a shortest route between two checked flat indices, or else NO_ROUTE or UNKNOWN."""
+    def route(self, start_cell, goal_cell):
+        """The (n, 2) cells of a shortest route, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
+        cdef Py_ssize_t start = self.flat(start_cell), goal = self.flat(goal_cell)
+        if start < 0 or goal < 0:
+            return None
         cdef Scratch scratch = self.borrow_scratch()
         cdef Pen pen = Pen(NULL, self.cols, Pace(0))
         cdef int32_t[:, ::1] cells
@@ -282,7 +314,7 @@ cdef class Lookup:
                     self.list_waypoints(&plan.meeting, scratch)
                     self.draw_waypoints(&scratch.far, &pen)
                 draw_to(&pen, goal)
-        self.spare_scratch.append(scratch)
+        self.give_back(scratch)
         return result
 
     cdef Py_ssize_t draw_rise(

@@ -69,19 +69,21 @@ class Index:
         if len(start_cells) != len(goal_cells):
             if not (one_start or one_goal):
                 raise EndpointError(f"the numbers of starts and goals differ: {len(start_cells)} and {len(goal_cells)}")
-            start_cells, goal_cells = np.broadcast_arrays(start_cells, goal_cells)
+            start_cells, goal_cells = map(np.ascontiguousarray, np.broadcast_arrays(start_cells, goal_cells))
         result = self._steps(start_cells, goal_cells, threads)
         return result.item() if one_start and one_goal else result
 
+    def _cell(self, given: CellLike | None, name: str) -> Cell:
+        return endpoint(self._maze, self._maze._bytes, given, name)
+
     def _cells(self, given: Any, name: str) -> tuple[NDArray[np.int32], bool]:
         """The checked (n, 2) cells, and whether they came as a single cell."""
-        walls = self._maze._bytes
         if given is not None:
             array = cell_array(given, name)
             if len(array) != 1 or np.ndim(given) == 2:
                 cells = self._lookup.open_cells(np.require(array, np.int64, "A"))
-                return open_cells(array, walls, name) if cells is None else cells, False
-        return np.array([endpoint(self._maze, walls, given, name)], np.int32), True
+                return open_cells(array, self._maze._bytes, name) if cells is None else cells, False
+        return np.array([self._cell(given, name)], np.int32), True
 
     def _steps(self, starts: NDArray[np.int32], goals: NDArray[np.int32], threads: int | None) -> NDArray[np.int32]:
         steps = np.empty(len(starts), np.int32)
@@ -96,7 +98,7 @@ class Index:
 
     def _search(self, starts: NDArray[np.int32], goals: NDArray[np.int32]) -> NDArray[np.int32]:
         steps = np.empty(len(starts), np.int32)
-        pair_steps(self._maze, np.ascontiguousarray(starts), np.ascontiguousarray(goals), steps)
+        pair_steps(self._maze, starts, goals, steps)
         return steps
 
     def _pairs_worth_a_task(self) -> int:
@@ -107,11 +109,11 @@ class Index:
 
     def route(self, start: CellLike, goal: CellLike) -> Route | None:
         """A shortest route, or None if there is none. Where several are shortest, it may not be that of `solve`."""
-        maze, walls = self._maze, self._maze._bytes
-        start, goal = endpoint(maze, walls, start, "start"), endpoint(maze, walls, goal, "goal")
-        cells = self._lookup.route(start[0] * walls.shape[1] + start[1], goal[0] * walls.shape[1] + goal[1])
+        cells = self._lookup.route(start, goal)
+        if cells is None:
+            return self.route(self._cell(start, "start"), self._cell(goal, "goal"))
         if isinstance(cells, int):
-            return solve(maze, start, goal) if cells == NEEDS_SEARCH else None
+            return solve(self._maze, start, goal) if cells == NEEDS_SEARCH else None
         return Route._adopt(cells, len(cells) - 1)
 
     def __getstate__(self) -> dict[str, Any]:
