@@ -22,7 +22,7 @@ from .._checks import check_size
 from .._errors import MazeError
 from .._types import WallBytes
 from .files import add_reading_flags, read_maze
-from .terminal import BAD_INPUT, SOLVED, console, printable, progress, say
+from .terminal import SOLVED, console, printable, progress, say
 
 EXAMPLE = """\
 mazefast bench --job field,route --plot speed.png
@@ -38,7 +38,6 @@ _PLOT_FORMATS = "png", "svg", "pdf"
 class _Grid(NamedTuple):
     name: str
     make: Callable[[], WallBytes]
-    asked_for: bool = True  # False for a file that was merely found in a folder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +91,6 @@ def run(args: argparse.Namespace) -> int:
     if args.memory and not memory.MEASURABLE:
         raise MazeError("--memory needs Linux or macOS")
     grids = [*_generated(args), *_files(args)]
-    out = sys.stderr if args.json == "-" else sys.stdout
     with ExitStack() as outputs:
         # Opened first, so that a bad path is refused before minutes of work.
         json_file = None if args.json in (None, "-") else outputs.enter_context(replacing(args.json))
@@ -101,17 +99,17 @@ def run(args: argparse.Namespace) -> int:
             contest.enter(_unique(args.job), _unique(args.solver))
             for name, reason in contest.skipped.items():
                 say(f"mazefast: skipping {name}: {reason}")
-            trials, status = _run_trials(contest, grids, args)
+            trials = _run_trials(contest, grids, args)
         if not trials:
-            return BAD_INPUT
-        _print_summary(trials, out)
+            raise MazeError("none of the files could be used")
+        _print_summary(trials, _table_stream(args))
         if args.json is not None:
             (json_file or sys.stdout.buffer).write(record.as_json(trials, contest.skipped).encode())
         if plot_file and plot_format:
             from .._bench import chart
 
             plot_file.write(chart.draw(trials, plot_format, printable))
-    return status
+    return SOLVED
 
 
 def _plot_format(target: str) -> str:
@@ -136,38 +134,44 @@ def _generated(args: argparse.Namespace) -> Iterator[_Grid]:
 
 
 def _files(args: argparse.Namespace) -> list[_Grid]:
+    """A file that was named is read now, so that a bad one stops the run at once. One in a folder waits its turn."""
+
     def read(path: str) -> WallBytes:
-        return read_maze(path, args).walls.astype(np.uint8)
+        try:
+            walls = read_maze(path, args).walls
+        except (MazeError, OSError) as error:
+            raise MazeError(f"{path}: {cause(error, path)}") from None
+        if walls.all():
+            raise MazeError(f"{path}: the maze has no open cell")
+        return walls.astype(np.uint8)
 
-    files = list(Walk(_unique(args.paths), dash_is_stdin=True))
-    for file in files:
-        if file.problem and file.path in args.paths:
-            raise MazeError(f"{file.path}: {file.problem}")
-    if args.paths and not files:
+    paths = [file.path for file in Walk(_unique(args.paths), dash_is_stdin=True)]
+    if args.paths and not paths:
         raise MazeError(f"found no maze files in {', '.join(args.paths)}")
-    return [_Grid(file.path, partial(read, file.path), file.path in args.paths) for file in files]
+    named = set(args.paths)
+    return [_Grid(path, read(path).copy if path in named else partial(read, path)) for path in paths]
 
 
-def _run_trials(contest: Contest, grids: list[_Grid], args: argparse.Namespace) -> tuple[list[Trial], int]:
-    trials, status = [], SOLVED
+def _run_trials(contest: Contest, grids: list[_Grid], args: argparse.Namespace) -> list[Trial]:
+    trials = []
     with progress("trials", len(grids) * len(contest.jobs)) as advance:
         for grid in grids:
             try:
                 walls = grid.make()
-                if walls.all():
-                    raise MazeError("the maze has no open cell")
-            except (MazeError, OSError) as error:
-                say(f"mazefast: skipping {grid.name}: {cause(error, grid.name)}")
-                status = BAD_INPUT if grid.asked_for else status
+            except MazeError as error:
+                say(f"mazefast: skipping {error}")
                 advance(len(contest.jobs))
                 continue
             for job in contest.jobs:
                 trials.append(trial := contest.trial(job, grid.name, walls, memory=args.memory))
-                # Looked up each time, since the progress bar swaps the streams for its own.
-                out = sys.stderr if args.json == "-" else sys.stdout
-                print(*map(printable, tables.trial_lines(trial)), "", sep="\n", file=out, flush=True)
+                print(*map(printable, tables.trial_lines(trial)), "", sep="\n", file=_table_stream(args), flush=True)
                 advance(1)
-    return trials, status
+    return trials
+
+
+def _table_stream(args: argparse.Namespace) -> TextIO:
+    """Ask each time: the progress bar swaps the streams for its own."""
+    return sys.stderr if args.json == "-" else sys.stdout
 
 
 def _print_summary(trials: list[Trial], out: TextIO) -> None:

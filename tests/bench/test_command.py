@@ -66,6 +66,17 @@ def test_bad_input_is_refused_in_one_line_before_any_work(words, complaint, tmp_
     assert (out, err.count("\n"), os.listdir()) == ("", 1, [])
 
 
+@pytest.mark.parametrize("path", ["maps", "maps/bad.map"])
+def test_a_run_with_no_usable_maze_leaves_the_old_results(path, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/bad.map").write_text("2 3\n0 1 0\n")
+    (tmp_path / "a.json").write_text("old")
+    assert main(["bench", path, "--job", "components", "--json", "a.json"]) == 2
+    assert "bad.map: " in capsys.readouterr().err
+    assert (tmp_path / "a.json").read_text() == "old"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_ends_the_contenders_too(tmp_path):
     (tmp_path / "mine.py").write_text(
