@@ -63,6 +63,10 @@ def test_options_are_pinned():
     assert digest(*dense, generate((60, 70), "rooms", seed=1, room_size=4)) == "98cea26cfaea773f"
 
 
+def test_a_maze_large_enough_that_some_draws_are_made_again_is_pinned():
+    assert digest(generate((1001, 1001), "kruskal", seed=1)) == "582b525bc68b2dde"
+
+
 def test_routes_are_pinned():
     route = random_route(seed=1)
     assert digest(route, maze_from_route(route, (31, 31), seed=1)) == "0071114faa028576"
