@@ -18,7 +18,7 @@ __version__ = "1.0.0"
 
 # These are imported on first use, which keeps `import mazefast` quick.
 _HOMES = {
-    "Routes": "_search.many",
+    "Routes": "_search.routes",
     "distance_tables": "_search.many",
     "solve_many": "_search.many",
     "components": "_search.regions",
@@ -46,8 +46,9 @@ if _TYPE_CHECKING:
     from ._pictures import Picture, render
     from ._scenarios import Scenarios, run_scenarios
     from ._search.index import Index
-    from ._search.many import Routes, distance_tables, solve_many
+    from ._search.many import distance_tables, solve_many
     from ._search.regions import components, farthest, nearest_source
+    from ._search.routes import Routes
 else:
 
     def __getattr__(name):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._checks import cell_inside, open_cell, wall_bytes
+from ._checks import cell_inside, copy_walls, open_cell, wall_bytes
 from ._errors import EndpointError
 from ._types import Cell, CellLike, WallBytes
 
@@ -18,7 +18,7 @@ class Maze:
     """A grid of walls with an optional start and goal. It never changes, so searches reuse what they prepare.
 
     Non-zero or True is a wall. An endpoint that is left out is its corner, top left or bottom right, if that cell
-    is open. None means that the maze has no such endpoint.
+    is open; if `walls` is itself a Maze, it is that maze's. None means that the maze has no such endpoint.
 
     >>> maze = Maze([[0, 1, 0],
     ...              [0, 0, 0]])
@@ -40,7 +40,9 @@ class Maze:
         start: CellLike | EllipsisType | None = ...,
         goal: CellLike | EllipsisType | None = ...,
     ):
-        self._fill(wall_bytes(walls) != 0, start, goal)
+        if isinstance(walls, Maze):
+            start, goal = walls.start if start is ... else start, walls.goal if goal is ... else goal
+        self._fill(copy_walls(wall_bytes(walls)), start, goal)
 
     @classmethod
     def _adopt(

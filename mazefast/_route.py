@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from numbers import Real
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -90,7 +90,13 @@ class Route:
     def __iter__(self) -> Iterator[Cell]:
         return zip(*self._cells.T.tolist(), strict=True)
 
-    def __getitem__(self, item: int) -> Cell:
+    @overload
+    def __getitem__(self, item: int) -> Cell: ...
+    @overload
+    def __getitem__(self, item: slice) -> list[Cell]: ...
+    def __getitem__(self, item: int | slice) -> Cell | list[Cell]:
+        if isinstance(item, slice):
+            return [(row, col) for row, col in self._cells[item].tolist()]
         return self._cells.item(item, 0), self._cells.item(item, 1)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

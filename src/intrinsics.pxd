@@ -1,6 +1,6 @@
 # The functions of intrinsics.h.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -10,6 +10,24 @@ cdef extern from "intrinsics.h" nogil:
     uint64_t reverse_bytes(uint64_t word) noexcept
     void prefetch(const void *address) noexcept
     bint cpu_has_avx2() noexcept
+    void prefer_huge_pages(void *block, size_t size) noexcept
     uint64_t load_word(const void *source) noexcept
     void store_word(void *target, uint64_t word) noexcept
     uint64_t equal_bits(const uint8_t *sixty_four_bytes, uint8_t value) noexcept
+
+    ctypedef struct Lanes:  # 16 uint16
+        pass
+
+    Lanes lanes_of(uint16_t value) noexcept
+    Lanes lanes_load(const uint16_t *source) noexcept
+    Lanes lanes_widen(const uint8_t *sixteen_bytes) noexcept
+    void lanes_store(uint16_t *target, Lanes a) noexcept
+    Lanes lanes_add(Lanes a, Lanes b) noexcept  # stops at 0xFFFF
+    Lanes lanes_excess(Lanes a, Lanes b) noexcept  # a - b, stops at 0
+    Lanes lanes_min(Lanes a, Lanes b) noexcept
+    Lanes lanes_signed_min(Lanes a, Lanes b) noexcept
+    Lanes lanes_equal(Lanes a, Lanes b) noexcept  # 0xFFFF or 0
+    Lanes lanes_or(Lanes a, Lanes b) noexcept
+    bint lanes_any(Lanes a) noexcept
+    uint16_t lanes_least(Lanes a) noexcept
+    void transpose_16x16(const uint16_t *source, uint16_t *target) noexcept  # they must not overlap

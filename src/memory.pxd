@@ -2,6 +2,8 @@
 
 from cpython.exc cimport PyErr_NoMemory
 
+from intrinsics cimport prefer_huge_pages
+
 
 cdef extern from "Python.h" nogil:
     void *PyMem_RawMalloc(size_t size) noexcept
@@ -28,3 +30,10 @@ cdef inline void *allocate_zeros(size_t size) except NULL nogil:
 cdef inline void *resize(void *block, size_t size) except NULL nogil:
     """On failure the old block stays, for the caller to release."""
     return allocated(PyMem_RawRealloc(block, size))
+
+
+cdef inline void *allocate_big(size_t size) except NULL nogil:
+    """For scratch space in proportion to a grid."""
+    cdef void *block = allocate(size)
+    prefer_huge_pages(block, size)
+    return block

@@ -45,3 +45,11 @@ def cli(tmp_path):
         return subprocess.run([sys.executable, "-m", "mazefast", *map(str, words)], **(defaults | options))
 
     return run
+
+
+@pytest.fixture(params=tuned.search.KERNELS)
+def kernel(request, cpu_path):
+    """Runs the test with each kernel of the plain search forced, on each build."""
+    tuned.search.force(request.param)
+    yield request.param
+    tuned.search.force("automatic")

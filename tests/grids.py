@@ -1,6 +1,7 @@
 """Grids for tests: drawn by hand, or by Hypothesis."""
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
 
 
@@ -23,3 +24,20 @@ def open_cells(walls):
     """A strategy for one open cell of `walls`."""
     cells = np.argwhere(np.asarray(walls) == 0)
     return st.integers(0, len(cells) - 1).map(lambda item: tuple(cells[item].tolist()))
+
+
+@st.composite
+def lattices(draw, rows=24, cols=24):
+    """Random walls in which every pillar is solid, with the pillars on any of the four offsets."""
+    walls = draw(grids(rows, cols))
+    walls[draw(st.integers(0, 1)) :: 2, draw(st.integers(0, 1)) :: 2] = True
+    assume(not walls.all())
+    return walls
+
+
+def serpentine(rows, cols, width=1):
+    """One corridor that runs to and fro from the top left."""
+    walls = np.zeros((rows, cols), bool)
+    walls[width :: width + 1] = True
+    walls[width :: 2 * width + 2, -width:] = walls[2 * width + 1 :: 2 * width + 2, :width] = False
+    return walls

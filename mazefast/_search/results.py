@@ -5,17 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import blocks
 from .._errors import MazeError
-from .._native.cancel import checkpoint
 from .._types import Cell
 
 STEP_TYPES = ("int32", "int16")
 LENGTH_TYPES = ("float64", "float32")
 
-_BLOCK = 1 << 22  # cells to hand NumPy at a time, as Ctrl-C waits for it
 
-
-def check_out(out: Any, shape: tuple[int, ...], dtypes: tuple[str, ...], *inputs: NDArray[Any]) -> None:
+def check_out(out: Any, shape: tuple[int, ...], dtypes: tuple[str, ...], *inputs: object) -> None:
     """Refuse an `out` that cannot take the result, or that would overwrite one of the `inputs`."""
     if not isinstance(out, np.ndarray):
         raise MazeError(f"out must be a NumPy array, not a {type(out).__name__}")
@@ -25,7 +23,7 @@ def check_out(out: Any, shape: tuple[int, ...], dtypes: tuple[str, ...], *inputs
         raise MazeError(f"out must be {' or '.join(dtypes)} for these distances, not {out.dtype}")
     if not out.flags.writeable:
         raise MazeError("out is read-only")
-    if any(np.may_share_memory(out, array) and np.shares_memory(out, array) for array in inputs):
+    if any(isinstance(array, np.ndarray) and np.shares_memory(out, array) for array in inputs):
         raise MazeError("out shares memory with an input, which would be overwritten")
 
 
@@ -34,19 +32,22 @@ def can_fill(out: NDArray[Any] | None, dtype: type) -> bool:
     return out is not None and out.dtype == dtype and out.flags.c_contiguous and out.flags.aligned
 
 
-def deliver(field: NDArray[Any], out: NDArray[Any] | None) -> NDArray[Any]:
-    """`field` itself, or `out` with `field` copied in. If a distance does not fit, `out` is left as it was."""
+def deliver(field: NDArray[Any], out: NDArray[Any] | None, first: int = 0) -> NDArray[Any]:
+    """`field` itself, or `out` with `field` copied in. If a distance does not fit, `out` is left as it was.
+
+    `first` is where the two begin along the first axis of the caller's whole result.
+    """
     if out is None or out is field:
         return field
     if out.itemsize < field.itemsize:
         most = np.iinfo(out.dtype).max if out.dtype.kind == "i" else float(np.finfo(out.dtype).max)
-        if field.max() > most:
-            cell = tuple(map(int, np.unravel_index(field.argmax(), field.shape)))
-            raise MazeError(f"the distance {field[cell]} at {cell} does not fit in out, which is {out.dtype.name}")
-    rows = max(1, _BLOCK // field.shape[1])
-    for top in range(0, len(field), rows):
-        out[top : top + rows] = field[top : top + rows]
-        checkpoint()
+        for part in blocks(field):
+            if (highest := field[part].max()) > most:
+                top, *rest = np.argwhere(field[part] == highest)[0].tolist()
+                place = (first + part.start + top, *rest)
+                raise MazeError(f"the distance {highest} at {place} does not fit in out, which is {out.dtype.name}")
+    for part in blocks(field):
+        out[part] = field[part]
     return out
 
 
@@ -70,9 +71,8 @@ def closest_reached(field: NDArray[Any], goal: Cell) -> Cell:
 def _closest_in(window: NDArray[Any], row: int, col: int) -> tuple[int, float, int, int] | None:
     """(Manhattan distance, value, row, col) of the window's best cell. In each row, only two cells can be it."""
     found = []
-    rows = max(1, _BLOCK // window.shape[1])
-    for top in range(0, len(window), rows):
-        reached = window[top : top + rows] >= 0
+    for part in blocks(window):
+        top, reached = part.start, window[part] >= 0
         for side, sign in ((reached[:, col::-1], -1), (reached[:, col:], 1)):
             lines = np.flatnonzero(side.any(axis=1))
             if len(lines):
@@ -81,5 +81,4 @@ def _closest_in(window: NDArray[Any], row: int, col: int) -> tuple[int, float, i
                 values = window[top + lines, cols]
                 best = np.lexsort((values, gaps))[0]
                 found.append((int(gaps[best]), values[best].item(), top + int(lines[best]), int(cols[best])))
-        checkpoint()
     return min(found, default=None)

@@ -1,0 +1,77 @@
+"""Routes from what a search leaves behind: a distance field, or moves."""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from descent cimport descend, follow
+from interrupt cimport Pace, spend
+from memory cimport allocate, release
+from terms cimport Cell, Grid, is_inside, moved
+
+
+cdef bint is_level(const int32_t[:, ::1] field, Cell cell) noexcept nogil:
+    """Whether each neighbour of a cell is unreached or within one step of it, as in any field of step counts."""
+    cdef Grid grid = Grid(NULL, field.shape[0], field.shape[1])
+    cdef int64_t here = field[cell.row, cell.col], there
+    cdef int direction
+    cdef Cell neighbour
+    for direction in range(4):
+        neighbour = moved(cell, direction)
+        if is_inside(&grid, neighbour):
+            there = field[neighbour.row, neighbour.col]
+            if there != -1 and not max(here - 1, 0) <= there <= here + 1:
+                return False
+    return True
+
+
+def down_field(const int32_t[:, ::1] field, int32_t row, int32_t col, int32_t[:, ::1] cells):
+    """Fill `cells` with the route to (row, col). Returns None, or a cell at which the field is no step count."""
+    cdef Pace pace = Pace(0)
+    cdef Cell at = Cell(row, col)
+    cdef Cell *route = <Cell *> &cells[0, 0]
+    cdef int32_t steps = cells.shape[0] - 1
+    cdef Py_ssize_t step
+    cdef bint sound
+    cdef uint8_t *moves = <uint8_t *> allocate(steps)
+    try:
+        with nogil:
+            sound = descend(&field[0, 0], field.shape[0], field.shape[1], &at, steps, moves, &pace) == 0
+            if sound:
+                follow(at, moves, steps, route, &pace)
+                for step in range(cells.shape[0]):
+                    at = route[step]
+                    if not is_level(field, at):
+                        sound = False
+                        break
+                    spend(&pace, 1)
+    finally:
+        release(moves)
+    return None if sound else (at.row, at.col)
+
+
+def along_moves(int32_t row, int32_t col, const uint8_t[::1] moves, int32_t[:, ::1] cells):
+    """Fill `cells`, one more than the moves, from (row, col)."""
+    cdef Pace pace = Pace(0)
+    follow(Cell(row, col), &moves[0] if moves.shape[0] else NULL, moves.shape[0], <Cell *> &cells[0, 0], &pace)
+
+
+def mark_routes(
+    const int32_t[:, :] starts,
+    const int32_t[:] steps,
+    const int64_t[:] first_moves,
+    const uint8_t[::1] moves,
+    uint8_t[:, :, ::1] masks,
+):
+    """Set the cells of each route in its own mask."""
+    cdef Pace pace = Pace(0)
+    cdef Grid grid = Grid(NULL, masks.shape[1], masks.shape[2])
+    cdef Py_ssize_t item, step
+    cdef Cell here
+    with nogil:
+        for item in range(steps.shape[0]):
+            here = Cell(starts[item, 0], starts[item, 1])
+            for step in range(<Py_ssize_t> steps[item] + 1):
+                if step:
+                    here = moved(here, moves[first_moves[item] + step - 1])
+                if is_inside(&grid, here):
+                    masks[item, here.row, here.col] = 1
+                spend(&pace, 4)

@@ -1,0 +1,217 @@
+# The graph that the corridor kernel walks: one byte of exits for each node.
+#
+# On any grid the nodes are the cells. But most mazes are a lattice of rooms, doors and solid pillars:
+#
+#       R d R d R       Where every pillar is a wall, a door leads only to the rooms on either side of it.
+#       d # d # d       The nodes are then the rooms alone, two steps apart and a quarter as many,
+#       R d R d R       with a border of blocked nodes round them. Doors get their distances afterwards.
+#
+# On open ground a flood would reach most cells twice. So a walker that came sideways turns up or down only beside a
+# wall: elsewhere the cell behind it has already turned, and arrives no later.
+
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from interrupt cimport Pace, spend
+from intrinsics cimport equal_bits
+from terms cimport DOWN, LEFT, RIGHT, UP, Cell, Grid
+
+
+cdef enum:
+    EXIT_UP = 1 << UP
+    EXIT_LEFT = 1 << LEFT
+    EXIT_DOWN = 1 << DOWN
+    EXIT_RIGHT = 1 << RIGHT
+    TURN_UP = EXIT_UP << 4  # EXIT_UP for a walker that came sideways
+    TURN_DOWN = EXIT_DOWN << 3
+    BLOCKED = 0x40
+    FRESH = 0x80  # open, and not yet visited
+
+    CHUNK = 32  # nodes are made this many at a time, so the array needs as many spare bytes at its end
+
+ctypedef struct Layout:
+    int stride  # the steps between nodes: 1, or 2 on a lattice
+    int first_row  # of the rooms: 0 or 1
+    int first_col
+    Py_ssize_t pitch  # nodes a row
+    Py_ssize_t count
+
+
+cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col, Pace *pace) except -1 nogil:
+    cdef Py_ssize_t size = grid.rows * grid.cols, row, at, end
+    cdef uint64_t pillars
+    for row in range(1 - first_row, grid.rows, 2):
+        at, end = row * grid.cols + 1 - first_col, (row + 1) * grid.cols
+        while at < end and at + 64 <= size:
+            pillars = 0x5555555555555555ULL if end - at >= 64 else 0x5555555555555555ULL & ((1ULL << (end - at)) - 1)
+            if equal_bits(grid.walls + at, 0) & pillars:
+                return False
+            at += 64
+        while at < end:
+            if not grid.walls[at]:
+                return False
+            at += 2
+        spend(pace, grid.cols // 16)
+    return True
+
+
+cdef inline Layout cell_layout(const Grid *grid) noexcept nogil:
+    return Layout(1, 0, 0, grid.cols, grid.rows * grid.cols)
+
+
+cdef inline int find_layout(const Grid *grid, Layout *layout, Pace *pace) except -1 nogil:
+    """The lattice if the grid is one, else the cells. On a thin grid the lattice's border would outweigh its gain."""
+    cdef int corner
+    cdef Py_ssize_t pitch, rows
+    layout[0] = cell_layout(grid)
+    if min(grid.rows, grid.cols) < 5:
+        return 0
+    for corner in range(4):
+        if has_solid_pillars(grid, corner >> 1, corner & 1, pace):
+            pitch, rows = (grid.cols + 1 - (corner & 1)) // 2 + 1, (grid.rows + 1 - (corner >> 1)) // 2 + 2
+            layout[0] = Layout(2, corner >> 1, corner & 1, pitch, rows * pitch + 1)
+            break
+    return 0
+
+
+cdef inline bint is_node(const Layout *layout, Cell cell) noexcept nogil:
+    return layout.stride == 1 or not ((cell.row ^ layout.first_row) | (cell.col ^ layout.first_col)) & 1
+
+
+cdef inline Py_ssize_t node_of(const Layout *layout, Cell cell) noexcept nogil:
+    """The node of a cell. For a door, that of the room above it or to its left, which may be in the border."""
+    if layout.stride == 1:
+        return cell.row * layout.pitch + cell.col
+    return ((cell.row + 2 - layout.first_row) >> 1) * layout.pitch + ((cell.col + 2 - layout.first_col) >> 1)
+
+
+cdef inline int door_axis(const Layout *layout, Cell door) noexcept nogil:
+    """DOWN or RIGHT: the way from a door's first room to its second."""
+    return DOWN if (door.row ^ layout.first_row) & 1 else RIGHT
+
+
+cdef inline Py_ssize_t node_change(const Layout *layout, int direction) noexcept nogil:
+    cdef Py_ssize_t size = 1 if direction & 1 else layout.pitch
+    return size if direction & 2 else -size
+
+
+cdef inline const uint8_t *window(const Grid *grid, Py_ssize_t at, Py_ssize_t length, uint8_t *spare) noexcept nogil:
+    """`length` bytes from a flat position, where anything before or after the grid is wall."""
+    cdef Py_ssize_t size = grid.rows * grid.cols
+    if at >= 0 and at + length <= size:
+        return grid.walls + at
+    if at + length <= 0 or at >= size:
+        return <const uint8_t *> b"##################################################################"  # 2 * CHUNK + 2
+    cdef Py_ssize_t begin = max(at, 0), end = min(at + length, size)
+    memset(spare, 1, length)
+    if begin < end:
+        memcpy(spare + begin - at, grid.walls + begin, end - begin)
+    return spare
+
+
+cdef inline uint8_t if_open(uint8_t wall, uint8_t bits) noexcept nogil:
+    return 0 if wall else bits
+
+
+cdef inline void make_chunk(const Grid *grid, Py_ssize_t at, int stride, uint8_t *nodes) noexcept nogil:
+    """The nodes of CHUNK cells, `stride` apart from a flat position. A row wraps round into the next."""
+    cdef uint8_t spare[3][2 * CHUNK + 2]
+    cdef uint8_t made[CHUNK]
+    cdef const uint8_t *above = window(grid, at - 1 - grid.cols, stride * CHUNK + 2, spare[0])
+    cdef const uint8_t *level = window(grid, at - 1, stride * CHUNK + 2, spare[1])
+    cdef const uint8_t *below = window(grid, at - 1 + grid.cols, stride * CHUNK + 2, spare[2])
+    cdef uint8_t allowed = 0xFF if grid.cols > 1 else 0xFF & ~(EXIT_LEFT | EXIT_RIGHT), up, down, exits
+    cdef Py_ssize_t i, left
+    for i in range(CHUNK):
+        left = stride * i
+        up, down = if_open(above[left + 1], EXIT_UP | TURN_UP), if_open(below[left + 1], EXIT_DOWN | TURN_DOWN)
+        if stride == 1:
+            up &= ~if_open(above[left] | above[left + 2], TURN_UP)
+            down &= ~if_open(below[left] | below[left + 2], TURN_DOWN)
+        exits = FRESH | up | down | if_open(level[left], EXIT_LEFT) | if_open(level[left + 2], EXIT_RIGHT)
+        made[i] = <uint8_t> BLOCKED if level[left + 1] else exits & allowed
+    memcpy(nodes, made, CHUNK)
+
+
+cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) except -1 nogil:
+    cdef Py_ssize_t chunk, row
+    for chunk in range((grid.rows * grid.cols + CHUNK - 1) // CHUNK):
+        make_chunk(grid, CHUNK * chunk, 1, nodes + CHUNK * chunk)
+        spend(pace, CHUNK // 4)
+    if grid.cols == 1:
+        return 0
+    for row in range(grid.rows):
+        nodes[row * grid.cols] &= ~EXIT_LEFT
+        nodes[(row + 1) * grid.cols - 1] &= ~EXIT_RIGHT
+        spend(pace, 1)
+    return 0
+
+
+cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, Pace *pace) except -1 nogil:
+    """An exit that wraps round a row leads into the border, where it ends."""
+    cdef Py_ssize_t row, chunk
+    memset(nodes, BLOCKED, layout.pitch)
+    for row in range(layout.first_row, grid.rows, 2):
+        nodes += layout.pitch
+        nodes[0] = BLOCKED
+        for chunk in range((layout.pitch + CHUNK - 2) // CHUNK):
+            make_chunk(grid, row * grid.cols + layout.first_col + 2 * CHUNK * chunk, 2, nodes + 1 + CHUNK * chunk)
+            spend(pace, CHUNK // 2)
+    memset(nodes + layout.pitch, BLOCKED, layout.pitch + 1)
+    return 0
+
+
+cdef inline int make_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, Pace *pace) except -1 nogil:
+    return make_cell_nodes(grid, nodes, pace) if layout.stride == 1 else make_room_nodes(grid, layout, nodes, pace)
+
+
+cdef inline int32_t door_distance(uint8_t wall, uint32_t one_room, uint32_t other, uint32_t limit) noexcept nogil:
+    """Unsigned, an unreached room is past any limit."""
+    cdef uint32_t nearer = min(one_room, other)
+    return (nearer + 1) | -<uint32_t> ((wall != 0) | (nearer >= limit))
+
+
+cdef inline void write_room_row(
+    const uint8_t *walls, const int32_t *rooms, Py_ssize_t pairs, int32_t limit, int32_t *field
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(pairs):
+        field[2 * i] = rooms[i]
+        field[2 * i + 1] = door_distance(walls[2 * i + 1], rooms[i], rooms[i + 1], limit)
+
+
+cdef inline void write_door_row(
+    const uint8_t *walls, const int32_t *above, const int32_t *below, Py_ssize_t pairs, int32_t limit, int32_t *field
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(pairs):
+        field[2 * i] = door_distance(walls[2 * i], above[i], below[i], limit)
+        field[2 * i + 1] = -1
+
+
+cdef inline int write_lattice(
+    const Grid *grid, const Layout *layout, const int32_t *rooms, int32_t limit, int32_t *field, Pace *pace
+) except -1 nogil:
+    """Spread the distances of the nodes over the cells. A door is one step past the nearer of its rooms."""
+    cdef Py_ssize_t first = layout.first_col, pairs = (grid.cols - first) // 2, last = grid.cols - 1, row
+    cdef bint ends_in_room = (grid.cols - first) & 1
+    cdef const uint8_t *walls = grid.walls
+    cdef const int32_t *above
+    cdef const int32_t *below
+    for row in range(grid.rows):
+        above = rooms + node_of(layout, Cell(row, first))
+        if (row ^ layout.first_row) & 1:
+            below = above + layout.pitch
+            field[0] = -1
+            write_door_row(walls + first, above, below, pairs, limit, field + first)
+            if ends_in_room:
+                field[last] = door_distance(walls[last], above[pairs], below[pairs], limit)
+        else:
+            field[0] = door_distance(walls[0], (above - 1)[0], above[0], limit)
+            write_room_row(walls + first, above, pairs, limit, field + first)
+            if ends_in_room:
+                field[last] = above[pairs]
+        walls += grid.cols
+        field += grid.cols
+        spend(pace, grid.cols // 2)
+    return 0

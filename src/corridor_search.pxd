@@ -1,0 +1,332 @@
+# The corridor kernel, for mazes: a breadth-first queue with no branch that depends on the walls.
+#
+# A textbook search loses its time to mispredicted branches, about one a cell. Here a queue entry is one word,
+#
+#       heading: 2 bits | distance: 31 bits | node: 31 bits
+#
+# and nodes (corridor_graph.pxd) are marked when they are popped. The node's exits, less the way back, pick a row of a
+# table that holds what to add to the entry for each child. All three are stored, and the tail moves on by the row's
+# count. A node that was visited before picks the empty row.
+#
+# A visited node holds its distance modulo 64. Neighbours differ by at most 2, so that is enough to backtrack, and a
+# route needs no field.
+
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memmove, memset
+
+from corridor_graph cimport (
+    CHUNK, EXIT_DOWN, EXIT_LEFT, EXIT_RIGHT, EXIT_UP, FRESH, TURN_DOWN, TURN_UP, Layout, door_axis, is_node,
+    make_nodes, node_change, node_of, write_lattice,
+)
+from interrupt cimport WORK_BUDGET, Pace, spend
+from intrinsics cimport prefetch
+from memory cimport allocate_big, release, resize
+from terms cimport (
+    DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached,
+)
+
+
+cdef enum:
+    FIELD_BITS = 31
+    FIELD_MASK = 0x7FFFFFFF
+    HEADING_SHIFT = 62
+    MARK_MASK = 0x3F
+    GROUP = 4
+    AHEAD = 16  # entries between a prefetch and its use
+    BATCH = 256  # pops between looks at the queue's room
+
+ctypedef struct Children:
+    uint64_t change[3]
+    uint64_t count
+
+ctypedef struct CorridorSearch:
+    Grid grid
+    Layout layout
+    uint8_t *exits  # the nodes as they were made
+    uint8_t *marks  # a copy that the search writes on
+    Py_ssize_t node_room
+    bint made  # whether `exits` is of this grid
+    bint logged  # whether the queue still lists every node that `marks` has changed at
+    int32_t *rooms  # the distances of a lattice's nodes
+    uint64_t *queue
+    Py_ssize_t queue_room
+    Py_ssize_t head
+    Py_ssize_t tail
+    int64_t limit
+    Py_ssize_t goals[2]  # the goal's node, or the two rooms of a door
+    Cell start
+    Cell goal
+    uint8_t onward[4]  # by heading: the exits that a walker may take
+    Children children[MARK_MASK + 1]
+
+
+cdef inline uint64_t entry_of(Py_ssize_t node, int distance, int heading) noexcept nogil:
+    """A queue entry. With a negative `node` it is a change, to be added to an entry that has no heading."""
+    return <uint64_t> node + (<uint64_t> distance << FIELD_BITS) + (<uint64_t> heading << HEADING_SHIFT)
+
+
+cdef inline void make_table(CorridorSearch *search) noexcept nogil:
+    cdef int[6] heading_of_bit = [UP, LEFT, DOWN, RIGHT, UP, DOWN]
+    cdef Children *row
+    cdef int bit, exits, heading
+    cdef uint64_t change
+    search.onward[UP] = EXIT_UP | EXIT_LEFT | EXIT_RIGHT
+    search.onward[DOWN] = EXIT_DOWN | EXIT_LEFT | EXIT_RIGHT
+    search.onward[LEFT] = EXIT_LEFT | TURN_UP | TURN_DOWN
+    search.onward[RIGHT] = EXIT_RIGHT | TURN_UP | TURN_DOWN
+    memset(search.children, 0, sizeof(Children))
+    for bit in range(6):
+        heading = heading_of_bit[bit]
+        change = entry_of(node_change(&search.layout, heading), search.layout.stride, heading)
+        for exits in range(1 << bit):
+            row = &search.children[exits | 1 << bit]
+            row.change[0] = change
+            row.change[1] = search.children[exits].change[0]
+            row.change[2] = search.children[exits].change[1]
+            row.count = search.children[exits].count + 1
+
+
+cdef inline int open_corridors(
+    CorridorSearch *search, const Grid *grid, const Layout *layout, Pace *pace
+) except -1 nogil:
+    """Get ready for a search, from a zeroed CorridorSearch or from what any earlier search left."""
+    cdef Py_ssize_t i, node
+    if not search.made:
+        if search.node_room < layout.count:
+            release(search.exits)
+            search.exits, search.node_room = NULL, 0
+            search.exits = <uint8_t *> allocate_big(2 * (layout.count + CHUNK))
+            search.marks, search.node_room = search.exits + layout.count + CHUNK, layout.count
+        if search.layout.pitch != layout.pitch or search.layout.stride != layout.stride:
+            search.layout = layout[0]
+            make_table(search)
+        search.grid, search.layout, search.logged = grid[0], layout[0], False
+        make_nodes(grid, layout, search.exits, pace)
+        search.made = True
+    if search.logged:
+        for i in range(search.tail):
+            node = search.queue[i] & FIELD_MASK
+            search.marks[node] = search.exits[node]
+    else:
+        node = 0
+        while node < layout.count:
+            i = min(layout.count - node, <Py_ssize_t> WORK_BUDGET)
+            memcpy(search.marks + node, search.exits + node, i)
+            spend(pace, i // 16)
+            node += i
+    search.head, search.tail, search.logged = 0, 0, True
+    return 0
+
+
+cdef inline void close_corridors(CorridorSearch *search) noexcept nogil:
+    release(search.exits)
+    release(search.rooms)
+    release(search.queue)
+
+
+cdef inline int make_room(CorridorSearch *search) except -1 nogil:
+    """Make room for a batch of pops. A search that fills the queue has paid for copying all the marks afresh."""
+    cdef Py_ssize_t waiting = search.tail - search.head, room
+    if search.tail + 3 * BATCH <= search.queue_room:
+        return 0
+    if search.head:
+        memmove(search.queue, search.queue + search.head, waiting * sizeof(uint64_t))
+        search.head, search.tail, search.logged = 0, waiting, False
+    if 2 * waiting + 3 * BATCH > search.queue_room:
+        room = max(2 * waiting, search.layout.count // 256) + 8 * BATCH
+        search.queue = <uint64_t *> resize(search.queue, room * sizeof(uint64_t))
+        search.queue_room = room
+    return 0
+
+
+cdef inline void push(CorridorSearch *search, Py_ssize_t node, int distance, int heading) noexcept nogil:
+    search.queue[search.tail] = entry_of(node, distance, heading)
+    search.tail += 1
+
+
+cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t count, Pace *pace) except -1 nogil:
+    """Queue in order of distance: source nodes as if heading up, the rooms beside source doors, the nodes below."""
+    cdef const Layout *layout = &search.layout
+    cdef Py_ssize_t i, node
+    cdef int distance, axis
+    for distance in range(3):
+        for i in range(count):
+            make_room(search)
+            node = node_of(layout, sources[i])
+            if not is_node(layout, sources[i]):
+                if distance == 1:
+                    axis = door_axis(layout, sources[i])
+                    push(search, node, 1, axis ^ 2)
+                    push(search, node + node_change(layout, axis), 1, axis)
+            elif distance == 0:
+                push(search, node, 0, UP)
+            elif distance == 2 and search.exits[node] & EXIT_DOWN:
+                push(search, node + layout.pitch, layout.stride, DOWN)
+            spend(pace, 1)
+    return 0
+
+
+cdef inline int64_t distance_of(uint64_t entry) noexcept nogil:
+    return entry << 2 >> FIELD_BITS + 2
+
+
+cdef inline void stop_at_goal(CorridorSearch *search, uint64_t entry, bint fresh) noexcept nogil:
+    """Let the search end with the level on which it reaches the goal."""
+    cdef Py_ssize_t node = entry & FIELD_MASK
+    if (node == search.goals[0] or node == search.goals[1]) and fresh:
+        search.limit = min(search.limit, distance_of(entry))
+
+
+cdef inline int64_t visit(
+    CorridorSearch *search, uint8_t *marks, uint64_t entry, int32_t *field, bint has_field
+) noexcept nogil:
+    """Mark an entry's node and return the exits to take, which are none if it was visited before."""
+    cdef Py_ssize_t node = entry & FIELD_MASK
+    cdef int64_t distance = distance_of(entry), mark = <int8_t> marks[node]
+    cdef int64_t fresh = mark >> 8  # all ones or all zeros
+    marks[node] = mark ^ ((mark ^ (distance & MARK_MASK)) & fresh)
+    if has_field:
+        field[node] &= distance | ~fresh  # a fresh node holds -1, all ones
+    else:
+        stop_at_goal(search, entry, fresh != 0)
+    return mark & search.onward[entry >> HEADING_SHIFT] & fresh
+
+
+cdef inline uint64_t *push_children(uint64_t *tail, uint64_t entry, const Children *children) noexcept nogil:
+    cdef uint64_t bare = entry << 2 >> 2
+    tail[0] = bare + children.change[0]
+    tail[1] = bare + children.change[1]
+    tail[2] = bare + children.change[2]
+    return tail + children.count
+
+
+cdef inline uint64_t *pop_one(
+    CorridorSearch *search, uint8_t *marks, uint64_t *tail, uint64_t entry, int32_t *field, bint has_field
+) noexcept nogil:
+    """The same by branches. With few entries to overlap, waiting for the table costs more than guessing wrong."""
+    cdef Py_ssize_t node = entry & FIELD_MASK
+    cdef uint64_t bare = entry << 2 >> 2
+    cdef int exits = marks[node] & search.onward[entry >> HEADING_SHIFT]
+    if not marks[node] & FRESH:
+        return tail
+    marks[node] = distance_of(entry) & MARK_MASK
+    if has_field:
+        field[node] = distance_of(entry)
+    else:
+        stop_at_goal(search, entry, True)
+    if exits & EXIT_LEFT:
+        tail[0] = bare + search.children[EXIT_LEFT].change[0]
+        tail += 1
+    if exits & EXIT_RIGHT:
+        tail[0] = bare + search.children[EXIT_RIGHT].change[0]
+        tail += 1
+    if exits & (EXIT_UP | TURN_UP):
+        tail[0] = bare + search.children[EXIT_UP].change[0]
+        tail += 1
+    if exits & (EXIT_DOWN | TURN_DOWN):
+        tail[0] = bare + search.children[EXIT_DOWN].change[0]
+        tail += 1
+    return tail
+
+
+cdef inline bint pop_batch(CorridorSearch *search, int32_t *field, bint has_field) noexcept nogil:
+    """Returns whether there is more to do.
+
+    A processor holds back loads until it knows where earlier stores go, and the tail is known only after a node has
+    been read. So where it can, the loop visits a group of nodes before it pushes any of their children.
+    """
+    cdef uint64_t *head = search.queue + search.head
+    cdef uint64_t *tail = search.queue + search.tail
+    cdef uint64_t *end = head + BATCH - GROUP
+    cdef uint8_t *marks = search.marks
+    cdef const Children *children[GROUP]
+    cdef uint64_t entries[GROUP]
+    cdef int i
+    while head < end:
+        if head + GROUP <= tail and distance_of(head[GROUP - 1]) <= search.limit:
+            for i in range(GROUP):
+                entries[i] = head[i]
+                children[i] = &search.children[visit(search, marks, entries[i], field, has_field)]
+                if has_field:
+                    prefetch(field + (head[i + AHEAD] & FIELD_MASK))
+            for i in range(GROUP):
+                tail = push_children(tail, entries[i], children[i])
+            head += GROUP
+        elif head < tail and distance_of(head[0]) <= search.limit:
+            tail = pop_one(search, marks, tail, head[0], field, has_field)
+            head += 1
+        else:
+            break
+    search.head, search.tail = head - search.queue, tail - search.queue
+    return head >= end
+
+
+cdef inline int corridor_field(
+    CorridorSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, Pace *pace
+) except -1 nogil:
+    cdef int32_t *distances = field
+    cdef Py_ssize_t i
+    if search.layout.stride == 2:
+        if search.rooms == NULL:
+            search.rooms = <int32_t *> allocate_big(search.layout.count * sizeof(int32_t))
+        distances = search.rooms
+    fill_unreached(distances, search.layout.count, pace)
+    search.limit = limit
+    seed(search, sources, count, pace)
+    make_room(search)
+    while pop_batch(search, distances, True):
+        make_room(search)
+        spend(pace, BATCH)
+    if search.layout.stride == 2:
+        write_lattice(&search.grid, &search.layout, distances, limit, field, pace)
+        for i in range(count):
+            field[sources[i].row * search.grid.cols + sources[i].col] = 0
+            spend(pace, 1)
+    return 0
+
+
+cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal, Pace *pace) except FAILED nogil:
+    """The length of the route between two different cells, or NO_ROUTE."""
+    cdef const Layout *layout = &search.layout
+    cdef bint at_door = not is_node(layout, goal)
+    search.start, search.goal, search.limit = start, goal, NO_LIMIT
+    search.goals[0] = node_of(layout, goal)
+    search.goals[1] = search.goals[0] + (node_change(layout, door_axis(layout, goal)) if at_door else 0)
+    seed(search, &start, 1, pace)
+    make_room(search)
+    while pop_batch(search, NULL, False):
+        make_room(search)
+        spend(pace, BATCH)
+    return NO_ROUTE if search.limit == NO_LIMIT else search.limit + at_door
+
+
+cdef inline int corridor_moves(CorridorSearch *search, int32_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
+    """The moves of the route that `corridor_steps` has just found."""
+    cdef const Layout *layout = &search.layout
+    cdef const uint8_t *marks = search.marks
+    cdef const uint8_t *exits = search.exits
+    cdef Py_ssize_t node = search.goals[0], pitch = layout.pitch, stride = layout.stride
+    cdef uint8_t nearer, move = UP
+    if not is_node(layout, search.goal):
+        steps -= 1
+        moves[steps] = door_axis(layout, search.goal)
+        if marks[node] != steps & MARK_MASK:
+            node = search.goals[1]
+            moves[steps] ^= 2
+    while steps >= stride:
+        steps -= stride
+        nearer = steps & MARK_MASK
+        if exits[node] & EXIT_UP and marks[node - pitch] == nearer:
+            node, move = node - pitch, DOWN
+        elif exits[node] & EXIT_LEFT and marks[node - 1] == nearer:
+            node, move = node - 1, RIGHT
+        elif exits[node] & EXIT_DOWN and marks[node + pitch] == nearer:
+            node, move = node + pitch, UP
+        elif exits[node] & EXIT_RIGHT:
+            node, move = node + 1, LEFT
+        moves[steps] = moves[steps + stride - 1] = move
+        if steps & 0xFFFE == 0xFFFE:
+            spend(pace, 0x10000)
+    if steps:
+        moves[0] = door_axis(layout, search.start) ^ (2 if node == node_of(layout, search.start) else 0)
+    return 0

@@ -1,0 +1,147 @@
+# One 16 x 16 tile of a distance field, settled a whole row to an instruction.
+#
+# A sweep runs `row[i] = min(row[i], row[i - 1] + price[i])` down the tile and up it, starting from the edges of the
+# neighbouring tiles. The sideways sweep is the same on the transposed tile. They alternate until one has nothing to
+# do, so the work grows with the turns that shortest routes take inside the tile, and not with its cells:
+#
+#       5 6 7 8 <- above
+#       . . # .          6 7 # 9           6 7 # 9
+#       . . . .   down   7 8 . 10  across  7 8 9 10
+#       # # . #   --->   # # . #    --->   # # . #   ---> down again ...
+#
+# A wall is 0xFFFF and additions saturate, so nothing flows out of a wall. Read as signed, a wall is -1 and every
+# other value is at least 1, so `signed_min(value, 1)` is the price of entering a cell, and nothing flows in.
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from intrinsics cimport (
+    Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_min, lanes_of, lanes_or,
+    lanes_signed_min, lanes_store, lanes_widen, load_word, transpose_16x16,
+)
+from terms cimport DOWN, LEFT, RIGHT, UP, Grid
+
+
+cdef enum:
+    SIDE = 16
+    AREA = 256
+    FAR = 0x7FFF  # open and not reached
+    WALL = 0xFFFF
+
+ctypedef struct Tile:
+    uint16_t cells[AREA]
+    uint16_t left[SIDE]  # the first column, as of the last `settle`
+    uint16_t right[SIDE]
+
+
+cdef inline const uint16_t *edge_of(const Tile *tile, int side) noexcept nogil:
+    if side == UP:
+        return tile.cells
+    if side == DOWN:
+        return tile.cells + AREA - SIDE
+    return &tile.left[0] if side == LEFT else &tile.right[0]
+
+
+cdef inline Lanes entered(Lanes cells, Lanes neighbours) noexcept nogil:
+    """What `cells` would hold if they were reached from `neighbours`."""
+    return lanes_add(neighbours, lanes_signed_min(cells, lanes_of(1)))
+
+
+cdef inline void fill_tile(Tile *tile, uint16_t value) noexcept nogil:
+    cdef int row
+    for row in range(SIDE):
+        lanes_store(tile.cells + SIDE * row, lanes_of(value))
+    lanes_store(tile.left, lanes_of(value))
+    lanes_store(tile.right, lanes_of(value))
+
+
+cdef inline bint has_wide_ground(const uint8_t *walls, Py_ssize_t pitch) noexcept nogil:
+    """Whether a sample of a tile's 2 x 2 blocks holds an open one."""
+    cdef const uint8_t *at
+    cdef uint64_t blocks, found = 0
+    cdef int i
+    for i in range(6):
+        at = walls + (2 + 5 * (i // 2)) * pitch + 8 * (i % 2)
+        blocks = load_word(at) | load_word(at + pitch)
+        found |= (blocks - 0x0001000100010001ULL) & ~blocks
+    return found & 0x8000800080008000ULL != 0
+
+
+cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
+    """Start the tile whose first cell is (top, left). What hangs over the grid's edge is wall.
+
+    Returns whether it seems to hold ground that is more than one cell wide.
+    """
+    cdef uint8_t padded[AREA]
+    cdef const uint8_t *walls = grid.walls + top * grid.cols + left
+    cdef Py_ssize_t pitch = grid.cols, row
+    cdef Lanes is_wall
+    if top + SIDE > grid.rows or left + SIDE > grid.cols:
+        memset(padded, 1, AREA)
+        for row in range(min(<Py_ssize_t> SIDE, grid.rows - top)):
+            memcpy(padded + SIDE * row, walls + pitch * row, min(<Py_ssize_t> SIDE, grid.cols - left))
+        walls, pitch = padded, SIDE
+    for row in range(SIDE):
+        is_wall = lanes_equal(lanes_min(lanes_widen(walls + pitch * row), lanes_of(1)), lanes_of(1))
+        lanes_store(tile.cells + SIDE * row, lanes_or(is_wall, lanes_of(FAR)))
+    lanes_store(tile.left, lanes_of(FAR))
+    lanes_store(tile.right, lanes_of(FAR))
+    return has_wide_ground(walls, pitch)
+
+
+cdef inline bint needs_sweep(const uint16_t *cells, Lanes before, Lanes after) noexcept nogil:
+    """Whether a sweep would lower anything. Unlike the sweep, no row waits for another."""
+    cdef Lanes here = lanes_load(cells), following, gains = lanes_of(0)
+    cdef int row
+    for row in range(1, SIDE + 1):
+        following = lanes_load(cells + SIDE * row) if row < SIDE else after
+        gains = lanes_or(gains, lanes_excess(here, entered(here, lanes_min(before, following))))
+        before, here = here, following
+    return lanes_any(gains)
+
+
+cdef inline Lanes lower_row(uint16_t *row, Lanes neighbours) noexcept nogil:
+    cdef Lanes cells = lanes_load(row)
+    cells = lanes_min(cells, entered(cells, neighbours))
+    lanes_store(row, cells)
+    return cells
+
+
+cdef inline void sweep(uint16_t *cells, Lanes before, Lanes after) noexcept nogil:
+    cdef int row
+    for row in range(SIDE):
+        before = lower_row(cells + SIDE * row, before)
+        after = lower_row(cells + SIDE * (SIDE - 1 - row), after)
+
+
+cdef inline int settle(Tile *tile, Tile **around) noexcept nogil:
+    """Lower the tile as far as its own cells and its four neighbours allow. Returns the work, in sweeps."""
+    cdef uint16_t turned[AREA]
+    cdef Lanes above = lanes_load(edge_of(around[UP], DOWN)), below = lanes_load(edge_of(around[DOWN], UP))
+    cdef Lanes left = lanes_load(edge_of(around[LEFT], RIGHT)), right = lanes_load(edge_of(around[RIGHT], LEFT))
+    cdef int sweeps = 1
+    if needs_sweep(tile.cells, above, below):
+        sweep(tile.cells, above, below)
+    while True:
+        transpose_16x16(tile.cells, turned)
+        sweeps += 1
+        if not needs_sweep(turned, left, right):
+            break
+        sweep(turned, left, right)
+        transpose_16x16(turned, tile.cells)
+        sweeps += 1
+        if not needs_sweep(tile.cells, above, below):
+            break
+        sweep(tile.cells, above, below)
+    memcpy(tile.left, turned, sizeof(tile.left))
+    memcpy(tile.right, turned + AREA - SIDE, sizeof(tile.right))
+    return sweeps
+
+
+cdef inline void write_row(const uint16_t *cells, int32_t offset, int32_t *field) noexcept nogil:
+    """16 distances: each value plus `offset`, and -1 for a wall or an unreached cell."""
+    cdef int col
+    cdef int32_t value
+    for col in range(SIDE):
+        value = cells[col]
+        field[col] = (value + offset) | -(value >= FAR)
