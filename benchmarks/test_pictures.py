@@ -1,4 +1,4 @@
-"""A PNG, from `render` to the file, against the time that Pillow needs only to encode the same pixels."""
+"""A PNG from `render` to the file, against Pillow only encoding the same pixels; and the viewer's frame rate."""
 
 import numpy as np
 import pytest
@@ -6,6 +6,8 @@ from PIL import Image
 
 import mazefast
 from mazefast._bench import workloads
+from tests.pictures.conftest import browser as browser
+from tests.pictures.conftest import visit as visit
 
 
 def rgb(path):
@@ -13,11 +15,16 @@ def rgb(path):
         return np.asarray(image.convert("RGB"))
 
 
+def thick_walled(side):
+    cells = np.arange(side) * 61 // side
+    return workloads.family("backtracker", 61)[np.ix_(cells, cells)]
+
+
 @pytest.mark.parametrize("mode", ["RGB", "P"])
 @pytest.mark.parametrize("heat", ["plain", "heat"])
-@pytest.mark.parametrize("name", ["backtracker", "rooms", "empty"])
+@pytest.mark.parametrize("name", ["backtracker", "thick", "rooms", "empty"])
 def test_png(versus, size, tmp_path, name, heat, mode):
-    maze = mazefast.Maze(workloads.family(name, size(4001)))
+    maze = mazefast.Maze(thick_walled(size(4001)) if name == "thick" else workloads.family(name, size(4001)))
     route, field = mazefast.solve(maze), mazefast.distances(maze) if heat == "heat" else None
 
     def ours():
@@ -38,3 +45,27 @@ def test_png(versus, size, tmp_path, name, heat, mode):
         return np.array_equal(drawn, rgb(other_file)) and drawn[tuple(middle)].tobytes().hex() == "e8301c"
 
     versus(ours, pillow, check=check, against=f"Pillow, {mode} pixels", target=0.5, rounds=3, group=mode)
+
+
+FRAMES_A_SECOND = """async (zoom) => {
+  fit();
+  zoomBy(zoom);
+  const began = performance.now();
+  for (let count = 0; count < 30; count++) {
+    pan(count % 2 ? 5 : -5, 0);
+    await new Promise(requestAnimationFrame);
+  }
+  return 30_000 / (performance.now() - began);
+}"""
+
+
+@pytest.mark.parametrize("side", [1001, 4001])
+def test_viewer(visit, note, size, tmp_path, side):
+    maze = mazefast.generate((size(side), size(side)), seed=1)
+    field, file = mazefast.distances(maze), tmp_path / "maze.html"
+    mazefast.render(maze, mazefast.solve(maze), field=field).save(file)
+    page = visit(file)
+    loading = page.wait_for_function("document.body.dataset.ready && performance.now()").json_value()
+    assert page.evaluate("farthest") == field.max()
+    rates = ", ".join(f"{page.evaluate(FRAMES_A_SECOND, zoom):.0f} at {zoom}x" for zoom in (1, 3, 8, 30))
+    note(f"{file.stat().st_size / 1e6:.1f} MB, opens in {loading:.0f} ms; frames a second in panning: {rates}")

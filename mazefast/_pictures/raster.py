@@ -61,12 +61,12 @@ def _pour_route(pixels: NDArray[np.uint8], scene: Scene, route: Route, widths: R
     """Widens a route through open cells only. A shortest route hugs walls, and this shows which side it is on."""
     sources = route.cells[scene.walls[tuple(route.cells.T)] == 0]
     if len(sources):
-        away = distances(scene.walls, sources, limit=round(widths.wash / 2))
+        # Unsigned, the -1 of an unreached cell is the farthest of all.
+        away = distances(scene.walls, sources, limit=int(widths.wash / 2)).view(np.uint32)
         squares = pixels.reshape(scene.shape[0], scale, scene.shape[1], scale)
         for strip in strips(scene.shape):
-            rows, cols = np.divmod(np.flatnonzero(away[strip] >= 0), scene.shape[1])
-            poured = np.where(away[strip][rows, cols] <= widths.line / 2, inks.ROUTE, inks.FLOOR_WASH)
-            squares[strip][rows, :, cols, :] = poured[:, None, None]
+            for width, ink in (widths.wash, inks.FLOOR_WASH), (widths.line, inks.ROUTE):
+                np.copyto(squares[strip], np.uint8(ink), where=away[strip, None, :, None] <= int(width / 2))
 
 
 def _brush_route(pixels: NDArray[np.uint8], turns: NDArray[np.int32], widths: RouteWidths, scale: int) -> None:

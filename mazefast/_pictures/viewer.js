@@ -115,7 +115,8 @@ function fillCells(pixels, { top, left, height, width, stride }, colours, cells)
 // Squares of `size` blocks on the cells of the route.
 function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, size) {
   const line = image.width, reach = (size - 1) >> 1;
-  for (let i = 0; i < steps.length; i++) {
+  // Far out, many cells fall in one block, and a sample of them leaves no gap.
+  for (let i = 0; i < steps.length; i += stride) {
     const row = steps[i] / cols | 0, col = steps[i] - row * cols;
     if (row < top || col < left) continue;
     const y0 = ((row - top) / stride | 0) - reach, x0 = ((col - left) / stride | 0) - reach;
