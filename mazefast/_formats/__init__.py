@@ -1,59 +1,171 @@
-"""Maze files: `load` and `save`."""
+"""Maze files: `load` and `save`, and the table of formats."""
 
+import io
 import os
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import IO, Any
 
-import numpy as np
-
 from .._atomic import replacing
-from .._errors import FormatError
-from .._maze import Maze, MazeLike, as_maze
-from .._types import PathLike
+from .._errors import FormatError, MazeError
+from .._maze import Maze, MazeLike
+from .._types import Cell, PathLike
+from . import brackets, characters, image, movingai, npy, numbers, ros, sniff
+from .endpoints import Ends, assemble
+from .outline import ends_of_numbers
+from .request import Request, WallOption, checked_request
+from .ros import ros_image_of
+from .source import fetch
+from .text import as_utf8
 
-SUFFIXES = {"matrix": ".map", "csv": ".csv", "json": ".json", "ascii": ".txt", "movingai": ".map", "image": ".png"}
-MAZE_SUFFIXES = frozenset({*SUFFIXES.values(), ".in", ".lay", ".npy", ".yaml", ".pgm", ".gz"})
-
-
-def suffix_for(format: str | None) -> str:
-    return SUFFIXES[format or "matrix"]
-
-
-def ros_image_of(yaml_path: PathLike) -> Path | None:
-    return None
+__all__ = ["FORMATS", "WRITABLE", "format_for", "load", "lost_endpoints", "read", "ros_image_of", "save", "suffix_for"]
 
 
-def read(
-    source: PathLike | IO[Any], *, format: str | None = None, wall: Any = None, max_cells: int = 2**30
-) -> tuple[Maze, str]:
-    """The maze in a file, and the name of its format."""
-    named = isinstance(source, str | os.PathLike)
-    words = (Path(source).read_bytes() if named else source.read()).split(b"\n", 1)
-    try:
-        rows, cols, *ends = map(int, words[0].split())
-        cells = np.frombuffer(words[1].translate(None, b" \r\n"), np.uint8).reshape(rows, cols) - ord("0")
-    except (ValueError, IndexError):
-        raise FormatError("not a matrix file", os.fspath(source) if named else None) from None
-    return (Maze(cells, ends[:2], ends[2:]) if ends else Maze(cells)), "matrix"
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[bytes, Request], Maze]  # a text format is given UTF-8
+    write: Callable[[Maze], Iterable[bytes]] | None
+    suffix: str  # the first format with a suffix is the one that `save` takes it for
+    is_text: bool = True
+    # The endpoints that a written maze is read back with.
+    kept_ends: Callable[[Maze], Ends] = lambda maze: (maze.start, maze.goal)
 
 
-def load(source: PathLike | IO[Any], *, format: str | None = None, wall: Any = None, max_cells: int = 2**30) -> Maze:
-    """Read a maze from a path or an open file."""
+def _unmarked_ends(maze: Maze) -> Ends:
+    return ends_of_numbers(maze._bytes)
+
+
+FORMATS = {
+    "matrix": Format(numbers.read, numbers.write_matrix, ".map"),
+    "csv": Format(numbers.read, numbers.write_csv, ".csv", kept_ends=_unmarked_ends),
+    "json": Format(brackets.read, brackets.write, ".json", kept_ends=_unmarked_ends),
+    "ascii": Format(characters.read, characters.write, ".txt", kept_ends=characters.kept_ends),
+    "movingai": Format(movingai.read, movingai.write, ".map", kept_ends=lambda maze: (None, None)),
+    "image": Format(image.read, image.write, ".png", is_text=False),
+    "npy": Format(npy.read, npy.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
+    "ros": Format(ros.read, None, ".yaml"),
+}
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.write)
+
+# A matrix under one of these names would only mislead.
+_FOREIGN_SUFFIXES = {
+    *(".bmp", ".gif", ".jpeg", ".jpg", ".pbm", ".pgm", ".ppm", ".tif", ".tiff", ".webp"),
+    *(".html", ".npz", ".pdf", ".svg", ".xlsx", ".yaml", ".yml", ".zip"),
+}
+
+
+def load(
+    source: PathLike | IO[Any], *, format: str | None = None, wall: WallOption = None, max_cells: int = 2**30
+) -> Maze:
+    r"""Read a maze from a path or an open file, gzipped or not.
+
+    The content tells the format, unless `format` names it: "matrix", "csv", "json", "ascii", "movingai", "image",
+    "npy" or "ros". `wall` gives the characters ("#~") or numbers ([1, 9]) that are walls, where they cannot be told.
+    A file that is damaged, ambiguous or over `max_cells` raises `FormatError`.
+
+    >>> import io
+    >>> load(io.StringIO("S#G\n...\n"))
+    <Maze 2 x 3, start=(0, 0), goal=(0, 2)>
+    """
     return read(source, format=format, wall=wall, max_cells=max_cells)[0]
 
 
+def read(
+    source: PathLike | IO[Any], *, format: str | None = None, wall: WallOption = None, max_cells: int = 2**30
+) -> tuple[Maze, str]:
+    """As `load`, with the name of the format too."""
+    request = checked_request(_name_of(source, "read"), wall, max_cells)
+    if format is not None:
+        _check_name(format, FORMATS)
+    try:
+        data = fetch(source, request, sniff.screen)
+        if not data:
+            raise FormatError("the file is empty")
+        name = format or sniff.binary_format(data)
+        if name is None or FORMATS[name].is_text:
+            data = as_utf8(data)
+        name = name or sniff.text_format(data)
+        return FORMATS[name].read(data, request), name
+    except FormatError as error:
+        error.path = request.path
+        raise
+
+
 def save(maze: MazeLike, target: PathLike | IO[Any], *, format: str | None = None) -> None:
-    """Write a maze to a path or an open file."""
-    maze = as_maze(maze)
-    rows, cols = maze.shape
-    ends = (*maze.start, *maze.goal) if maze.start and maze.goal else ()
-    header = (rows, cols) if ends == (0, 0, rows - 1, cols - 1) else (rows, cols, *ends)
-    body = np.full((rows, 2 * cols), ord(" "), np.uint8)
-    body[:, ::2] = maze._bytes + ord("0")
-    body[:, -1] = ord("\n")
-    data = " ".join(map(str, header)).encode() + b"\n" + body.tobytes()
+    """Write a maze to a path or an open file. A path's old file stays whole until the new one is.
+
+    `format` is "matrix", "csv", "json", "ascii", "movingai", "image" or "npy". Without it the name's suffix decides,
+    and the default is "matrix". A path that ends in ".gz" is gzipped. "matrix", "ascii" and "image" keep the endpoints.
+
+    >>> import sys
+    >>> save([[0, 1, 0], [0, 0, 0]], sys.stdout, format="ascii")
+    S#.
+    ..G
+    """
+    path = _name_of(target, "write")
+    chosen = FORMATS[format_for(path, format)]
+    assert chosen.write
+    pieces = chosen.write(maze if isinstance(maze, Maze) else _from_array(maze))
     if isinstance(target, str | os.PathLike):
         with replacing(target) as file:
-            file.write(data)
+            file.writelines(_gzipped(pieces) if os.fsdecode(target).lower().endswith(".gz") else pieces)
+    elif isinstance(target, io.TextIOBase) or getattr(target, "encoding", None):
+        if not chosen.is_text:
+            raise MazeError(f"a {chosen.suffix} is binary, and the file is open for text")
+        for piece in pieces:
+            target.write(piece.decode())
     else:
-        target.write(data)
+        for piece in pieces:
+            target.write(piece)
+
+
+def format_for(path: str | None, format: str | None) -> str:
+    """The format that `save` writes."""
+    if format is not None:
+        return _check_name(format, WRITABLE)
+    suffix = os.path.splitext((path or "").lower().removesuffix(".gz"))[1]
+    if suffix in _FOREIGN_SUFFIXES:
+        suffixes = ", ".join(dict.fromkeys(FORMATS[name].suffix for name in WRITABLE))
+        raise MazeError(f"{path}: a maze cannot be saved as {suffix}; use one of {suffixes}")
+    return next((name for name in WRITABLE if FORMATS[name].suffix == suffix), "matrix")
+
+
+def suffix_for(format: str | None) -> str:
+    return FORMATS[format_for(None, format)].suffix
+
+
+def lost_endpoints(maze: Maze, format: str) -> dict[str, Cell]:
+    """Those of the maze's "start" and "goal" that a file in this format would not give back."""
+    ends = zip(("start", "goal"), (maze.start, maze.goal), FORMATS[format].kept_ends(maze), strict=True)
+    return {name: cell for name, cell, kept in ends if cell is not None and cell != kept}
+
+
+def _check_name(format: Any, names: Iterable[str]) -> str:
+    if not isinstance(format, str) or format not in names:
+        raise MazeError(f"format must be one of {', '.join(names)}, not {format!r}")
+    return format
+
+
+def _name_of(file: Any, method: str) -> str | None:
+    if isinstance(file, str):
+        return file
+    if isinstance(file, os.PathLike):
+        return os.fsdecode(file)
+    if not hasattr(file, method):
+        raise MazeError(f"expected a path or a file open to {method}, not a {type(file).__name__}")
+    name = getattr(file, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def _from_array(walls: MazeLike) -> Maze:
+    """A bare array states no endpoints. Without an open corner, it gets those that its numbers would be read with."""
+    maze = Maze(walls)
+    return maze if maze.start or maze.goal else assemble(maze._bytes, *_unmarked_ends(maze))
+
+
+def _gzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    import zlib
+
+    packer = zlib.compressobj(4, wbits=31)  # higher levels are very slow on two symbols, for little gain
+    yield from map(packer.compress, pieces)
+    yield packer.flush()

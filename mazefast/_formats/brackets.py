@@ -1,0 +1,71 @@
+"""`json`: nested lists of numbers, and with them the lists that Python, NumPy and C print."""
+
+import re
+from collections.abc import Iterator
+
+from .._errors import FormatError
+from .._maze import Maze
+from .number_lines import without_captions
+from .numbers import Sheet
+from .request import Request
+from .spelling import spell_rows
+from .text import error_at
+
+OPENING = re.compile(rb"(?:[\w \[\]]{1,80}=\s*)?(?:(?:np\.)?array\()?\s*(?=[\[{])")
+
+_SQUARE = bytes.maketrans(b"{}", b"[]")
+_ROW_A_LINE = bytes.maketrans(b"[]\r\n", b" \n  ")
+_ROW = re.compile(rb"\s*\[[^\[\]]")
+_OUTER = re.compile(rb"\[\s*(?=\[)")
+_AFTER_ROW = re.compile(rb"\]\s*,?")
+_CLOSING = re.compile(rb"\s*(\])?\s*(?:(?:,\s*dtype=\w+)?\))?;?\s*")
+
+
+def read(text: bytes, request: Request) -> Maze:
+    """Each inner list becomes a line of the same length in bytes, so the reader of matrices can place its errors."""
+    start, end = without_captions(text)
+    opening = OPENING.match(text, start, end)
+    if opening is None:
+        raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]]")
+    start = opening.end()
+    if re.match(rb'\{\s*(?:\}|"[^"]*"\s*:)', text[start : start + 200]):
+        raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not an object")
+    square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
+    outer = _OUTER.match(square, start, end)
+    start = outer.end() if outer else start
+    lines = bytearray(square.translate(_ROW_A_LINE))
+
+    at, rows = start, 0
+    while _ROW.match(square, at, end):
+        first = square.index(b"[", at) + 1
+        last = square.find(b"]", first, end)
+        deeper = square.find(b"[", first, end if last < 0 else last)
+        if deeper >= 0:
+            raise error_at(text, deeper, "a cell must be a number, not a list")
+        after = _AFTER_ROW.match(square, last, end) if last >= 0 else None
+        if after is None:
+            raise error_at(text, end, "the file ends inside a row")
+        if not square[first:last].strip(b" \t\r\n,\"'"):
+            raise error_at(text, first, "this row is empty")
+        at, rows = after.end(), rows + 1
+        lines[at - 1] = lines[at - 1] if at - 1 == last else ord(" ")
+        if rows > request.max_cells:
+            raise FormatError(f"the maze is {request.over_limit}")
+
+    closing = _CLOSING.match(square, at, end)
+    assert closing
+    if closing.end() < end or (closing[1] and not outer) or not rows:
+        place = closing.end() if closing.end() < end and rows else at
+        raise error_at(text, place, "expected a row: a list of numbers, with no list inside it")
+    if outer and not closing[1]:
+        raise error_at(text, end, "the file ends before the list of rows does")
+    if not outer and rows == 1:
+        raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not one flat list")
+    sheet = Sheet(bytes(lines), start, at, text, request)
+    return sheet.plain_maze(sheet.scan(start))
+
+
+def write(maze: Maze) -> Iterator[bytes]:
+    yield b"[\n"
+    yield from spell_rows(maze._bytes[:-1], b"01", between=b",", before=b"[", after=b"],\n")
+    yield from spell_rows(maze._bytes[-1:], b"01", between=b",", before=b"[", after=b"]\n]\n")

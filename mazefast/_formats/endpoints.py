@@ -1,0 +1,46 @@
+"""What a reader knows of the start and the goal, and the Maze that comes of it."""
+
+from typing import NamedTuple, TypeAlias
+
+from .._checks import open_cell
+from .._errors import EndpointError
+from .._maze import Maze
+from .._types import Cell, WallBytes
+
+# The mark of a start, and those of its goal. Either case will do, and an earlier pair comes before a later one.
+MARK_PAIRS = {"S": "EGFT", "A": "B", "P": "G", "^": "E", "🚩": "🏁"}
+
+
+class Unknown(NamedTuple):
+    """An endpoint that a file hints at but does not settle."""
+
+    cause: str
+
+
+End: TypeAlias = Cell | Unknown | None
+Ends: TypeAlias = tuple[End, End]
+
+
+def assemble(walls: WallBytes, start: End = None, goal: End = None) -> Maze:
+    """A maze that takes over `walls`.
+
+    An endpoint that cannot be used is left out rather than refused, since the caller may give another. Its cause is
+    kept as the form "no start" or "no goal", for the error that a search without one raises.
+    """
+    ends = {"start": _usable(walls, start, "start"), "goal": _usable(walls, goal, "goal")}
+    maze = Maze._adopt(walls, *(None if isinstance(end, Unknown) else end for end in ends.values()))
+    for name, end in ends.items():
+        if isinstance(end, Unknown):
+            maze._forms[f"no {name}"] = end.cause
+    return maze
+
+
+def _usable(walls: WallBytes, end: End, name: str) -> End:
+    if end is None or isinstance(end, Unknown):
+        return end
+    if 0 <= end[0] < walls.shape[0] and 0 <= end[1] < walls.shape[1] and not walls.item(end):
+        return end
+    try:
+        return open_cell(end, walls, name)
+    except EndpointError as error:
+        return Unknown(f"the file's {error}")

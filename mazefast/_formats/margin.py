@@ -1,0 +1,73 @@
+"""Closes the blank margin round a drawn maze, so that a route cannot walk round the outside."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._types import WallBytes
+from .hull import hull_outline
+from .outline import Box, Outline, bounds, box_outline, whole
+
+LONG_LINE = 0.6  # of the fullest row or column, in an outer wall; a title's lettering has less
+MOST_CLUTTER = 0.4  # of all walls, in titles and arrows
+CLEAR_RING = 0.9  # of a line just outside an outer wall is open
+
+
+def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
+    """The outer wall, wherever in the grid it is. In a `cluttered` grid, lettering and arrows may stand outside it."""
+    border = whole(walls)
+    if outline := box_outline(walls, border):
+        return outline
+    box = bounds(walls)
+    if box is None or min(box.shape) < 3:
+        return None
+    if box != border and (outline := box_outline(walls, box)):
+        return outline
+    if not _has_long_opening(walls, box):
+        return None
+    if cluttered:
+        by_row, by_col = walls.sum(axis=1, dtype=np.int32), walls.sum(axis=0, dtype=np.int32)
+        (top, bottom), (left, right) = _long_lines(by_row), _long_lines(by_col)
+        inner = Box(top, left, bottom, right)
+        if _stands_clear(walls, inner, int(by_row.sum())) and (outline := box_outline(walls, inner)):
+            return outline
+        body = _main_body(walls, by_row)
+        if body != box and _stands_clear(walls, body, int(by_row.sum())):
+            return box_outline(walls, body) or hull_outline(walls, body) or hull_outline(walls, box)
+    return hull_outline(walls, box)
+
+
+def _has_long_opening(walls: WallBytes, box: Box) -> bool:
+    """Whether the walls keep well away from some stretch of their box, as they do not if they are strewn over it."""
+    ring = box.ring(walls)
+    length = max(3, min(box.shape) // 5)
+    return bytes(length) in ring + ring[:length]
+
+
+def _long_lines(counts: NDArray[np.int32]) -> tuple[int, int]:
+    lines = np.flatnonzero(counts >= LONG_LINE * counts.max())
+    return int(lines[0]), int(lines[-1])
+
+
+def _longest_stretch(filled: NDArray[np.bool_]) -> slice:
+    starts, stops = np.flatnonzero(np.diff(filled, prepend=False, append=False)).reshape(-1, 2).T
+    longest = (stops - starts).argmax()
+    return slice(int(starts[longest]), int(stops[longest]))
+
+
+def _main_body(walls: WallBytes, by_row: NDArray[np.int32]) -> Box:
+    """The box of the largest part of a drawing that blank rows and columns set apart."""
+    rows = _longest_stretch(by_row > 0)
+    cols = _longest_stretch(walls[rows].any(axis=0))
+    inner = bounds(walls[rows, cols])
+    assert inner
+    return Box(rows.start + inner.top, cols.start, rows.start + inner.bottom, cols.stop - 1)
+
+
+def _stands_clear(walls: WallBytes, box: Box, total: int) -> bool:
+    """Whether the box holds the bulk of the walls, with blank ground round it beyond a fringe of one cell."""
+    if np.count_nonzero(walls[box.slices]) < (1 - MOST_CLUTTER) * total:
+        return False
+    rows, cols = box.slices
+    lines = [walls[row, cols] for row in (box.top - 2, box.bottom + 2) if 0 <= row < walls.shape[0]]
+    lines += [walls[rows, col] for col in (box.left - 2, box.right + 2) if 0 <= col < walls.shape[1]]
+    return all(line.mean() <= 1 - CLEAR_RING for line in lines)

@@ -1,0 +1,78 @@
+"""`movingai`: the maps of the Moving AI pathfinding benchmarks."""
+
+import re
+from collections.abc import Iterator
+
+from .._maze import Maze
+from .._native import tuned
+from .endpoints import assemble
+from .glyphs import lay_out, select
+from .request import Request
+from .spelling import spell_rows
+from .text import counted, error_at, lines_back, quoted
+
+OPEN, WALLS = b".GS", b"@OTW"
+TYPE_LINE = re.compile(rb"(?im)^[ \t]*type[ \t]+(?=octile\s|\S+\s+(?:height|width)\s)(\S+)")
+
+_TYPE = re.compile(rb"(?im)^[ \t]*type[ \t]+(\S+)")
+_SIZE = re.compile(rb"(?i)\s*(height|width)[ \t]+(\d{1,30})(?!\S)")
+_MAP = re.compile(rb"(?i)\s*map[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
+_CAPTION = re.compile(rb"\s*(?:#|//|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
+
+
+def read(text: bytes, request: Request) -> Maze:
+    rows, cols, start = _header(text, request)
+    end = next((line[1] for line in lines_back(text, start, len(text)) if not _CAPTION.match(text, *line)), start)
+    body = memoryview(text)[start:end]
+    lines, shortest, longest, _ = tuned.byte_grids.measure(body)
+    if (lines, shortest, longest) != (rows, cols, cols):
+        body = memoryview(_tidied(text, start, end, rows, cols))
+    grid = lay_out(body, request)
+    found = bytes(tuned.byte_grids.census(grid)[0])
+    if strays := found.translate(None, OPEN + WALLS):
+        offset = min(text.find(byte, start) for byte in strays)
+        shown = quoted(text[offset : offset + 4].decode(errors="replace")[0])
+        raise error_at(text, offset, f"{shown} is not a Moving AI terrain, which is one of {(OPEN + WALLS).decode()}")
+    listed = "".join(request.wall or ()).replace(",", "").encode()
+    walls = listed if listed and not listed.translate(None, OPEN + WALLS) else WALLS
+    return assemble(select(grid, bytes(byte for byte in found if byte in walls)))
+
+
+def _header(text: bytes, request: Request) -> tuple[int, int, int]:
+    """The height, the width, and where the rows start."""
+    kind = _TYPE.search(text, 0, 1 << 16)
+    if kind is None:
+        raise error_at(text, 0, "a Moving AI map starts with 'type octile'")
+    if kind[1].lower() != b"octile":
+        raise error_at(text, kind.start(1), f"the map's type is {quoted(kind[1])}, and only 'octile' can be read")
+    sizes, at = {}, kind.end()
+    while len(sizes) < 2 and (size := _SIZE.match(text, at)):
+        sizes[size[1].lower()], at = int(size[2]), size.end()
+    opening = _MAP.match(text, at)
+    if len(sizes) < 2 or opening is None:
+        at += len(text[at : at + 99]) - len(text[at : at + 99].lstrip())
+        raise error_at(text, at, "expected the lines 'height H', 'width W' and 'map'")
+    rows, cols = sizes[b"height"], sizes[b"width"]
+    if not 0 < rows * cols <= request.max_cells:
+        request.check_size(rows, cols, error_at(text, at, "").line)
+    return rows, cols, opening.end()
+
+
+def _tidied(text: bytes, start: int, end: int, rows: int, cols: int) -> bytes:
+    """The rows without blanks round them or empty lines between them, if that is all that kept them from fitting."""
+    kept: list[bytes] = []
+    for line in re.compile(rb"[^\s](?:[^\r\n]*[^\s])?").finditer(text, start, end):
+        if len(kept) == rows:
+            raise error_at(text, line.start(), f"the header says {counted(rows, 'row')}, and there are more")
+        if len(line[0]) != cols and line[0].isascii():
+            message = f"this row has {counted(len(line[0]), 'cell')}, and the header says {cols:,}"
+            raise error_at(text, line.start() + min(len(line[0]), cols), message)
+        kept.append(line[0])
+    if len(kept) < rows:
+        raise error_at(text, end, f"the file ends after {counted(len(kept), 'row')}, and the header says {rows:,}")
+    return b"\n".join(kept)
+
+
+def write(maze: Maze) -> Iterator[bytes]:
+    yield "type octile\nheight {}\nwidth {}\nmap\n".format(*maze.shape).encode()
+    yield from spell_rows(maze._bytes, b".@")

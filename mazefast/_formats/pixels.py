@@ -1,0 +1,143 @@
+"""Decodes images with Pillow, under mazefast's limit on size rather than Pillow's, into plain arrays."""
+
+import io
+import re
+import struct
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import FormatError
+from .._native import tuned
+from .._types import WallBytes
+from .glyphs import select
+from .request import Request
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+TEXT_IMAGE = re.compile(rb"P[1-7]\s+(?:#|\d+\s+\d|WIDTH)|/\* XPM \*/|#define \w+_width \d")
+HUES = 36
+BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
+DEFLATE_RATIO = 1032  # the most that deflate can do
+
+# These run Ghostscript or Windows, or have no pixels without a handler.
+_NOT_PICTURES = {"EPS", "WMF", "BUFR", "GRIB", "HDF5", "MPEG", "IPTC"}
+
+
+class Tones(NamedTuple):
+    brightness: WallBytes  # from 0 to 255, over white
+    hues: WallBytes | None  # see src/pixel_tones.pyx; None if nothing is strongly coloured
+    histogram: NDArray[np.int64]  # of the hues
+
+
+def identify(data: bytes) -> "Image":
+    """An image whose pixels are not decoded yet.
+
+    `Image.open` would hold the size against `Image.MAX_IMAGE_PIXELS`, which is one setting for the whole program. So
+    this asks Pillow's plugins itself.
+    """
+    from PIL import Image
+
+    tried = set(_NOT_PICTURES)
+    for load_plugins in (Image.preinit, Image.init):
+        load_plugins()
+        for name in [name for name in Image.ID if name not in tried]:
+            tried.add(name)
+            factory, accepts = Image.OPEN[name]
+            try:
+                if accepts is None or ((verdict := accepts(data[:16])) and not isinstance(verdict, str)):
+                    return factory(io.BytesIO(data), "")
+            except (SyntaxError, IndexError, TypeError, struct.error):  # a plugin's ways to say "not mine"
+                continue
+            except Exception as error:
+                if accepts is not None:
+                    raise _damaged(name, error) from None
+    raise FormatError("this is a binary file, and no image that can be read, .npy or gzip")
+
+
+def decode(data: bytes, request: Request) -> "Image":
+    """The first frame of an image, turned the way that a viewer shows it."""
+    from PIL import ImageOps
+
+    image = identify(data)
+    request.check_size(image.height, image.width)
+    if image.format == "PNG" and image.height * image.width > 8 * DEFLATE_RATIO * len(data):
+        raise FormatError(f"the PNG is cut short: it is too small to hold {image.height} x {image.width} pixels")
+    try:
+        image.load()
+        if "exif" in image.info:
+            ImageOps.exif_transpose(image, in_place=True)
+    except MemoryError:
+        raise
+    except Exception as error:  # each plugin fails in its own ways
+        raise _damaged(image.format, error) from None
+    return image
+
+
+def _damaged(name: str | None, error: Exception) -> FormatError:
+    return FormatError(f"the {name} image cannot be decoded ({' '.join(str(error).split())[:120]})")
+
+
+def two_tone_walls(image: "Image") -> WallBytes | None:
+    """The dark pixels of an opaque image that has only dark and light, without looking at them one by one."""
+    if image.mode == "1" and "transparency" not in image.info:
+        return select(np.asarray(image).view(np.uint8), b"\0")
+    if image.mode != "P" or image.palette is None:
+        return None
+    swatch = image.crop((0, 0, 256, 1))
+    swatch.frombytes(bytes(range(256)))
+    palette, indices = tones(swatch), np.asarray(image)
+    used = list(tuned.byte_grids.census(indices)[0])
+    brightness = palette.brightness[0, used]
+    if (palette.hues is not None and palette.hues[0, used].any()) or ((brightness >= 128) & (brightness < 224)).any():
+        return None
+    return select(indices, bytes(index for index, value in zip(used, brightness, strict=True) if value < 128))
+
+
+def tones(image: "Image") -> Tones:
+    histogram = np.zeros(HUES + 1, np.int64)
+    if (grey := _plain_grey(image)) is not None:
+        return Tones(grey, None, histogram)
+    cols, rows = image.size
+    brightness, hues = np.empty((rows, cols), np.uint8), np.zeros((rows, cols), np.uint8)
+    band = max(1, BAND // cols)
+    for top in range(0, rows, band):
+        part = slice(top, min(top + band, rows))
+        packed = np.frombuffer(rgba(image, part, slice(0, cols)), np.uint32)
+        tuned.pixel_tones.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram)
+    return Tones(brightness, hues if histogram.any() else None, histogram)
+
+
+def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
+    part = image.crop((cols.start, rows.start, cols.stop, rows.stop))
+    try:
+        return (part if part.mode == "RGBA" else part.convert("RGBA")).tobytes()
+    except (ValueError, TypeError) as error:
+        raise _damaged(image.format, error) from None
+
+
+def mean_grey(image: "Image") -> tuple[WallBytes, NDArray[np.bool_] | None]:
+    """The mean of each pixel's channels, as ROS takes it, and which pixels are not opaque."""
+    if (grey := _plain_grey(image)) is not None:
+        return grey, None
+    cols, rows = image.size
+    channels = np.frombuffer(rgba(image, slice(0, rows), slice(0, cols)), np.uint8).reshape(rows, cols, 4)
+    return (channels[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), channels[..., 3] < 255
+
+
+def _plain_grey(image: "Image") -> WallBytes | None:
+    """The brightness of an image that is one channel of it, of any depth."""
+    clear = image.info.get("transparency")
+    if image.mode == "L" and clear is None:
+        return np.asarray(image)
+    if not image.mode.startswith(("I", "F")):
+        return None
+    values = np.nan_to_num(np.asarray(image))
+    peak = values.max()
+    white = 65535 if image.mode.startswith("I;16") or peak > 255 else 255 if image.mode == "I" or peak > 1 else 1
+    grey: WallBytes = (np.clip(values, 0, white) * np.float32(255 / white) + 0.5).astype(np.uint8)
+    if isinstance(clear, int):
+        grey[values == clear] = 255
+    return grey

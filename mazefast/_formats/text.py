@@ -1,0 +1,70 @@
+"""What the text formats share. Text stays UTF-8 bytes, and a place in it is an offset until an error needs more."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from .._errors import FormatError
+
+MOST_CAPTIONS = 1000  # lines of titles and comments at either end of a grid
+GLANCE = 400  # bytes of a line that are enough to tell a caption from a row
+
+UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+_LINE_END = re.compile(rb"\r{0,2}\n|\r")
+_SHOWN = 20
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Text without its byte order mark or the Ctrl-Z that DOS puts last, and with LF if CR alone ended its lines."""
+    if data.startswith(UTF16_MARKS):
+        try:
+            data = data.decode("utf-16").encode()
+        except UnicodeDecodeError as error:
+            raise FormatError(f"the UTF-16 text is damaged at byte {error.start:,}") from None
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
+
+
+def with_plain_line_ends(text: bytes) -> bytes:
+    return _LINE_END.sub(b"\n", text)
+
+
+def lines_from(text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span of each line of text[start:end], with its CRs and without its LF, up to `MOST_CAPTIONS` of them."""
+    for _ in range(MOST_CAPTIONS):
+        if start >= end:
+            return
+        stop = text.find(b"\n", start, end)
+        stop = end if stop < 0 else stop
+        yield start, stop
+        start = stop + 1
+
+
+def lines_back(text: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """As `lines_from`, from the last line up."""
+    for _ in range(MOST_CAPTIONS):
+        if start >= end:
+            return
+        first = text.rfind(b"\n", start, end) + 1 or start
+        yield first, end
+        end = first - 1
+
+
+def glance(text: bytes, span: tuple[int, int]) -> bytes:
+    return text[span[0] : min(span[1], span[0] + GLANCE)]
+
+
+def error_at(text: bytes, offset: int, message: str) -> FormatError:
+    line = text.count(b"\n", 0, offset) + 1
+    before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
+    return FormatError(message, None, line, len(before.decode(errors="replace").rstrip("\r")) + 1)
+
+
+def quoted(value: bytes | str) -> str:
+    """Something from a file, short and safe enough for a message."""
+    words = value[: 4 * _SHOWN + 1].decode(errors="replace") if isinstance(value, bytes) else value
+    return repr(words if len(words) <= _SHOWN else words[:_SHOWN] + "...")
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

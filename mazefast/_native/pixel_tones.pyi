@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def split(
+    pixels: NDArray[np.uint32], brightness: NDArray[np.uint8], hues: NDArray[np.uint8], histogram: NDArray[np.int64]
+) -> None: ...

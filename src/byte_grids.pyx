@@ -1,0 +1,231 @@
+# build: portable and avx2
+#
+# Grids of one byte a cell, such as lines of characters or a palette image: lay them out, count them, find the walls.
+#
+#     "#S#\n# \n###"  --pad-->  #S#  --census-->  # 6 times, S once at (0, 1)...  --select "#"-->  101
+#                               #..                                                                100
+#                               ###                                                                111
+#
+# A maze is nearly all two or three different bytes. `census` compares 64 cells at a time with those, and looks
+# singly only at what is left over.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memchr, memcpy, memset
+
+from interrupt cimport Pace, spend
+from intrinsics cimport count_bits, equal_bits, lowest_bit
+
+
+cdef enum:
+    BLOCK = 64
+    PIECE = 1 << 20  # cells of one row between reports of work
+    COMMON = 3  # bytes that are counted a block at a time
+    SAMPLES = 251
+    SLOTS = 512  # in the hash table of at most 128 characters
+    VARIATION_SELECTOR = 0x8FB8EF  # U+FE0F, which follows some emoji and takes no cell
+
+ctypedef struct Line:
+    Py_ssize_t length  # without its CRs and LF
+    Py_ssize_t stride  # with them
+
+ctypedef struct Tally:
+    Py_ssize_t[256] counts
+    Py_ssize_t[256] firsts
+
+
+cdef inline Line line_at(const uint8_t *text, Py_ssize_t size) noexcept nogil:
+    cdef const uint8_t *newline = <const uint8_t *>memchr(text, c"\n", size)
+    cdef Py_ssize_t length = size if newline == NULL else newline - text
+    cdef Py_ssize_t stride = length + 1
+    while length and text[length - 1] == c"\r":
+        length -= 1
+    return Line(length, stride)
+
+
+def measure(const uint8_t[::1] text not None):
+    """(lines, shortest, longest, stride). The stride is from each line to the next, or 0 if that varies."""
+    cdef Py_ssize_t at = 0, lines = 0, shortest = text.shape[0], longest = 0, stride = 0
+    cdef Pace pace = Pace(0)
+    cdef Line line
+    with nogil:
+        while at < text.shape[0]:
+            line = line_at(&text[at], text.shape[0] - at)
+            at += line.stride
+            if lines == 0:
+                stride = line.stride
+            elif line.stride != stride and at < text.shape[0]:
+                stride = 0
+            shortest, longest = min(shortest, line.length), max(longest, line.length)
+            lines += 1
+            spend(&pace, 4 + line.stride // 16)
+    return lines, shortest, longest, stride
+
+
+def pad(const uint8_t[::1] text not None, uint8_t[:, ::1] grid not None):
+    """Copies each line to its row of the grid, and fills the row up with blanks."""
+    cdef Py_ssize_t at = 0, row, length, cols = grid.shape[1]
+    cdef Pace pace = Pace(0)
+    cdef Line line
+    with nogil:
+        for row in range(grid.shape[0] if cols else 0):
+            memset(&grid[row, 0], c" ", cols)
+            if at < text.shape[0]:
+                line = line_at(&text[at], text.shape[0] - at)
+                length = min(line.length, cols)
+                memcpy(&grid[row, 0], &text[at], length)
+                at += line.stride
+            spend(&pace, 4 + cols // 16)
+
+
+cdef inline void tally_bits(Tally *tally, uint8_t byte, uint64_t bits, Py_ssize_t index) noexcept nogil:
+    if tally.counts[byte] == 0 and bits:
+        tally.firsts[byte] = index + lowest_bit(bits)
+    tally.counts[byte] += count_bits(bits)
+
+
+cdef inline void tally_rest(Tally *tally, const uint8_t *block, uint64_t rest, Py_ssize_t index) noexcept nogil:
+    while rest:
+        tally_bits(tally, block[lowest_bit(rest)], 1, index + lowest_bit(rest))
+        rest &= rest - 1
+
+
+cdef inline void tally_cells(Tally *tally, const uint8_t *common, const uint8_t *cells, Py_ssize_t count,
+                             Py_ssize_t index) noexcept nogil:
+    """Counts a row of cells, the first of which has this flat index."""
+    cdef uint8_t one = common[0], two = common[1], three = common[2]
+    cdef Py_ssize_t at = 0, start, ones = 0, twos = 0, threes = 0
+    cdef uint64_t wanted, is_one, is_two, is_three
+    while at < count and count >= BLOCK:
+        start = min(at, count - BLOCK)  # the last block overlaps the one before
+        wanted = ~<uint64_t>0 << (at - start)
+        is_one = equal_bits(cells + start, one) & wanted
+        is_two = equal_bits(cells + start, two) & wanted & ~is_one
+        wanted &= ~(is_one | is_two)
+        ones += count_bits(is_one)
+        twos += count_bits(is_two)
+        if wanted:
+            is_three = equal_bits(cells + start, three) & wanted
+            threes += count_bits(is_three)
+            tally_rest(tally, cells + start, wanted & ~is_three, index + start)
+        at += BLOCK
+    tally.counts[one] += ones
+    tally.counts[two] += twos
+    tally.counts[three] += threes
+    for start in range(at, count):
+        tally_bits(tally, cells[start], 1, index + start)
+
+
+cdef inline int check_rows(const uint8_t[:, :] grid) except -1:
+    if grid.shape[0] == 0 or grid.shape[1] == 0 or (grid.shape[1] > 1 and grid.strides[1] != 1):
+        raise ValueError("the grid needs cells, and contiguous rows")
+    return 0
+
+
+def census(const uint8_t[:, :] grid not None):
+    """{byte: count} and {byte: flat index}. The index is that of the byte's only cell, if it has just one."""
+    check_rows(grid)
+    cdef Py_ssize_t rows = grid.shape[0], cols = grid.shape[1], row, col, piece, i
+    cdef Pace pace = Pace(0)
+    cdef Tally tally
+    cdef int[256] votes
+    cdef uint8_t[COMMON] common
+    cdef int byte, best
+    memset(&tally, 0, sizeof(tally))
+    memset(votes, 0, sizeof(votes))
+    for i in range(SAMPLES if cols >= BLOCK else 0):
+        row, col = i * rows // SAMPLES, i * 7919 % cols
+        votes[grid[row, col]] += 1
+        tally.firsts[grid[row, col]] = row * cols + col
+    for i in range(COMMON):
+        best = grid[0, 0] if i == 0 else common[i - 1]
+        for byte in range(256):
+            if votes[byte] > votes[best]:
+                best = byte
+        common[i], votes[best] = best, 0
+    with nogil:
+        for row in range(rows):
+            for piece in range((cols + PIECE - 1) // PIECE):
+                col = piece * PIECE
+                tally_cells(&tally, common, &grid[row, col], min(PIECE, cols - col), row * cols + col)
+                spend(&pace, 4 + min(PIECE, cols - col) // 4)
+    counts = {byte: tally.counts[byte] for byte in range(256) if tally.counts[byte]}
+    return counts, {byte: tally.firsts[byte] for byte in counts}
+
+
+cdef inline void select_cells(const uint8_t *cells, Py_ssize_t count, const uint8_t *chosen, Py_ssize_t choices,
+                              const uint8_t *table, uint8_t *out) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef uint8_t one, two, three, four
+    if choices == 1:
+        one = chosen[0]
+        for i in range(count):
+            out[i] = cells[i] == one
+    elif 1 < choices <= 4:
+        one, two, three, four = chosen[0], chosen[1], chosen[choices - 2], chosen[choices - 1]
+        for i in range(count):
+            out[i] = (cells[i] == one) | (cells[i] == two) | (cells[i] == three) | (cells[i] == four)
+    else:
+        for i in range(count):
+            out[i] = table[cells[i]]
+
+
+def select(const uint8_t[:, :] grid not None, bytes chosen not None, uint8_t[:, ::1] out not None):
+    """Sets `out` to 1 where the grid has one of the chosen bytes, and to 0 elsewhere."""
+    check_rows(grid)
+    if out.shape[0] != grid.shape[0] or out.shape[1] != grid.shape[1]:
+        raise ValueError("the grids differ in shape")
+    cdef Py_ssize_t cols = grid.shape[1], choices = len(chosen), row, col, piece
+    cdef const uint8_t *choice = chosen
+    cdef Pace pace = Pace(0)
+    cdef uint8_t[256] table
+    memset(table, 0, sizeof(table))
+    for col in range(choices):
+        table[choice[col]] = 1
+    with nogil:
+        for row in range(grid.shape[0]):
+            for piece in range((cols + PIECE - 1) // PIECE):
+                col = piece * PIECE
+                select_cells(&grid[row, col], min(PIECE, cols - col), choice, choices, table, &out[row, col])
+                spend(&pace, 4 + min(PIECE, cols - col) // 4)
+
+
+def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
+    """Rewrites UTF-8 as one byte a character: ASCII stays, and other characters count up from 128.
+
+    Returns the length written and the bytes of those characters, or None if there are over 128 of them.
+    """
+    if out.shape[0] < text.shape[0]:
+        raise ValueError("the output is shorter than the text")
+    cdef Py_ssize_t at = 0, size = text.shape[0], written = 0
+    cdef Pace pace = Pace(0)
+    cdef uint32_t[128] characters
+    cdef uint8_t[SLOTS] slots
+    cdef uint32_t character, slot
+    cdef int known = 0, shift
+    memset(slots, 0, sizeof(slots))
+    with nogil:
+        while at < size:
+            spend(&pace, 1)
+            character = text[at]
+            at += 1
+            if character >= 128:
+                shift = 8
+                while shift < 32 and at < size and text[at] >> 6 == 2:
+                    character |= <uint32_t>text[at] << shift
+                    shift += 8
+                    at += 1
+                if character == VARIATION_SELECTOR:
+                    continue
+                slot = character * <uint32_t>2654435761U >> 23
+                while slots[slot] and characters[slots[slot] - 128] != character:
+                    slot = (slot + 1) % SLOTS
+                if slots[slot] == 0:
+                    if known == 128:
+                        with gil:
+                            return None
+                    characters[known], slots[slot] = character, 128 + known
+                    known += 1
+                character = slots[slot]
+            out[written] = character
+            written += 1
+    return written, [int(characters[shift]).to_bytes(4, "little").rstrip(b"\0") for shift in range(known)]
