@@ -17,7 +17,7 @@ from libc.string cimport memcpy, memset
 
 from intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_min, lanes_of, lanes_or,
-    lanes_signed_min, lanes_store, lanes_widen, load_word, transpose_16x16,
+    lanes_signed_min, lanes_store, lanes_widen, load_word, prefetch, transpose_16x16,
 )
 from terms cimport DOWN, LEFT, RIGHT, UP, Grid
 
@@ -67,8 +67,16 @@ cdef inline bint has_wide_ground(const uint8_t *walls, Py_ssize_t pitch) noexcep
     return found & 0x8000800080008000ULL != 0
 
 
+cdef inline void prefetch_walls(const Grid *grid, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
+    cdef const uint8_t *walls = grid.walls + top * grid.cols + left
+    cdef Py_ssize_t row, pitch = grid.cols
+    if top + SIDE <= grid.rows:
+        for row in range(SIDE):
+            prefetch(walls + pitch * row + SIDE - 1)
+
+
 cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
-    """Start the tile whose first cell is (top, left). What hangs over the grid's edge is wall.
+    """Put the walls into the tile whose first cell is (top, left). What hangs over the grid's edge is wall.
 
     Returns whether it seems to hold ground that is more than one cell wide.
     """
@@ -83,9 +91,7 @@ cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssi
         walls, pitch = padded, SIDE
     for row in range(SIDE):
         is_wall = lanes_equal(lanes_min(lanes_widen(walls + pitch * row), lanes_of(1)), lanes_of(1))
-        lanes_store(tile.cells + SIDE * row, lanes_or(is_wall, lanes_of(FAR)))
-    lanes_store(tile.left, lanes_of(FAR))
-    lanes_store(tile.right, lanes_of(FAR))
+        lanes_store(tile.cells + SIDE * row, lanes_or(is_wall, lanes_load(tile.cells + SIDE * row)))
     return has_wide_ground(walls, pitch)
 
 
@@ -114,13 +120,16 @@ cdef inline void sweep(uint16_t *cells, Lanes before, Lanes after) noexcept nogi
         after = lower_row(cells + SIDE * (SIDE - 1 - row), after)
 
 
-cdef inline int settle(Tile *tile, Tile **around) noexcept nogil:
-    """Lower the tile as far as its own cells and its four neighbours allow. Returns the work, in sweeps."""
+cdef inline int settle(Tile *tile, Tile **around, bint vertical) noexcept nogil:
+    """Lower the tile as far as its own cells and its four neighbours allow. Returns the work, in sweeps.
+
+    Without `vertical`, the news is known to come from the left or the right only.
+    """
     cdef uint16_t turned[AREA]
     cdef Lanes above = lanes_load(edge_of(around[UP], DOWN)), below = lanes_load(edge_of(around[DOWN], UP))
     cdef Lanes left = lanes_load(edge_of(around[LEFT], RIGHT)), right = lanes_load(edge_of(around[RIGHT], LEFT))
     cdef int sweeps = 1
-    if needs_sweep(tile.cells, above, below):
+    if vertical:
         sweep(tile.cells, above, below)
     while True:
         transpose_16x16(tile.cells, turned)

@@ -8,7 +8,7 @@
 # Values have 15 bits, so a search goes in rounds of up to 32,765 steps. A round ends when the flood saturates. Its
 # values are moved to an int32 field, its cells become walls, and its farthest cells are the next round's sources.
 #
-# Tiles are read from the walls when first queued, so a search pays only for the ground that it visits.
+# Tiles are read from the walls when first settled, so a search pays only for the ground that it visits.
 #
 # Corridors take a sweep for every turn. So each new tile earns credit, each sweep spends some, and the search gives up
 # when it has none left. Little can be saved up, so easy ground early on never pays for long on hard ground.
@@ -26,12 +26,14 @@ from memory cimport allocate_big, allocate_zeros, release
 from terms cimport (
     DOWN, FAILED, GAVE_UP, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, col_change, moved, row_change,
 )
-from tile cimport AREA, FAR, SIDE, WALL, Tile, edge_of, entered, fill_tile, read_walls, settle, write_row
+from tile cimport (
+    AREA, FAR, SIDE, WALL, Tile, edge_of, entered, fill_tile, prefetch_walls, read_walls, settle, write_row,
+)
 from tile_queue cimport Link, TileQueue, detach, offer, start_queue, take
 
 
 cdef enum:
-    UNREAD = 0  # the slot that stands for every tile not yet read: all FAR
+    UNCLAIMED = 0  # the slot that stands for every tile not yet queued: all FAR
     OUTSIDE = 1  # and for every tile round the grid: all WALL
     FIRST_SLOT = 2
 
@@ -44,7 +46,9 @@ cdef struct Slot:
     Slot *next_in_round  # NULL until it is settled in this round
     int32_t row  # in tiles
     int32_t col
-    uint8_t padding[24]  # to whole cache lines
+    bint has_walls
+    bint vertical  # whether it waits with news from above, below or inside
+    uint8_t padding[16]  # to whole cache lines
     Tile tile
 
 ctypedef struct TileSearch:
@@ -55,7 +59,8 @@ ctypedef struct TileSearch:
     Slot *slots
     int32_t used
     TileQueue queue
-    Slot *round  # the tiles settled in this round; the list ends at the UNREAD slot
+    Slot *round  # the tiles settled in this round; the list ends at the UNCLAIMED slot
+    bint ran_high  # whether a value came within a tile's reach of FAR, so that the flood may have saturated
     int32_t offset  # distance = value + offset
     int32_t *field  # where the values of past rounds are
     int32_t *own_field  # the field of a route that takes several rounds
@@ -78,7 +83,7 @@ cdef inline int open_tiles(TileSearch *search, const Grid *grid) except -1 nogil
     search.block = allocate_big((FIRST_SLOT + rows * cols) * sizeof(Slot) + 64)
     search.slots = <Slot *> (<char *> search.block + (-<uintptr_t> search.block & 63))
     search.used = FIRST_SLOT
-    fill_tile(&search.slots[UNREAD].tile, FAR)
+    fill_tile(&search.slots[UNCLAIMED].tile, FAR)
     fill_tile(&search.slots[OUTSIDE].tile, WALL)
     for i in range(search.pitch):
         search.slot_at[i] = search.slot_at[(rows + 1) * search.pitch + i] = OUTSIDE
@@ -103,19 +108,31 @@ cdef inline uint16_t *value_at(const TileSearch *search, Cell cell) noexcept nog
     return slot.tile.cells + (cell.row & 15) * SIDE + (cell.col & 15)
 
 
-cdef inline Slot *read_slot(TileSearch *search, int32_t row, int32_t col) noexcept nogil:
+cdef inline Slot *claim_slot(TileSearch *search, int32_t row, int32_t col) noexcept nogil:
+    """The slot of a tile that is about to be queued. Its walls are fetched while it waits."""
     cdef int32_t *number = slot_number(search, row, col)
     cdef Slot *slot
-    if number[0] != UNREAD:
+    if number[0] != UNCLAIMED:
         return search.slots + number[0]
     number[0] = search.used
     slot = search.slots + search.used
     search.used += 1
-    slot.row, slot.col, slot.next_in_round = row, col, NULL
+    slot.row, slot.col, slot.next_in_round, slot.has_walls, slot.vertical = row, col, NULL, False, False
     detach(&slot.link)
-    cdef bint wide = read_walls(&slot.tile, &search.grid, SIDE * <Py_ssize_t> row, SIDE * <Py_ssize_t> col)
-    search.credit = min(search.credit + (WIDE_CREDIT if wide else NARROW_CREDIT), search.most_credit)
+    fill_tile(&slot.tile, FAR)
+    prefetch_walls(&search.grid, SIDE * <Py_ssize_t> row, SIDE * <Py_ssize_t> col)
     return slot
+
+
+cdef inline void add_walls(TileSearch *search, Slot *slot) noexcept nogil:
+    cdef bint wide = read_walls(&slot.tile, &search.grid, SIDE * <Py_ssize_t> slot.row, SIDE * <Py_ssize_t> slot.col)
+    search.credit = min(search.credit + (WIDE_CREDIT if wide else NARROW_CREDIT), search.most_credit)
+    slot.has_walls = True
+
+
+cdef inline void queue_slot(TileSearch *search, Slot *slot, int64_t key, bint vertical) noexcept nogil:
+    slot.vertical |= vertical
+    offer(&search.queue, &slot.link, key)
 
 
 cdef inline int64_t gap(int64_t low, int64_t high, int64_t target) noexcept nogil:
@@ -143,9 +160,10 @@ cdef inline void wake(TileSearch *search, const Slot *slot, const Tile *neighbou
     cdef Lanes offers = entered(theirs, lanes_load(edge_of(&slot.tile, side))), gains = lanes_excess(theirs, offers)
     if not lanes_any(gains):
         return
+    search.ran_high |= lanes_any(lanes_min(gains, lanes_excess(offers, lanes_of(FAR - 2 * AREA))))
     offers = lanes_or(offers, lanes_equal(gains, lanes_of(0)))
     cdef int64_t key = key_towards_goal(search, slot, side, offers) if search.has_goal else lanes_least(offers)
-    offer(&search.queue, &read_slot(search, slot.row + row_change(side), slot.col + col_change(side)).link, key)
+    queue_slot(search, claim_slot(search, slot.row + row_change(side), slot.col + col_change(side)), key, not side & 1)
 
 
 cdef inline bint goal_reached(const TileSearch *search) noexcept nogil:
@@ -166,7 +184,10 @@ cdef inline int run_round(TileSearch *search, Pace *pace) except FAILED nogil:
         number = slot_number(search, slot.row, slot.col)
         around[UP], around[DOWN] = &search.slots[number[-search.pitch]].tile, &search.slots[number[search.pitch]].tile
         around[LEFT], around[RIGHT] = &search.slots[(number - 1)[0]].tile, &search.slots[number[1]].tile
-        sweeps = settle(&slot.tile, around)
+        if not slot.has_walls:
+            add_walls(search, slot)
+        sweeps = settle(&slot.tile, around, slot.vertical)
+        slot.vertical = False
         wake(search, slot, around[UP], UP)
         wake(search, slot, around[LEFT], LEFT)
         wake(search, slot, around[DOWN], DOWN)
@@ -222,19 +243,6 @@ cdef inline int write_round(TileSearch *search, Pace *pace) except -1 nogil:
     return 0
 
 
-cdef inline int is_saturated(const TileSearch *search, Pace *pace) except -1 nogil:
-    """Whether this round ended for want of bits, and not of ground."""
-    cdef const Slot *slot = search.round
-    cdef Lanes found = lanes_of(0)
-    cdef int row
-    while slot != search.slots:
-        for row in range(SIDE):
-            found = lanes_or(found, lanes_equal(lanes_load(slot.tile.cells + SIDE * row), lanes_of(FAR - 1)))
-        slot = slot.next_in_round
-        spend(pace, SIDE)
-    return lanes_any(found)
-
-
 cdef inline bint renew(uint16_t *values, int count, uint16_t first) noexcept nogil:
     """Turn the last value into `first` and lower ones into walls. Returns whether there was a last value."""
     cdef uint16_t found = 0, value
@@ -250,7 +258,7 @@ cdef inline uint16_t start_round(TileSearch *search, int32_t distance, int32_t l
     """The value for sources that lie at `distance`: as low as can be, but such that the flood saturates at `limit`."""
     cdef uint16_t first = max(1, FAR - 1 - (limit - distance))
     search.offset = distance - first
-    search.round = search.slots
+    search.round, search.ran_high = search.slots, False
     return first
 
 
@@ -262,7 +270,7 @@ cdef inline int next_round(TileSearch *search, int32_t limit, Pace *pace) except
         renew(slot.tile.left, SIDE, first)
         renew(slot.tile.right, SIDE, first)
         if renew(slot.tile.cells, AREA, first):
-            offer(&search.queue, &slot.link, first)
+            queue_slot(search, slot, first, True)
         done, slot = slot, slot.next_in_round
         done.next_in_round = NULL
         spend(pace, AREA)
@@ -276,18 +284,18 @@ cdef inline int flood(
     cdef Py_ssize_t i
     cdef Slot *slot
     for i in range(FIRST_SLOT, search.used):
-        slot_number(search, search.slots[i].row, search.slots[i].col)[0] = UNREAD
+        slot_number(search, search.slots[i].row, search.slots[i].col)[0] = UNCLAIMED
     search.used = FIRST_SLOT
     search.written = False
     start_queue(&search.queue)
     cdef uint16_t first = start_round(search, 0, limit)
     for i in range(count):
-        slot = read_slot(search, sources[i].row >> 4, sources[i].col >> 4)
+        slot = claim_slot(search, sources[i].row >> 4, sources[i].col >> 4)
         value_at(search, sources[i])[0] = first
-        offer(&search.queue, &slot.link, first)
+        queue_slot(search, slot, first, True)
         spend(pace, 4)
     while run_round(search, pace) != GAVE_UP:
-        if goal_reached(search) or limit - FAR < search.offset or not is_saturated(search, pace):
+        if goal_reached(search) or limit - FAR < search.offset or not search.ran_high:
             return 0
         if search.field == NULL:
             search.own_field = <int32_t *> allocate_big(search.grid.rows * search.grid.cols * sizeof(int32_t))
