@@ -1,5 +1,6 @@
 """What a run found, and the ratios that follow from it. A ratio is another's time over mazefast's."""
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from statistics import geometric_mean, median
@@ -80,9 +81,13 @@ def common_size(trials: list[Trial]) -> str | None:
 
 
 def labels(trials: list[Trial]) -> list[str]:
-    """The grids' names, with their sizes where those differ."""
+    """The grids' names without a folder that all share, and with their sizes where those differ."""
+    folder = trials[0].workload
+    while not all(trial.workload.startswith(folder) for trial in trials):
+        folder = folder[:-1]
+    folder = folder[: folder.rfind(os.sep) + 1]
     one_size = common_size(trials)
-    return [trial.workload if one_size else f"{trial.workload} ({size_of(trial)})" for trial in trials]
+    return [trial.workload.removeprefix(folder) + ("" if one_size else f" ({size_of(trial)})") for trial in trials]
 
 
 def size_of(trial: Trial) -> str:

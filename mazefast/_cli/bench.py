@@ -12,7 +12,6 @@ from typing import NamedTuple, TextIO, TypeVar
 import numpy as np
 
 from .._atomic import replacing
-from .._batch.job import cause
 from .._batch.walk import Walk
 from .._bench import memory, record, tables, workloads
 from .._bench.jobs import JOBS
@@ -137,10 +136,7 @@ def _files(args: argparse.Namespace) -> list[_Grid]:
     """A file that was named is read now, so that a bad one stops the run at once. One in a folder waits its turn."""
 
     def read(path: str) -> WallBytes:
-        try:
-            walls = read_maze(path, args).walls
-        except (MazeError, OSError) as error:
-            raise MazeError(f"{path}: {cause(error, path)}") from None
+        walls = read_maze(path, args).walls
         if walls.all():
             raise MazeError(f"{path}: the maze has no open cell")
         return walls.astype(np.uint8)
@@ -158,8 +154,9 @@ def _run_trials(contest: Contest, grids: list[_Grid], args: argparse.Namespace) 
         for grid in grids:
             try:
                 walls = grid.make()
-            except MazeError as error:
-                say(f"mazefast: skipping {error}")
+            except (MazeError, OSError) as error:
+                reason = str(getattr(error, "strerror", None) or error)
+                say(f"mazefast: skipping {reason if reason.startswith(grid.name) else f'{grid.name}: {reason}'}")
                 advance(len(contest.jobs))
                 continue
             for job in contest.jobs:

@@ -73,7 +73,7 @@ def test_a_run_with_no_usable_maze_leaves_the_old_results(path, tmp_path, monkey
     (tmp_path / "maps/bad.map").write_text("2 3\n0 1 0\n")
     (tmp_path / "a.json").write_text("old")
     assert main(["bench", path, "--job", "components", "--json", "a.json"]) == 2
-    assert "bad.map: " in capsys.readouterr().err
+    assert "bad.map" in capsys.readouterr().err
     assert (tmp_path / "a.json").read_text() == "old"
 
 

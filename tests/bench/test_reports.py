@@ -1,12 +1,13 @@
 import io
 import json
+import os
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
 from mazefast._bench import record, tables
-from mazefast._bench.results import Result, Trial
+from mazefast._bench.results import Result, Trial, labels
 from mazefast._cli.terminal import console, printable
 
 
@@ -51,6 +52,12 @@ def test_the_summary_is_against_the_fastest_right_library_and_names_each_loss():
         "SciPy was wrong on <b>$x^$&\x1b, unopposed.",
         "tcod was wrong on unopposed.",
     ]
+
+
+def test_labels_drop_a_shared_folder_and_tell_sizes_apart():
+    names = os.path.join("maps", "a1.map"), os.path.join("maps", "a", "2.map")
+    trials = [trial(name, [1], [1], [1], [1], (rows, 4)) for rows, name in enumerate(names, 1)]
+    assert labels(trials) == ["a1.map (1 x 4)", os.path.join("a", "2.map (2 x 4)")]
 
 
 def test_a_wrong_answer_of_our_own_is_a_loss():
