@@ -178,7 +178,7 @@ cdef int explore(State *state, int64_t row, int64_t col, Pace *pace) except -1 n
                 cast_ray(state, row, col, length, heading)
             else:
                 work += run_diagonally(state, row, col, length, heading)
-        spend(pace, 4 * work)
+        spend(pace, 16 * work)
         best = label_of(state, state.goal_row, state.goal_col) >> HEADING_BITS
         while True:
             if not state.queue.waiting or best < state.queue.bucket << BUCKET_SHIFT:

@@ -20,7 +20,7 @@ class Jumps:
 
     @classmethod
     def of(cls, maze: MazeLike, walls: WallBytes) -> "Jumps":
-        return maze._form(cls, cls) if isinstance(maze, Maze) else cls(walls)
+        return maze._form("jumps", cls) if isinstance(maze, Maze) else cls(walls)
 
     def route(self, start: Cell, goal: Cell) -> Route | None:
         search = self._borrow()

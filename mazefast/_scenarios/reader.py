@@ -1,0 +1,100 @@
+"""Reads a .scen file: a version line, then one problem a line."""
+
+import io
+import math
+import re
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import MAX_CELLS
+from .._errors import FormatError
+from .._formats.request import Request
+from .._formats.source import fetch
+from .._formats.text import as_utf8, quoted, with_plain_line_ends
+from .._types import PathLike
+
+_FIELDS = "bucket", "map", "width", "height", "start x", "start y", "goal x", "goal y", "length"
+_AS_LONG_AS_CELLS = 1 << 23  # allows the 256 MB that a maze file of this many cells may have
+_VERSION = re.compile(r"version\s+(\S+)", re.IGNORECASE)
+_LENGTH = re.compile(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+class Problems(NamedTuple):
+    """The problems of one file, by column. Cells are (row, col), and lie inside the shape that their line gives."""
+
+    path: str | None
+    maps: list[str]
+    lines: NDArray[np.int32]
+    buckets: NDArray[np.int32]
+    shapes: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    goals: NDArray[np.int32]
+    expected: NDArray[np.float64]
+
+
+class _Request(Request):
+    over_limit = "too long for a scenario file"
+
+
+def read_problems(source: bytes | PathLike | BinaryIO, path: str | None = None) -> Problems:
+    """The problems in some bytes, a path or an open file, or a `FormatError`. `path` is the name to go by."""
+    try:
+        file = io.BytesIO(source) if isinstance(source, bytes) else source
+        data = fetch(file, _Request(path, None, _AS_LONG_AS_CELLS), lambda start: None)
+        return _parse(with_plain_line_ends(as_utf8(data)), path)
+    except FormatError as error:
+        error.path = path
+        raise
+
+
+def _parse(data: bytes, path: str | None) -> Problems:
+    maps, numbers, lengths, begun = [], [], [], False
+    for line, raw in enumerate(io.BytesIO(data), 1):
+        text = raw.decode(errors="surrogateescape").strip()  # as the name of a file is decoded
+        if not text or text.startswith("#"):
+            continue
+        try:
+            if version := _VERSION.fullmatch(text):  # it comes again where files were joined
+                if version[1] not in ("1", "1.0"):
+                    raise FormatError(f"version {quoted(version[1])} is not known; only version 1 is")
+                begun = True
+            elif not begun:
+                raise FormatError(f"a scenario file starts with 'version 1', not {quoted(text)}")
+            else:
+                name, counts, length = _problem(text)
+                maps.append(name)
+                numbers.append((line, *counts))
+                lengths.append(length)
+        except FormatError as error:
+            error.line = line
+            raise
+    if not begun:
+        raise FormatError("the file is empty; a scenario file starts with 'version 1'")
+    table = np.array(numbers, np.int32).reshape(-1, 8)
+    shapes, starts, goals = (np.ascontiguousarray(table[:, [x + 1, x]]) for x in (2, 4, 6))
+    return Problems(path, maps, table[:, 0], table[:, 1], shapes, starts, goals, np.array(lengths, np.float64))
+
+
+def _problem(text: str) -> tuple[str, list[int], float]:
+    """A line's map, its seven whole numbers in order, and its length."""
+    fields = text.split()
+    if len(fields) > len(_FIELDS) and text.count("\t") == len(_FIELDS) - 1:  # the map's name has a blank in it
+        fields = [field.strip() for field in text.split("\t")]
+    if len(fields) != len(_FIELDS):
+        raise FormatError(f"expected 9 fields split by tabs or blanks ({', '.join(_FIELDS)}), not {len(fields)}")
+    counts = [_count(fields[item], _FIELDS[item]) for item in (0, 2, 3, 4, 5, 6, 7)]
+    width, height = counts[1:3]
+    for end, (x, y) in ("start", counts[3:5]), ("goal", counts[5:7]):
+        if x >= width or y >= height:
+            raise FormatError(f"the {end}, x {x} and y {y}, is outside a map of width {width} and height {height}")
+    if not _LENGTH.fullmatch(fields[8]) or math.isinf(length := float(fields[8])):
+        raise FormatError(f"length must be a number of at least 0, such as 4.41421, not {quoted(fields[8])}")
+    return fields[1], counts, length
+
+
+def _count(field: str, name: str) -> int:
+    if field.isascii() and field.isdigit() and len(field) <= 20 and (count := int(field)) <= MAX_CELLS:
+        return count
+    raise FormatError(f"{name} must be a whole number from 0 to {MAX_CELLS:,}, not {quoted(field)}")

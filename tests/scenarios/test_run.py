@@ -1,0 +1,170 @@
+"""`run_scenarios` and `mazefast scen`."""
+
+import csv
+import io
+import math
+import pickle
+
+import numpy as np
+import pytest
+
+import mazefast
+from mazefast import FormatError, MazeError, run_scenarios
+from tests.grids import drawn
+from tests.search import dijkstra
+
+YARD = drawn("...#./...#.")
+GOOD = "0 yard.map 5 2 0 0 2 1 2.41"
+TOO_SHORT = "1 yard.map 5 2 0 0 2 1 2.40"
+FROM_A_WALL = "1 yard.map 5 2 3 0 3 0 0"
+NO_ROUTE = "1 yard.map 5 2 0 0 4 0 4"
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    """Writes a scenario file of these lines beside yard.map."""
+    mazefast.save(YARD, tmp_path / "yard.map", format="movingai")
+
+    def write(*lines, name="yard.scen"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n".join(["version 1", *lines]))
+        return tmp_path / name
+
+    return write
+
+
+def test_the_arrays(scenario):
+    result = run_scenarios(scenario(FROM_A_WALL, GOOD, NO_ROUTE))
+    assert (result.starts.tolist(), result.goals.tolist()) == ([[0, 3], [0, 0], [0, 0]], [[0, 3], [1, 2], [0, 4]])
+    assert (result.expected.tolist(), result.found.tolist()) == ([0, 2.41, 4], [-1, 1 + math.sqrt(2), -1])
+    assert repr(pickle.loads(pickle.dumps(result))) == "<Scenarios: 3 problems, 2 mismatches>"
+
+
+def test_a_file_with_no_problems(scenario):
+    result = run_scenarios(scenario())
+    assert (len(result), result.starts.shape) == (0, (0, 2))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_many_problems_agree_with_dijkstra(scenario, threads):
+    walls = np.random.default_rng(1).random((20, 30)) < 0.2
+    walls[5, 7] = False
+    lines = [f"0 absent.map 30 20 7 5 {col} {row} 1" for row, col in np.ndindex(walls.shape)]
+    found = run_scenarios(scenario(*lines), maze=walls, threads=threads).found
+    assert np.allclose(found, dijkstra.field(walls, [(5, 7)], diagonal=True).ravel(), rtol=1e-13)
+
+
+def test_each_line_finds_its_own_map(scenario, tmp_path):
+    (tmp_path / "maps").mkdir()
+    mazefast.save(drawn("..../...."), tmp_path / "maps/yard.map", format="movingai")
+    lines = [GOOD.replace("yard", name) for name in ("gone/yard", "C:\\gone\\yard")]
+    result = run_scenarios(scenario(lines[0], "0 maps/yard.map 4 2 0 0 3 0 3", lines[1]))
+    assert np.allclose(result.found, result.expected, atol=0.005)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("0 maps/lost.map 5 2 0 0 1 0 1", "the map is missing: looked for .*lost.map"),
+        ("0 . 5 2 0 0 1 0 1", "the map is missing"),
+        ("0 yard.map 2 5 0 0 1 0 1", "gives width 2 and height 5, and the map has width 5 and height 2"),
+        ("0 yard.map 5 2", "expected 9 fields"),
+    ],
+)
+def test_errors_give_the_line(scenario, cli, line, message):
+    path = scenario(GOOD, line)
+    with pytest.raises(FormatError, match=message) as caught:
+        run_scenarios(path)
+    assert (caught.value.path, caught.value.line) == (str(path), 3)
+    done = cli("scen", path)
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", f"mazefast: {caught.value}\n")
+
+
+def test_bad_arguments(scenario, tmp_path):
+    with pytest.raises(FileNotFoundError):
+        run_scenarios(tmp_path / "none.scen")
+    with pytest.raises(MazeError, match="expected the path"):
+        run_scenarios(3)
+    with pytest.raises(MazeError, match="threads"):
+        run_scenarios(scenario(), threads=0)
+
+
+@pytest.mark.parametrize("name", ["arena.map", "den520d.map", "Berlin_0_256.map", "maze-32-32-2-random-1"])
+def test_published_lengths(public_data, name):
+    result = run_scenarios(public_data / "movingai" / f"{name}.scen")
+    assert len(result) > 100
+    assert np.allclose(result.found, result.expected, rtol=0, atol=0.005)
+
+
+def counts(table):
+    return [line.split()[:3] for line in table.splitlines()[1:]]
+
+
+def test_a_directory_is_walked_in_order(scenario, cli):
+    scenario(GOOD, GOOD, name="b.scen")
+    scenario(GOOD, name="a.SCEN")
+    scenario(name="more/c.scen")
+    scenario("junk", name=".hidden.scen")
+    done = cli("scen", ".", "-j", 1)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert counts(done.stdout.replace("\\", "/")) == [
+        ["./a.SCEN", "1", "0"],
+        ["./b.scen", "2", "0"],
+        ["./more/c.scen", "0", "0"],
+        ["total", "3", "0"],
+    ]
+
+
+def test_mismatches_are_listed_and_written(scenario, cli, tmp_path):
+    scenario(GOOD, TOO_SHORT, *[FROM_A_WALL] * 6)
+    done = cli("scen", "yard.scen", "-o", "rows.csv")
+    assert (done.returncode, counts(done.stdout)) == (1, [["yard.scen", "8", "7"]])
+    assert done.stderr.startswith("yard.scen, line 3: (0, 0) to (1, 2): expected 2.40000, found 2.41421\n")
+    assert done.stderr.endswith("and 2 more; -o lists them all\n")
+    rows = (tmp_path / "rows.csv").read_text().splitlines()
+    assert len(rows) == 9
+    assert rows[:2] == [
+        "path,line,bucket,map,start_row,start_col,goal_row,goal_col,expected,found,match",
+        f"yard.scen,2,0,yard.map,0,0,1,2,2.41,{1 + math.sqrt(2)},true",
+    ]
+    assert rows[3] == "yard.scen,4,1,yard.map,0,3,0,3,0.0,-1.0,false"
+
+
+def test_a_bad_file_does_not_stop_the_others(scenario, cli):
+    scenario(GOOD)
+    done = cli("scen", "none.scen", "yard.scen")
+    assert (done.returncode, counts(done.stdout)) == (2, [["yard.scen", "1", "0"]])
+    assert done.stderr.startswith("mazefast: none.scen: ")
+
+
+def test_a_pipe_with_a_given_map_keeps_names_as_text(scenario, cli):
+    text = scenario(GOOD.replace("yard.map", '=1,"2"')).read_text()
+    done = cli("scen", "-", "--map", "yard.map", "-o", "-", input=text)
+    (row,) = csv.DictReader(io.StringIO(done.stdout))
+    assert (done.returncode, row["map"][0], row["map"][2:], row["match"]) == (0, ".", '=1,"2"', "true")
+    assert counts(done.stderr) == [["-", "1", "0"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["yard.scen", "-o", "yard.scen"], "would replace"),
+        (["yard.scen", "-o", "yard.map"], "would replace"),
+        (["none.scen", "-o", "old.csv"], "none.scen"),
+        (["yard.scen", "-o", "no/folder.csv"], "folder.csv"),
+        (["yard.scen", "-o", ""], "name is empty"),
+        (["yard.scen", "-j", "0"], "-j must be"),
+        (["yard.scen", "--max-cells", "9"], "yard.map"),
+        (["-", "--map", "-"], "only once"),
+        (["empty"], "found no .scen files"),
+    ],
+)
+def test_a_refusal_is_one_line_and_changes_no_file(scenario, cli, tmp_path, words, message):
+    scenario(GOOD)
+    (tmp_path / "old.csv").write_text("old")
+    (tmp_path / "empty").mkdir()
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+    done = cli("scen", *words, input="")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert message in done.stderr
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
