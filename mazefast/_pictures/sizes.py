@@ -25,6 +25,11 @@ class RouteWidths(NamedTuple):
     glow: float = 0  # pale, to part the route from heat, or from walls so fine that they blur into a middle tone
     wash: float = 0  # in wide corridors, in place of those two; both it and the line then stop at walls
 
+    @property
+    def plain_line(self) -> float:
+        """For a picture that has one line and no bands."""
+        return 0.7 * self.line if self.wash else max(self.line, 0.8 * self.halo)
+
 
 def scale_of(scene: Scene) -> int:
     return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)

@@ -9,7 +9,7 @@ from .links import DOWN, RIGHT, links_of
 from .markup import CSS_COLOURS, asset, page, title_of
 from .scene import Scene
 
-MAX_TABLE_CELLS = 100_000
+MAX_TABLE_CELLS = 50_000
 _LIGHT_TEXT_FROM = inks.NEAREST + inks.HEAT_LEVELS * 4 // 5  # the ink at which white reads better than dark
 
 

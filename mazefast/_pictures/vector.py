@@ -33,7 +33,7 @@ def svg(scene: Scene) -> str:
     layers = list(_walls(scene))
     if scene.route is not None:
         widths = route_widths(scene, scene.route)
-        line = _polyline(scene.turns(), 0.7 * widths.line if widths.wash else max(widths.line, 0.8 * widths.halo))
+        line = _polyline(scene.turns(), widths.plain_line)
         # In wide corridors the line goes under the walls that it hugs, to show which side it is on.
         layers = [line, *layers] if widths.wash else [*layers, line]
     return "\n".join([*parts, *layers, *_marks(scene), "</svg>\n"])

@@ -112,8 +112,8 @@ function fillCells(pixels, { top, left, height, width, stride }, colours, cells)
   }
 }
 
-// Squares of `size` blocks on the cells of the route.
-function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, size) {
+// Squares of `size` blocks on the cells of the route, over all but the `spared` colour.
+function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, size, spared = 0) {
   const line = image.width, reach = (size - 1) >> 1;
   // Far out, many cells fall in one block, and a sample of them leaves no gap.
   for (let i = 0; i < steps.length; i += stride) {
@@ -121,7 +121,9 @@ function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, 
     if (row < top || col < left) continue;
     const y0 = ((row - top) / stride | 0) - reach, x0 = ((col - left) / stride | 0) - reach;
     const y1 = Math.min(y0 + size, height), x1 = Math.min(x0 + size, width);
-    for (let y = Math.max(y0, 0); y < y1; y++) for (let x = Math.max(x0, 0); x < x1; x++) pixels[y * line + x] = colour;
+    for (let y = Math.max(y0, 0); y < y1; y++) {
+      for (let at = y * line + Math.max(x0, 0); at < y * line + x1; at++) if (pixels[at] !== spared) pixels[at] = colour;
+    }
   }
 }
 
@@ -134,9 +136,12 @@ function drawCells(blocks, withRoute) {
   }
   const pixels = new Int32Array(image.data.buffer), size = stride * view.zoom;
   fillCells(pixels, blocks, shadeColours(), shades);
-  const routeSize = Math.ceil(1.75 / size);
-  if (withRoute && routeSize > 1) fillRoute(pixels, blocks, route, pixelOf("#ffffff"), routeSize + 2);
-  if (withRoute) fillRoute(pixels, blocks, route, pixelOf(inks.route), routeSize);
+  if (withRoute) {
+    const red = pixelOf(inks.route), least = Math.ceil(1.75 / size);
+    if (maze.broadLine) fillRoute(pixels, blocks, route, red, Math.ceil(maze.broadLine / stride) | 1, pixelOf(inks.wall));
+    else if (least > 1) fillRoute(pixels, blocks, route, pixelOf("#ffffff"), least + 2);
+    fillRoute(pixels, blocks, route, red, least);
+  }
   rasterPen.putImageData(image, 0, 0, 0, 0, width, height);
   pen.imageSmoothingEnabled = view.zoom * devicePixelRatio < 3;
   const x = view.left + left * view.zoom, y = view.top + top * view.zoom;

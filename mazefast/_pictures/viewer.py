@@ -13,6 +13,7 @@ from .._errors import MazeError
 from . import inks
 from .markup import CSS_COLOURS, asset, page, title_of
 from .scene import Scene, strips
+from .sizes import route_widths
 
 MAX_VIEWER_CELLS = 1 << 26
 
@@ -34,6 +35,7 @@ def viewer_page(scene: Scene) -> str:
         "cols": cols,
         "start": scene.start,
         "goal": scene.goal,
+        "broadLine": _broad_line(scene),
         "heatShown": heat_shown,
         "whole": field.dtype == np.int32,
         "ramp": [inks.css(ink) for ink in range(inks.NEAREST, 256)],
@@ -50,6 +52,12 @@ def viewer_page(scene: Scene) -> str:
         script=asset("viewer.js"),
     )
     return page(scene, body)
+
+
+def _broad_line(scene: Scene) -> float:
+    """The width in cells of a route through wide corridors, and 0 for any other."""
+    widths = None if scene.route is None else route_widths(scene, scene.route)
+    return widths.plain_line if widths and widths.wash else 0
 
 
 def _in_four_bytes(distances: NDArray[Any]) -> NDArray[np.int32]:

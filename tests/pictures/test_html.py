@@ -131,6 +131,15 @@ def test_the_viewer_of_a_maze_without_a_start_has_no_flood(show):
     assert page.is_hidden("#play")
 
 
+def test_the_viewer_broadens_a_route_in_wide_corridors(show):
+    walls = np.zeros((100, 400), bool)
+    walls[::20] = True
+    page = show(render(walls, mazefast.solve(walls, (50, 0), (50, 399))))
+    shot = screenshot(page)
+    reds = [shot.getpixel(place(page, row, 200))[1] < 128 for row in (45, 49, 50, 51, 55)]
+    assert reds == [False, True, True, True, False]
+
+
 def test_the_flood_spreads(show):
     page = show(render(MAZE, field=FIELD))
     page.fill("#time", "0.5")
