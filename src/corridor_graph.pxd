@@ -27,7 +27,8 @@ cdef enum:
     BLOCKED = 0x40
     FRESH = 0x80  # open, and not yet visited
 
-    CHUNK = 32  # nodes are made this many at a time, so the array needs as many spare bytes at its end
+    CHUNK = 32  # nodes are made in whole vectors, so their array needs this many spare bytes at its end
+    SPAN = 512  # the most that are made at a time
 
 ctypedef struct Layout:
     int stride  # the steps between nodes: 1, or 2 on a lattice
@@ -100,8 +101,6 @@ cdef inline const uint8_t *window(const Grid *grid, Py_ssize_t at, Py_ssize_t le
     cdef Py_ssize_t size = grid.rows * grid.cols
     if at >= 0 and at + length <= size:
         return grid.walls + at
-    if at + length <= 0 or at >= size:
-        return <const uint8_t *> b"##################################################################"  # 2 * CHUNK + 2
     cdef Py_ssize_t begin = max(at, 0), end = min(at + length, size)
     memset(spare, 1, length)
     if begin < end:
@@ -113,31 +112,30 @@ cdef inline uint8_t if_open(uint8_t wall, uint8_t bits) noexcept nogil:
     return 0 if wall else bits
 
 
-cdef inline void make_chunk(const Grid *grid, Py_ssize_t at, int stride, uint8_t *nodes) noexcept nogil:
-    """The nodes of CHUNK cells, `stride` apart from a flat position. A row wraps round into the next."""
-    cdef uint8_t spare[3][2 * CHUNK + 2]
-    cdef uint8_t made[CHUNK]
-    cdef const uint8_t *above = window(grid, at - 1 - grid.cols, stride * CHUNK + 2, spare[0])
-    cdef const uint8_t *level = window(grid, at - 1, stride * CHUNK + 2, spare[1])
-    cdef const uint8_t *below = window(grid, at - 1 + grid.cols, stride * CHUNK + 2, spare[2])
+cdef inline void make_span(const Grid *grid, Py_ssize_t at, Py_ssize_t count, int stride, uint8_t *nodes) noexcept nogil:
+    """The nodes of up to SPAN cells, `stride` apart from a flat position. A row wraps round into the next."""
+    cdef uint8_t spare[3][2 * SPAN + 2]
+    count = (min(count, <Py_ssize_t> SPAN) + CHUNK - 1) & -CHUNK
+    cdef const uint8_t *above = window(grid, at - 1 - grid.cols, stride * count + 2, spare[0])
+    cdef const uint8_t *level = window(grid, at - 1, stride * count + 2, spare[1])
+    cdef const uint8_t *below = window(grid, at - 1 + grid.cols, stride * count + 2, spare[2])
     cdef uint8_t allowed = 0xFF if grid.cols > 1 else 0xFF & ~(EXIT_LEFT | EXIT_RIGHT), up, down, exits
     cdef Py_ssize_t i, left
-    for i in range(CHUNK):
+    for i in range(count):
         left = stride * i
         up, down = if_open(above[left + 1], EXIT_UP | TURN_UP), if_open(below[left + 1], EXIT_DOWN | TURN_DOWN)
         if stride == 1:
             up &= ~if_open(above[left] | above[left + 2], TURN_UP)
             down &= ~if_open(below[left] | below[left + 2], TURN_DOWN)
         exits = FRESH | up | down | if_open(level[left], EXIT_LEFT) | if_open(level[left + 2], EXIT_RIGHT)
-        made[i] = <uint8_t> BLOCKED if level[left + 1] else exits & allowed
-    memcpy(nodes, made, CHUNK)
+        nodes[i] = <uint8_t> BLOCKED if level[left + 1] else exits & allowed
 
 
 cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) except -1 nogil:
-    cdef Py_ssize_t chunk, row
-    for chunk in range((grid.rows * grid.cols + CHUNK - 1) // CHUNK):
-        make_chunk(grid, CHUNK * chunk, 1, nodes + CHUNK * chunk)
-        spend(pace, CHUNK // 4)
+    cdef Py_ssize_t size = grid.rows * grid.cols, span, row
+    for span in range((size + SPAN - 1) // SPAN):
+        make_span(grid, SPAN * span, size - SPAN * span, 1, nodes + SPAN * span)
+        spend(pace, SPAN // 4)
     if grid.cols == 1:
         return 0
     for row in range(grid.rows):
@@ -149,14 +147,16 @@ cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) ex
 
 cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, Pace *pace) except -1 nogil:
     """An exit that wraps round a row leads into the border, where it ends."""
-    cdef Py_ssize_t row, chunk
+    cdef Py_ssize_t rooms = layout.pitch - 1, row, room
     memset(nodes, BLOCKED, layout.pitch)
     for row in range(layout.first_row, grid.rows, 2):
         nodes += layout.pitch
         nodes[0] = BLOCKED
-        for chunk in range((layout.pitch + CHUNK - 2) // CHUNK):
-            make_chunk(grid, row * grid.cols + layout.first_col + 2 * CHUNK * chunk, 2, nodes + 1 + CHUNK * chunk)
-            spend(pace, CHUNK // 2)
+        room = 0
+        while room < rooms:
+            make_span(grid, row * grid.cols + layout.first_col + 2 * room, rooms - room, 2, nodes + 1 + room)
+            spend(pace, min(rooms, <Py_ssize_t> SPAN))
+            room += SPAN
     memset(nodes + layout.pitch, BLOCKED, layout.pitch + 1)
     return 0
 

@@ -19,7 +19,7 @@ from corridor_graph cimport (
     make_nodes, node_change, node_of, write_lattice,
 )
 from interrupt cimport WORK_BUDGET, Pace, spend
-from intrinsics cimport prefetch
+from intrinsics cimport add_to_four, prefetch
 from memory cimport allocate_big, release, resize
 from terms cimport (
     DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached,
@@ -127,12 +127,12 @@ cdef inline void close_corridors(CorridorSearch *search) noexcept nogil:
 cdef inline int make_room(CorridorSearch *search) except -1 nogil:
     """Make room for a batch of pops. A search that fills the queue has paid for copying all the marks afresh."""
     cdef Py_ssize_t waiting = search.tail - search.head, room
-    if search.tail + 3 * BATCH <= search.queue_room:
+    if search.tail + 4 * BATCH <= search.queue_room:
         return 0
     if search.head:
         memmove(search.queue, search.queue + search.head, waiting * sizeof(uint64_t))
         search.head, search.tail, search.logged = 0, waiting, False
-    if 2 * waiting + 3 * BATCH > search.queue_room:
+    if 2 * waiting + 4 * BATCH > search.queue_room:
         room = max(2 * waiting, search.layout.count // 256) + 8 * BATCH
         search.queue = <uint64_t *> resize(search.queue, room * sizeof(uint64_t))
         search.queue_room = room
@@ -184,19 +184,18 @@ cdef inline int64_t visit(
     cdef Py_ssize_t node = entry & FIELD_MASK
     cdef int64_t distance = distance_of(entry), mark = <int8_t> marks[node]
     cdef int64_t fresh = mark >> 8  # all ones or all zeros
-    marks[node] = mark ^ ((mark ^ (distance & MARK_MASK)) & fresh)
     if has_field:
+        marks[node] = 0
         field[node] &= distance | ~fresh  # a fresh node holds -1, all ones
     else:
+        marks[node] = mark ^ ((mark ^ (distance & MARK_MASK)) & fresh)
         stop_at_goal(search, entry, fresh != 0)
-    return mark & search.onward[entry >> HEADING_SHIFT] & fresh
+        mark &= fresh
+    return mark & search.onward[entry >> HEADING_SHIFT]
 
 
 cdef inline uint64_t *push_children(uint64_t *tail, uint64_t entry, const Children *children) noexcept nogil:
-    cdef uint64_t bare = entry << 2 >> 2
-    tail[0] = bare + children.change[0]
-    tail[1] = bare + children.change[1]
-    tail[2] = bare + children.change[2]
+    add_to_four(tail, children, entry << 2 >> 2)  # the fourth word is scrap
     return tail + children.count
 
 
@@ -209,7 +208,7 @@ cdef inline uint64_t *pop_one(
     cdef int exits = marks[node] & search.onward[entry >> HEADING_SHIFT]
     if not marks[node] & FRESH:
         return tail
-    marks[node] = distance_of(entry) & MARK_MASK
+    marks[node] = 0 if has_field else distance_of(entry) & MARK_MASK
     if has_field:
         field[node] = distance_of(entry)
     else:

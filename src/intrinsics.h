@@ -70,6 +70,18 @@ MF_INLINE void prefer_huge_pages(void *block, size_t size) {
 MF_INLINE uint64_t load_word(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
 MF_INLINE void store_word(void *to, uint64_t word) { memcpy(to, &word, 8); }
 
+/* to[i] = from[i] + word, for four words. */
+MF_INLINE void add_to_four(uint64_t *to, const void *from, uint64_t word) {
+#if defined(__AVX2__)
+    __m256i sums = _mm256_add_epi64(_mm256_loadu_si256((const __m256i *)from), _mm256_set1_epi64x((long long)word));
+    _mm256_storeu_si256((__m256i *)to, sums);
+#else
+    uint64_t words[4];
+    memcpy(words, from, 32);
+    for (int i = 0; i < 4; i++) to[i] = words[i] + word;
+#endif
+}
+
 /* Bit i of the result says whether bytes[i] == value, for 64 bytes. */
 MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     uint64_t bits = 0;

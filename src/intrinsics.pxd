@@ -13,6 +13,7 @@ cdef extern from "intrinsics.h" nogil:
     void prefer_huge_pages(void *block, size_t size) noexcept
     uint64_t load_word(const void *source) noexcept
     void store_word(void *target, uint64_t word) noexcept
+    void add_to_four(uint64_t *target, const void *four_words, uint64_t word) noexcept
     uint64_t equal_bits(const uint8_t *sixty_four_bytes, uint8_t value) noexcept
 
     ctypedef struct Lanes:  # 16 uint16
