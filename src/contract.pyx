@@ -104,7 +104,8 @@ cdef class Contraction:
 
     cdef bint take_round(self, int32_t turn) except -1 nogil:
         cdef int pass_mark = self.pass_mark()
-        cdef Py_ssize_t kept = 0, item
+        cdef Py_ssize_t kept = 0, tried = 0, item
+        cdef int64_t work_before = self.work_left
         cdef Standing *standing
         cdef int32_t node
         for item in range(self.count - self.out):
@@ -113,6 +114,7 @@ cdef class Contraction:
             self.charge(1)
             if standing.disturbed != turn and score_of(standing) <= pass_mark:
                 self.find_shortcuts(node)
+                tried += 1
                 if self.is_over_budget():
                     return False
                 standing.price = price_of(self.nodes[node].degree, self.shortcuts.count)
@@ -121,7 +123,8 @@ cdef class Contraction:
                     continue
             self.left[kept] = node
             kept += 1
-        return True
+        # Nodes grow dearer as the graph grows denser. If even today's rate is too much for the rest, stop now.
+        return kept == 0 or (work_before - self.work_left) // max(tried, <Py_ssize_t> 1) <= self.work_left // kept
 
     cdef inline int charge(self, int64_t work) except -1 nogil:
         self.work_left -= work

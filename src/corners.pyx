@@ -5,13 +5,13 @@ import numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from couples cimport Couples, first_of, second_of
-from forest cimport IS_PEELED
+from forest cimport is_core
 from hierarchy cimport DIRECT
 from interrupt cimport Pace, spend
 from intrinsics cimport count_bits, lowest_bit
 from memory cimport release
 from sight cimport BAND, Sight, look_around, sight_of
-from ways cimport IS_OPEN, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
+from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
 
 
 cdef inline bint is_corner(const uint8_t *ways, Py_ssize_t cols) noexcept nogil:
@@ -36,7 +36,7 @@ def find(const uint8_t[:, ::1] ways):
                 core = bends = 0
                 for bit in range(min(64, cols - 64 * word)):
                     cell = &ways[row, 64 * word + bit]
-                    core |= <uint64_t> (cell[0] & (IS_OPEN | IS_PEELED) == IS_OPEN) << bit
+                    core |= <uint64_t> is_core(cell[0]) << bit
                     bends |= <uint64_t> is_corner(cell, cols) << bit
                 corners[row, word] = core & bends
                 stops[row, word] = ~core | bends

@@ -15,6 +15,7 @@
 from libc.stdint cimport int32_t, uint8_t
 
 from intrinsics cimport highest_bit
+from ways cimport IS_OPEN
 
 
 cdef enum:
@@ -35,6 +36,10 @@ ctypedef struct Forest:
     const Twig *twigs  # by place
     const int32_t *spans  # [k][block]
     Py_ssize_t blocks
+
+
+cdef inline bint is_core(uint8_t ways) noexcept nogil:
+    return ways & (IS_OPEN | IS_PEELED) == IS_OPEN
 
 
 cdef inline Twig twig_of(const Forest *forest, Py_ssize_t cell) noexcept nogil:

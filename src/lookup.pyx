@@ -2,15 +2,15 @@
 
     start --tree--> root --sight--> corner --hierarchy--> corner --sight--> root --tree--> goal
 
-Two cells of one tree need only forest.pxd, and two roots with a clear rectangle between them only sight.pxd. The
-tables are trusted.
+Two cells of one tree need only forest.pxd. Two roots may have a clear rectangle or a staircase between them. Failing
+those, if there is no hierarchy, or a root sees too many corners, the caller must search. The tables are trusted.
 """
 
 import numpy as np
 
 cimport cython
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from couples cimport Couples, append, first_of, second_of
@@ -32,12 +32,14 @@ from interrupt cimport Pace, spend
 from intrinsics cimport prefetch
 from memory cimport allocate_zeros, release
 from sight cimport Sight, corner_at, is_clear, look_around, sight_of
+from staircase cimport draw_staircase, has_staircase
 from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
 
 
 cdef enum:
     NO_ROUTE = -1
     UNKNOWN = -2  # only a search can tell
+    NEAR = 300  # up to this distance, trying a staircase costs less than the hierarchy
     LOOK_AHEAD = 6  # pairs between a prefetch and its use
 
 NEEDS_SEARCH = <int> UNKNOWN
@@ -45,12 +47,17 @@ NEEDS_SEARCH = <int> UNKNOWN
 cdef object ARRAY_TYPE = np.ndarray
 cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.typecodes["AllInteger"]])
 
+cdef enum Crossing:
+    STRAIGHT
+    BY_HIERARCHY
+    BY_STAIRCASE
+
 # How a pair of cells is joined.
 ctypedef struct Plan:
     int64_t steps
     int32_t start_rise, goal_rise  # the steps that each end takes up its tree
-    bint climbed  # whether the rest goes through the hierarchy, and not straight
-    Meeting meeting
+    Crossing crossing  # how the rest goes
+    Meeting meeting  # if BY_HIERARCHY
 
 # A route being written from its start.
 ctypedef struct Pen:
@@ -65,7 +72,7 @@ cdef class Scratch:
     """What one thread needs to search a hierarchy. Nothing in it has to be cleaned, even after an error."""
 
     cdef Climb one, other
-    cdef Couples near, far  # for the start's end and the goal's: the corners in sight, and later a route's nodes
+    cdef Couples start_side, goal_side  # the corners in sight, and later a route's nodes
 
     def __cinit__(self, Py_ssize_t nodes):
         self.one.visits = self.other.visits = <int32_t *> allocate_zeros(nodes * sizeof(int32_t))
@@ -74,8 +81,8 @@ cdef class Scratch:
         release_lists(&self.one)
         release_lists(&self.other)
         release(self.one.visits)
-        release(self.near.items)
-        release(self.far.items)
+        release(self.start_side.items)
+        release(self.goal_side.items)
 
 
 cdef void release_lists(Climb *climb) noexcept:
@@ -118,6 +125,7 @@ cdef class Lookup:
     cdef dict tables  # keeps alive what the pointers below point into
     cdef Py_ssize_t rows, cols
     cdef Forest forest
+    cdef const uint64_t *core
     cdef const int32_t *labels  # of the regions; only where there is no hierarchy
     cdef Sight sight
     cdef const int32_t *nodes  # by corner
@@ -134,6 +142,7 @@ cdef class Lookup:
         self.forest.twigs = <const Twig *> address(tables["twigs"])
         self.forest.spans = <const int32_t *> address(tables["spans"])
         self.forest.blocks = tables["spans"].shape[1]
+        self.core = <const uint64_t *> address(tables["core"])
         if "labels" in tables:
             self.labels = <const int32_t *> address(tables["labels"])
             return
@@ -218,30 +227,44 @@ cdef class Lookup:
         ascend(&self.hierarchy, climb)
         return spend(pace, climb.nodes.count * (16 + climb.tops.count))
 
+    cdef int64_t cross(
+        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, Pace *pace
+    ) except? -3 nogil:
+        """The steps between two different core cells, or NO_ROUTE or UNKNOWN. Notes in the plan how they go."""
+        cdef int64_t manhattan = llabs(start // self.cols - goal // self.cols)
+        manhattan += llabs(start % self.cols - goal % self.cols)
+        spend(pace, manhattan)
+        if self.labels and self.labels[start] != self.labels[goal]:
+            return NO_ROUTE
+        if not self.labels and is_clear(&self.sight, start, goal):
+            return manhattan
+        plan.crossing = BY_STAIRCASE
+        if manhattan <= NEAR and has_staircase(self.core, self.cols, start, goal, pace):
+            return manhattan
+        if not self.labels and not self.nodes:
+            return NO_ROUTE
+        if (
+            self.nodes
+            and self.look_from(start, &scratch.start_side, pace)
+            and self.look_from(goal, &scratch.goal_side, pace)
+        ):
+            self.climb_from(&scratch.start_side, &scratch.one, pace)
+            self.climb_from(&scratch.goal_side, &scratch.other, pace)
+            plan.crossing, plan.meeting = BY_HIERARCHY, meet(&self.hierarchy, &scratch.one, &scratch.other)
+            return plan.meeting.steps if plan.meeting.steps < INT32_MAX else NO_ROUTE
+        return manhattan if manhattan > NEAR and has_staircase(self.core, self.cols, start, goal, pace) else UNKNOWN
+
     cdef inline int plan(
         self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, Pace *pace
     ) except -1 nogil:
         cdef Twig one = twig_of(&self.forest, start), other = twig_of(&self.forest, goal)
         cdef int32_t fork = 0
         cdef int64_t across = 0
-        plan.climbed = False
+        plan.crossing = STRAIGHT
         if one.root == other.root:
             fork = one.depth if start == goal else fork_depth(&self.forest, start, goal)
-        elif self.labels:
-            across = UNKNOWN if self.labels[start] == self.labels[goal] else NO_ROUTE
-        elif is_clear(&self.sight, one.root, other.root):
-            across = llabs(one.root // self.cols - other.root // self.cols)
-            across += llabs(one.root % self.cols - other.root % self.cols)
-            spend(pace, across)
-        elif not self.nodes:
-            across = NO_ROUTE
-        elif self.look_from(one.root, &scratch.near, pace) and self.look_from(other.root, &scratch.far, pace):
-            self.climb_from(&scratch.near, &scratch.one, pace)
-            self.climb_from(&scratch.far, &scratch.other, pace)
-            plan.climbed, plan.meeting = True, meet(&self.hierarchy, &scratch.one, &scratch.other)
-            across = plan.meeting.steps if plan.meeting.steps < INT32_MAX else NO_ROUTE
         else:
-            across = UNKNOWN
+            across = self.cross(one.root, other.root, plan, scratch, pace)
         plan.start_rise, plan.goal_rise = one.depth - fork, other.depth - fork
         plan.steps = across if across < 0 else across + plan.start_rise + plan.goal_rise
         return spend(pace, 16)
@@ -257,7 +280,7 @@ cdef class Lookup:
         if one < 0 or other < 0:
             return None
         cdef Scratch scratch = self.borrow_scratch()
-        if self.nodes:
+        if self.nodes or self.labels:
             with nogil:
                 self.plan(one, other, &plan, scratch, &pace)
         else:  # quicker than giving up the GIL
@@ -307,13 +330,16 @@ cdef class Lookup:
         if plan.steps >= 0:
             cells = result = np.empty((plan.steps + 1, 2), np.int32)
             with nogil:
-                self.draw_rise(start, plan.start_rise, &cells[0, 0], 2, &pen.pace)
+                start = self.draw_rise(start, plan.start_rise, &cells[0, 0], 2, &pen.pace)
                 goal = self.draw_rise(goal, plan.goal_rise, &cells[plan.steps, 0], -2, &pen.pace)
                 pen.last = &cells[plan.start_rise, 0]
-                if plan.climbed:
+                if plan.crossing == BY_HIERARCHY:
                     self.list_waypoints(&plan.meeting, scratch)
-                    self.draw_waypoints(&scratch.far, &pen)
-                draw_to(&pen, goal)
+                    self.draw_waypoints(&scratch.goal_side, &pen)
+                if plan.crossing == BY_STAIRCASE:
+                    draw_staircase(self.core, self.cols, start, goal, pen.last, &pen.pace)
+                else:
+                    draw_to(&pen, goal)
         self.give_back(scratch)
         return result
 
@@ -334,9 +360,9 @@ cdef class Lookup:
         return cell
 
     cdef int list_waypoints(self, const Meeting *meeting, Scratch scratch) except -1 nogil:
-        """Make `scratch.far` the nodes of the route, each an edge from the next, with the goal's end first."""
-        cdef Couples *goal_side = &scratch.far
-        cdef Couples *start_side = &scratch.near
+        """Make `scratch.goal_side` the nodes of the route, each an edge from the next, with the goal's end first."""
+        cdef Couples *goal_side = &scratch.goal_side
+        cdef Couples *start_side = &scratch.start_side
         cdef int32_t one = trace(&scratch.one, meeting.one, start_side)
         cdef int32_t other = trace(&scratch.other, meeting.other, goal_side)
         cdef Py_ssize_t item

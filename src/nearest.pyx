@@ -51,4 +51,4 @@ def fill(const uint8_t[:, ::1] walls, const int32_t[:, ::1] sources, int32_t[:, 
             tail = claim(owners, queue, tail, cell - (way & WAY_LEFT != 0), owner)
             tail = claim(owners, queue, tail, cell + cols * (way & WAY_DOWN != 0), owner)
             tail = claim(owners, queue, tail, cell + (way & WAY_RIGHT != 0), owner)
-            spend(&pace, 1)
+            spend(&pace, 4)

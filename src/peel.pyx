@@ -10,9 +10,9 @@ the places that forest.pxd explains.
 
 import numpy as np
 
-from libc.stdint cimport INT32_MAX, int32_t, uint8_t
+from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 
-from forest cimport BLOCK, IN_TREE, IS_PEELED, Twig
+from forest cimport BLOCK, IN_TREE, IS_PEELED, Twig, is_core
 from interrupt cimport Pace, spend
 from intrinsics cimport highest_bit
 from ways cimport ALL_WAYS, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways, offset_of, opposite
@@ -115,3 +115,20 @@ def plant(const uint8_t[:, ::1] walls):
     else:
         places = np.empty(0, np.int32)
     return np.asarray(ways), np.asarray(places), np.asarray(twigs), np.asarray(spans)
+
+
+def core_bits(const uint8_t[:, ::1] ways):
+    """A bit for each cell in reading order, set in the core, as staircase.pxd takes them."""
+    cdef Py_ssize_t cells = ways.shape[0] * ways.shape[1], word, bit
+    cdef uint64_t[::1] core = np.zeros(cells // 64 + 2, np.uint64)
+    cdef const uint8_t *flat = &ways[0, 0]
+    cdef Pace pace = Pace(0)
+    cdef uint64_t bits
+    with nogil:
+        for word in range((cells + 63) // 64):
+            bits = 0
+            for bit in range(min(64, cells - 64 * word)):
+                bits |= <uint64_t> is_core(flat[64 * word + bit]) << bit
+            core[word] = bits
+            spend(&pace, 64)
+    return np.asarray(core)

@@ -18,10 +18,12 @@ LAYOUT = 1
 BYTES_PER_CELL = 33  # of the promised 40; the rest is for the Maze and the scratch space of its searches
 TOP_BYTES_PER_CELL = 8  # for the table between the top nodes
 MOST_TOP_NODES = 4096
-WORK_PER_OPEN_CELL = 600  # a unit takes about half as long as a cell does in the textbook search
+# In all about 250 textbook searches, which also take longer where the walls have more corners.
+WORK_PER_OPEN_CELL = 250
+WORK_PER_CORNER = 1200
 LOOPS_PER_OPEN_CELL = 0.2  # beyond this the work would run out, so it is not begun
 CORNERS_ALWAYS_TRIED = 64
-SMALL_MAP_ALLOWANCE = 20_000  # cells added to the budgets of work and loops, which would else starve a small map
+SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
 
 _NODE_BYTES = 16  # its number, cell and first edge, and its slot in a query's scratch space
 _EDGE_BYTES = 12
@@ -31,6 +33,7 @@ _MOST_EDGES = 2**30 - 1  # at both their ends, they are counted in an int32
 def build(walls: WallBytes) -> Tables:
     """The forest of dead ends, with the hierarchy of the core if that is affordable, or else the regions' labels."""
     forest = dict(zip(("ways", "places", "twigs", "spans"), peel.plant(walls), strict=True))
+    forest["core"] = peel.core_bits(forest["ways"])
     open_cells = walls.size - int(np.count_nonzero(walls)) + SMALL_MAP_ALLOWANCE
     room = BYTES_PER_CELL * walls.size - sum(table.nbytes for table in forest.values())
     return forest | (_hierarchy(forest["ways"], open_cells, room) or {"labels": components(walls)[0]})
@@ -44,7 +47,8 @@ def most_seen(shape: tuple[int, int]) -> int:
 def _hierarchy(ways: NDArray[np.uint8], open_cells: int, room: int) -> Tables | None:
     sight, count = corners.find(ways)
     room -= sum(table.nbytes for table in sight) + _NODE_BYTES * count
-    most_edges, most_work = min(room // _EDGE_BYTES, _MOST_EDGES), WORK_PER_OPEN_CELL * open_cells
+    most_edges = min(room // _EDGE_BYTES, _MOST_EDGES)
+    most_work = WORK_PER_OPEN_CELL * open_cells + WORK_PER_CORNER * count
     most_links = min(count + int(LOOPS_PER_OPEN_CELL * open_cells), most_edges)
     graph = corners.link(sight, ways.shape[1], count, 2 * most_links, most_work // 8) if room >= 0 else None
     if graph is None:

@@ -52,6 +52,7 @@ MAPS = {
     "specks": lambda: scattered((80, 200), 0.001),
     "blocks": lambda: blocks((96, 192), 14),
     "round-room": lambda: round_room(121),
+    "long-hall": lambda: scattered((30, 700), 0.01),
     "empty": lambda: scattered((40, 130), 0),
     "one-row": lambda: scattered((1, 5000), 0.0005),
     "one-column": lambda: scattered((5000, 1), 0.0005),
@@ -94,7 +95,7 @@ def test_pairs_on_a_moving_ai_map(public_data, name):
 @given(st.integers(0, 40))
 def test_a_build_that_runs_out_of_work_stays_exact(thousands):
     walls = scattered((20, 20), 0.2)
-    work = {"SMALL_MAP_ALLOWANCE": 1000 * thousands, "WORK_PER_OPEN_CELL": 1}
+    work = {"SMALL_MAP_ALLOWANCE": 1000 * thousands, "WORK_PER_OPEN_CELL": 1, "WORK_PER_CORNER": 0}
     index = index_with(walls, UNLIMITED | work)
     assert searches(index) or thousands > 10
     assert_exact(index, walls, some_cells(walls, 2), some_cells(walls, 10, 1), routes=2)
@@ -103,6 +104,19 @@ def test_a_build_that_runs_out_of_work_stays_exact(thousands):
 @pytest.mark.parametrize("name", ["backtracker", "braided", "rooms", "random30", "blocks", "empty"])
 def test_ground_that_pays_for_a_hierarchy_gets_one(name):
     assert not searches(Index(MAPS[name]()))
+
+
+@pytest.mark.parametrize("shape", [(20, 20), (5, 64), (9, 65), (40, 129), (30, 600), (600, 30), (400, 2)])
+@pytest.mark.parametrize("density", [0, 0.03, 0.2])
+def test_only_a_route_that_turns_back_takes_a_search(shape, density):
+    walls = scattered(shape, density)
+    index = index_with(walls, METHODS["search"])
+    core = np.unpackbits(index._tables["core"].view(np.uint8), count=walls.size, bitorder="little").reshape(shape) == 1
+    for start in some_cells(~core, 3):
+        field = mazefast.distances(walls, start)
+        for goal in some_cells(~core, 100, 1):
+            turns_back = field[tuple(goal)] > np.abs(goal - start).sum()
+            assert isinstance(index._lookup.one_pair(start, goal), np.ndarray) == turns_back
 
 
 def test_ground_full_of_loops_is_searched():
