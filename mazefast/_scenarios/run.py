@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PureWindowsPath
 from time import perf_counter
 
@@ -14,6 +15,8 @@ from .._errors import FormatError, MazeError
 from .._formats import load
 from .._maze import Maze, MazeLike, as_maze
 from .._search.jumps import Jumps
+from .._search.many import solve_many
+from .._search.priced import is_all_corridors
 from .._threads import map_ranges, thread_count
 from .._types import PathLike
 from .reader import Problems, read_problems
@@ -117,13 +120,21 @@ def _check_shapes(problems: Problems, items: list[int], maze: Maze) -> None:
 def _lengths(
     maze: Maze, starts: NDArray[np.int32], goals: NDArray[np.int32], threads: int, advance: Callable[[int], None]
 ) -> NDArray[np.float64]:
-    jumps, lengths = Jumps.of(maze, maze._bytes), np.empty(len(starts))
+    lengths = np.empty(len(starts))
+    measure = partial(_steps, maze) if is_all_corridors(maze, maze._bytes) else Jumps.of(maze, maze._bytes).lengths
 
     def work(begin: int, end: int) -> None:
         for first in range(begin, end, _WORTH_A_TASK):
             some = slice(first, min(first + _WORTH_A_TASK, end))
-            lengths[some] = jumps.lengths(starts[some], goals[some])
+            lengths[some] = measure(starts[some], goals[some])
             advance(some.stop - first)
 
     map_ranges(work, len(starts), threads, least=_WORTH_A_TASK)
+    return lengths
+
+
+def _steps(maze: Maze, starts: NDArray[np.int32], goals: NDArray[np.int32]) -> NDArray[np.float64]:
+    lengths = np.full(len(starts), -1.0)
+    usable = ~(maze.walls[starts[:, 0], starts[:, 1]] | maze.walls[goals[:, 0], goals[:, 1]])
+    lengths[usable] = solve_many(maze, starts[usable], goals[usable], threads=1).steps
     return lengths

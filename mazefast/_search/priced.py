@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._errors import MazeError
-from .._maze import MazeLike
+from .._maze import Maze, MazeLike
 from .._native.priced_flood import Flood, has_open_square
 from .._route import Route
 from .._types import Cell, WallBytes
 from .costs import cost_array, load_costs, refuse_infinite
 from .jumps import Jumps
 from .results import LENGTH_TYPES, STEP_TYPES, can_fill, check_out, closest_reached, deliver
-from .single import distances
+from .single import distances, solve
 
 # The largest totals that can be reported: in an int32 field, exactly in `Route.cost`, and as any float.
 _MOST_INT32 = 2**31 - 1
@@ -31,6 +31,8 @@ def priced_route(
 ) -> Route | None:
     """A cheapest route between two checked cells. With `closest`, the goal may be a wall."""
     if costs is None:
+        if is_all_corridors(maze, walls):
+            return solve(maze, start, goal, closest=closest)
         jumps = Jumps.of(maze, walls)
         return _closest_by_jumps(jumps, walls, start, goal) if closest else jumps.route(start, goal)
     prices, source = cost_array(costs, walls.shape), np.array([start], np.int32)
@@ -62,20 +64,18 @@ def priced_field(
     costs: ArrayLike | None,
     out: NDArray[Any] | None,
 ) -> NDArray[Any]:
-    """The cost of a cheapest route to every cell from any of the checked `cells`."""
-    reach = _reach(limit)
+    """The cost of a cheapest route to every cell from any of the checked `cells`, up to the checked `limit`."""
     prices = None if costs is None else cost_array(costs, walls.shape)
     whole = _is_whole(prices, diagonal)
     if out is not None:
-        inputs = (walls,) if prices is None else (walls, prices)
-        check_out(out, walls.shape, STEP_TYPES if whole else LENGTH_TYPES, *inputs)
+        check_out(out, walls.shape, STEP_TYPES if whole else LENGTH_TYPES, maze, prices)
     if prices is not None:
         refuse_infinite(prices, cells, "source")
-    elif not has_open_square(walls):  # corridors one cell wide, which the plain search is faster in
-        steps = distances(maze, cells, limit=int(reach) if reach < _MOST_INT32 else None)
+    elif is_all_corridors(maze, walls):
+        steps = distances(maze, cells, limit=limit)
         return deliver(steps, np.empty(walls.shape) if out is None else out)
     flood = _flood(walls, prices)
-    flood.run(np.ascontiguousarray(cells), diagonal, reach)
+    flood.run(np.ascontiguousarray(cells), diagonal, _as_float(limit))
     if cell := flood.first_beyond(_MOST_INT32 if whole else _MOST_FLOAT):
         room = "int32; pass float costs" if whole else "float64; scale the costs down"
         raise MazeError(f"the distance at {cell} does not fit in {room}, or set a limit")
@@ -85,17 +85,18 @@ def priced_field(
     return deliver(field, out)
 
 
+def is_all_corridors(maze: MazeLike, walls: WallBytes) -> bool:
+    """Whether there is no room for a diagonal step anywhere, so that the faster plain search gives the answer."""
+    return not (maze._form("open square", has_open_square) if isinstance(maze, Maze) else has_open_square(walls))
+
+
 def _is_whole(prices: NDArray[Any] | None, diagonal: bool) -> bool:
     return not diagonal and prices is not None and prices.dtype.kind != "f"
 
 
-def _reach(limit: Any) -> float:
-    if limit is None:
-        return math.inf
-    if isinstance(limit, bool) or not isinstance(limit, int | float | np.integer | np.floating) or not limit >= 0:
-        raise MazeError(f"limit must be a number of at least 0, not {limit!r}")
+def _as_float(limit: float | None) -> float:
     try:
-        return float(limit)
+        return math.inf if limit is None else float(limit)
     except OverflowError:
         return math.inf
 

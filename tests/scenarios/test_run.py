@@ -46,8 +46,11 @@ def test_a_file_with_no_problems(scenario):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_many_problems_agree_with_dijkstra(scenario, threads):
+@pytest.mark.parametrize("corridors", [False, True])
+def test_many_problems_agree_with_dijkstra(scenario, threads, corridors):
     walls = np.random.default_rng(1).random((20, 30)) < 0.2
+    walls[::2, ::2] |= corridors
+    walls[13:] = True
     walls[5, 7] = False
     lines = [f"0 absent.map 30 20 7 5 {col} {row} 1" for row, col in np.ndindex(walls.shape)]
     found = run_scenarios(scenario(*lines), maze=walls, threads=threads).found

@@ -215,6 +215,8 @@ def test_an_out_that_cannot_take_the_result():
         distances(walls, diagonal=True, out=np.empty((1, 3), np.int32))
     with pytest.raises(MazeError, match="shares memory"):
         distances(walls, costs=costs, out=costs)
+    with pytest.raises(MazeError, match="shares memory"):
+        distances(walls, diagonal=True, out=walls)
 
 
 @pytest.mark.parametrize(("limit", "reached"), [(0, 1), (1.2, 3), (ROOT_TWO, 4), (np.float32(2), 6), (10**400, 9)])
@@ -250,3 +252,6 @@ def test_corridors_with_and_without_room_for_a_diagonal(picture):
         expected = dijkstra.field(walls, [(0, 0)], diagonal=True, limit=limit)
         assert np.array_equal(distances(walls, diagonal=True, limit=limit), expected)
         assert np.array_equal(distances(walls, diagonal=True, limit=limit, out=out), expected.astype(np.float32))
+    for goal in np.ndindex(walls.shape):
+        route = solve(Maze(walls), (0, 0), goal, diagonal=True, closest=True)
+        check_route(route, walls, (0, 0), dijkstra.closest(expected, goal), expected, {"diagonal": True})
