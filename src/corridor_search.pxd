@@ -50,8 +50,8 @@ ctypedef struct CorridorSearch:
     int32_t *rooms  # the distances of a lattice's nodes
     uint64_t *queue
     Py_ssize_t queue_room
-    Py_ssize_t head
-    Py_ssize_t tail
+    uint64_t *head
+    uint64_t *tail
     int64_t limit
     Py_ssize_t goals[2]  # the goal's node, or the two rooms of a door
     Cell start
@@ -104,7 +104,7 @@ cdef inline int open_corridors(
         make_nodes(grid, layout, search.exits, pace)
         search.made = True
     if search.logged:
-        for i in range(search.tail):
+        for i in range(search.tail - search.queue):
             node = search.queue[i] & FIELD_MASK
             search.marks[node] = search.exits[node]
     else:
@@ -114,7 +114,8 @@ cdef inline int open_corridors(
             memcpy(search.marks + node, search.exits + node, i)
             spend(pace, i // 16)
             node += i
-    search.head, search.tail, search.logged = 0, 0, True
+    search.head = search.tail = search.queue
+    search.logged = True
     return 0
 
 
@@ -127,20 +128,21 @@ cdef inline void close_corridors(CorridorSearch *search) noexcept nogil:
 cdef inline int make_room(CorridorSearch *search) except -1 nogil:
     """Make room for a batch of pops. A search that fills the queue has paid for copying all the marks afresh."""
     cdef Py_ssize_t waiting = search.tail - search.head, room
-    if search.tail + 4 * BATCH <= search.queue_room:
+    if search.tail - search.queue + 4 * BATCH <= search.queue_room:
         return 0
-    if search.head:
-        memmove(search.queue, search.queue + search.head, waiting * sizeof(uint64_t))
-        search.head, search.tail, search.logged = 0, waiting, False
+    if search.head != search.queue:
+        memmove(search.queue, search.head, waiting * sizeof(uint64_t))
+        search.logged = False
     if 2 * waiting + 4 * BATCH > search.queue_room:
         room = max(2 * waiting, search.layout.count // 256) + 8 * BATCH
         search.queue = <uint64_t *> resize(search.queue, room * sizeof(uint64_t))
         search.queue_room = room
+    search.head, search.tail = search.queue, search.queue + waiting
     return 0
 
 
 cdef inline void push(CorridorSearch *search, Py_ssize_t node, int distance, int heading) noexcept nogil:
-    search.queue[search.tail] = entry_of(node, distance, heading)
+    search.tail[0] = entry_of(node, distance, heading)
     search.tail += 1
 
 
@@ -199,65 +201,77 @@ cdef inline uint64_t *push_children(uint64_t *tail, uint64_t entry, const Childr
     return tail + children.count
 
 
-cdef inline uint64_t *pop_one(
-    CorridorSearch *search, uint8_t *marks, uint64_t *tail, uint64_t entry, int32_t *field, bint has_field
+cdef inline uint64_t *push_if(
+    const CorridorSearch *search, uint64_t *tail, uint64_t bare, int wanted, int exit
 ) noexcept nogil:
-    """The same by branches. With few entries to overlap, waiting for the table costs more than guessing wrong."""
-    cdef Py_ssize_t node = entry & FIELD_MASK
-    cdef uint64_t bare = entry << 2 >> 2
-    cdef int exits = marks[node] & search.onward[entry >> HEADING_SHIFT]
-    if not marks[node] & FRESH:
+    if not wanted:
         return tail
-    marks[node] = 0 if has_field else distance_of(entry) & MARK_MASK
-    if has_field:
-        field[node] = distance_of(entry)
-    else:
-        stop_at_goal(search, entry, True)
-    if exits & EXIT_LEFT:
-        tail[0] = bare + search.children[EXIT_LEFT].change[0]
-        tail += 1
-    if exits & EXIT_RIGHT:
-        tail[0] = bare + search.children[EXIT_RIGHT].change[0]
-        tail += 1
-    if exits & (EXIT_UP | TURN_UP):
-        tail[0] = bare + search.children[EXIT_UP].change[0]
-        tail += 1
-    if exits & (EXIT_DOWN | TURN_DOWN):
-        tail[0] = bare + search.children[EXIT_DOWN].change[0]
-        tail += 1
-    return tail
+    tail[0] = bare + search.children[exit].change[0]
+    return tail + 1
 
 
-cdef inline bint pop_batch(CorridorSearch *search, int32_t *field, bint has_field) noexcept nogil:
-    """Returns whether there is more to do.
+cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field) noexcept nogil:
+    """Pop while the queue holds a whole group.
 
     A processor holds back loads until it knows where earlier stores go, and the tail is known only after a node has
-    been read. So where it can, the loop visits a group of nodes before it pushes any of their children.
+    been read. So all nodes of a group are visited before any of their children are pushed.
     """
-    cdef uint64_t *head = search.queue + search.head
-    cdef uint64_t *tail = search.queue + search.tail
-    cdef uint64_t *end = head + BATCH - GROUP
+    cdef uint64_t *head = search.head
+    cdef uint64_t *tail = search.tail
     cdef uint8_t *marks = search.marks
     cdef const Children *children[GROUP]
-    cdef uint64_t entries[GROUP]
     cdef int i
-    while head < end:
-        if head + GROUP <= tail and distance_of(head[GROUP - 1]) <= search.limit:
-            for i in range(GROUP):
-                entries[i] = head[i]
-                children[i] = &search.children[visit(search, marks, entries[i], field, has_field)]
-                if has_field:
-                    prefetch(field + (head[i + AHEAD] & FIELD_MASK))
-            for i in range(GROUP):
-                tail = push_children(tail, entries[i], children[i])
-            head += GROUP
-        elif head < tail and distance_of(head[0]) <= search.limit:
-            tail = pop_one(search, marks, tail, head[0], field, has_field)
-            head += 1
+    while head < end and head + GROUP <= tail and distance_of(head[GROUP - 1]) <= search.limit:
+        for i in range(GROUP):
+            children[i] = &search.children[visit(search, marks, head[i], field, has_field)]
+            if has_field:
+                prefetch(field + (head[i + AHEAD] & FIELD_MASK))
+        for i in range(GROUP):
+            tail = push_children(tail, head[i], children[i])
+        head += GROUP
+    search.head, search.tail = head, tail
+
+
+cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field) noexcept nogil:
+    """Pop by branches until the queue holds a group. With so little to overlap, guessing beats waiting for the table."""
+    cdef uint64_t *head = search.head
+    cdef uint64_t *tail = search.tail
+    cdef uint8_t *marks = search.marks
+    cdef uint64_t entry
+    cdef Py_ssize_t node
+    cdef int exits
+    while head < end and head < tail and distance_of(head[0]) <= search.limit:
+        entry = head[0]
+        head += 1
+        node = entry & FIELD_MASK
+        if not marks[node] & FRESH:
+            continue
+        exits = marks[node] & search.onward[entry >> HEADING_SHIFT]
+        marks[node] = 0 if has_field else distance_of(entry) & MARK_MASK
+        if has_field:
+            field[node] = distance_of(entry)
         else:
+            stop_at_goal(search, entry, True)
+        entry = entry << 2 >> 2
+        tail = push_if(search, tail, entry, exits & EXIT_LEFT, EXIT_LEFT)
+        tail = push_if(search, tail, entry, exits & EXIT_RIGHT, EXIT_RIGHT)
+        tail = push_if(search, tail, entry, exits & (EXIT_UP | TURN_UP), EXIT_UP)
+        tail = push_if(search, tail, entry, exits & (EXIT_DOWN | TURN_DOWN), EXIT_DOWN)
+        if head + GROUP <= tail:
             break
-    search.head, search.tail = head - search.queue, tail - search.queue
-    return head >= end
+    search.head, search.tail = head, tail
+
+
+cdef inline int pop_all(CorridorSearch *search, int32_t *field, bint has_field, Pace *pace) except -1 nogil:
+    cdef uint64_t *end
+    while search.head < search.tail and distance_of(search.head[0]) <= search.limit:
+        make_room(search)
+        end = search.head + BATCH
+        while search.head < min(end, search.tail) and distance_of(search.head[0]) <= search.limit:
+            pop_groups(search, end, field, has_field)
+            pop_singly(search, end, field, has_field)
+        spend(pace, BATCH)
+    return 0
 
 
 cdef inline int corridor_field(
@@ -272,10 +286,7 @@ cdef inline int corridor_field(
     fill_unreached(distances, search.layout.count, pace)
     search.limit = limit
     seed(search, sources, count, pace)
-    make_room(search)
-    while pop_batch(search, distances, True):
-        make_room(search)
-        spend(pace, BATCH)
+    pop_all(search, distances, True, pace)
     if search.layout.stride == 2:
         write_lattice(&search.grid, &search.layout, distances, limit, field, pace)
         for i in range(count):
@@ -292,20 +303,17 @@ cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal
     search.goals[0] = node_of(layout, goal)
     search.goals[1] = search.goals[0] + (node_change(layout, door_axis(layout, goal)) if at_door else 0)
     seed(search, &start, 1, pace)
-    make_room(search)
-    while pop_batch(search, NULL, False):
-        make_room(search)
-        spend(pace, BATCH)
+    pop_all(search, NULL, False, pace)
     return NO_ROUTE if search.limit == NO_LIMIT else search.limit + at_door
 
 
-cdef inline int corridor_moves(CorridorSearch *search, int32_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
+cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
     """The moves of the route that `corridor_steps` has just found."""
     cdef const Layout *layout = &search.layout
     cdef const uint8_t *marks = search.marks
     cdef const uint8_t *exits = search.exits
-    cdef Py_ssize_t node = search.goals[0], pitch = layout.pitch, stride = layout.stride
-    cdef uint8_t nearer, move = UP
+    cdef Py_ssize_t node = search.goals[0], pitch = layout.pitch, stride = layout.stride, stop
+    cdef uint8_t ways, nearer, move = UP
     if not is_node(layout, search.goal):
         steps -= 1
         moves[steps] = door_axis(layout, search.goal)
@@ -313,19 +321,22 @@ cdef inline int corridor_moves(CorridorSearch *search, int32_t steps, uint8_t *m
             node = search.goals[1]
             moves[steps] ^= 2
     while steps >= stride:
-        steps -= stride
-        nearer = steps & MARK_MASK
-        if exits[node] & EXIT_UP and marks[node - pitch] == nearer:
-            node, move = node - pitch, DOWN
-        elif exits[node] & EXIT_LEFT and marks[node - 1] == nearer:
-            node, move = node - 1, RIGHT
-        elif exits[node] & EXIT_DOWN and marks[node + pitch] == nearer:
-            node, move = node + pitch, UP
-        elif exits[node] & EXIT_RIGHT:
-            node, move = node + 1, LEFT
-        moves[steps] = moves[steps + stride - 1] = move
-        if steps & 0xFFFE == 0xFFFE:
-            spend(pace, 0x10000)
+        stop = max(steps - WORK_BUDGET, stride - 1)
+        spend(pace, steps - stop)
+        while steps > stop:
+            steps -= stride
+            nearer, ways = steps & MARK_MASK, exits[node]
+            if ways & EXIT_UP and marks[node - pitch] == nearer:
+                node, move = node - pitch, DOWN
+            elif ways & EXIT_LEFT and marks[node - 1] == nearer:
+                node, move = node - 1, RIGHT
+            elif ways & EXIT_DOWN and marks[node + pitch] == nearer:
+                node, move = node + pitch, UP
+            elif ways & EXIT_RIGHT:
+                node, move = node + 1, LEFT
+            moves[steps] = move
+            if stride == 2:
+                moves[steps + 1] = move
     if steps:
         moves[0] = door_axis(layout, search.start) ^ (2 if node == node_of(layout, search.start) else 0)
     return 0

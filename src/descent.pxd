@@ -1,9 +1,10 @@
 # From a distance field to a route's moves, and from moves to cells. A move is one byte, UP to RIGHT.
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from interrupt cimport Pace, spend
-from terms cimport DOWN, LEFT, RIGHT, UP, Cell, moved
+from interrupt cimport WORK_BUDGET, Pace, spend
+from intrinsics cimport load_word, store_word
+from terms cimport DOWN, LEFT, RIGHT, UP, Cell
 
 
 cdef inline int32_t descend(
@@ -35,11 +36,15 @@ cdef inline int32_t descend(
 
 cdef inline int follow(Cell here, const uint8_t *moves, int32_t steps, Cell *cells, Pace *pace) except -1 nogil:
     """Write the steps + 1 cells that the moves pass through."""
-    cdef int32_t step
-    for step in range(steps):
-        cells[step] = here
-        here = moved(here, moves[step])
-        if step & 0xFFFF == 0xFFFF:
-            spend(pace, 0x10000)
-    cells[steps] = here
+    cdef int64_t[4] changes = [-1, -(<int64_t> 1 << 32), 1, <int64_t> 1 << 32]  # to a Cell read as one word
+    cdef uint64_t cell = load_word(&here)
+    cdef Py_ssize_t step, done = 0, stop
+    cells[0] = here
+    while done < steps:
+        stop = min(done + WORK_BUDGET, <Py_ssize_t> steps)
+        for step in range(done, stop):
+            cell += changes[moves[step] & 3]
+            store_word(cells + step + 1, cell)
+        spend(pace, stop - done)
+        done = stop
     return 0
