@@ -52,8 +52,7 @@ def solve_files(
         format=format,
         wall=wall,
         max_cells=max_cells,
-    )
-    job.check()
+    ).checked()
     threads = None if threads is None else whole_number(threads, "threads", 1)
     if isinstance(paths, str | bytes | os.PathLike):
         paths = [paths]

@@ -16,7 +16,7 @@ Watch = Callable[[], None]  # called now and then during a wait, to raise if tha
 
 _TASKS_PER_WORKER = 4  # in flight, so that one slow file does not idle the others at once
 
-_WORTH_A_THREAD = 60_000  # cells
+_WORTH_A_THREAD = 150_000  # cells, from which two threads beat one
 _MEMORY = 16  # files, roughly, in the running mean of their sizes
 
 _CHUNK_SECONDS = 0.1

@@ -2,16 +2,17 @@
 
 import os
 import sys
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from .._errors import EndpointError, FormatError, MazeError
-from .._formats import read
+from .._formats import FORMATS, read
+from .._formats.request import checked_request
 from .._maze import Maze
-from .._search.endpoints import checked_endpoint, wanted_endpoints
+from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
 from .._types import Cell
 from .mirror import Mirror
@@ -46,7 +47,8 @@ class FileResult:
     message: str = ""
 
 
-COLUMNS = tuple(column.name for column in fields(FileResult))
+_BLANK = vars(FileResult(path="", status=""))
+COLUMNS = tuple(_BLANK)
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,11 @@ class Job:
     mirror: Mirror | None = None
     folder: str = field(default_factory=os.getcwd)
 
-    def check(self) -> None:
-        """Refuse, once and up front, the reading options that every file would fail on."""
+    def checked(self) -> "Job":
+        """Refuses, once and up front, the reading options that every file would fail on."""
+        if self.format is not None and self.format not in tuple(FORMATS):
+            raise MazeError(f"format must be one of {', '.join(FORMATS)}, not {self.format!r}")
+        return replace(self, wall=checked_request(None, self.wall, self.max_cells).wall)  # it may have been an iterator
 
     def solve_chunk(self, files: list[Input]) -> list[FileResult]:
         return [self.solve_file(file) for file in files]
@@ -75,32 +80,41 @@ class Job:
             return FileResult(path=file.path, status=INVALID, message=file.problem)
         began = perf_counter()
         place = os.path.join(self.folder, file.path)
-        facts: dict[str, Any] = {"path": file.path}
+        result = object.__new__(FileResult)  # its frozen __init__ takes longer than solving a small maze
+        facts = vars(result)
+        facts.update(_BLANK, path=file.path)
         maze = route = start = goal = None
         try:
-            source = sys.stdin.buffer if file.is_stdin else place
+            source = _stdin() if file.is_stdin else place
             maze, facts["format"] = read(source, format=self.format, wall=self.wall, max_cells=self.max_cells)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
-            wanted = wanted_endpoints(maze, self.start, self.goal, self.farthest)
-            facts["start_row"], facts["start_col"] = wanted[0] or (None, None)
-            facts["goal_row"], facts["goal_col"] = wanted[1] or (None, None)
-            start, goal = checked_endpoint(maze, wanted[0], "start"), checked_endpoint(maze, wanted[1], "goal")
+            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest)
+            facts["start_row"], facts["start_col"] = start or (None, None)
+            facts["goal_row"], facts["goal_col"] = goal or (None, None)
+            if not (start and goal):
+                raise missing_endpoints(maze, start, goal)
             route = solve(maze, start, goal, diagonal=self.diagonal)
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
-            facts["message"] = cause(error, place)
+            facts["message"] = _cause(error, place)
         else:
             facts["status"] = UNSOLVABLE if route is None else SOLVED
             if route is not None:
                 facts["steps"], facts["cost"] = route.steps, route.cost
         facts["seconds"] = round(perf_counter() - began, 6)
-        if self.mirror and maze and start and goal and facts["status"] != INVALID:
+        if self.mirror and maze and facts["status"] in (SOLVED, UNSOLVABLE):
             facts["message"] = self.mirror.write(place, Maze._adopt(maze._bytes, start, goal), route)
-        return FileResult(**facts)
+        return result
 
 
-def cause(error: Exception, place: str) -> str:
+def _stdin() -> BinaryIO:
+    if sys.stdin is None:
+        raise MazeError("stdin is closed")
+    return sys.stdin.buffer
+
+
+def _cause(error: Exception, place: str) -> str:
     """An error in words, without the name of the file at `place`, which its row already has."""
     if isinstance(error, FormatError) and error.path in (place, "<stdin>"):
         return str(FormatError(error.args[0], None, error.line, error.column))

@@ -22,17 +22,15 @@ HIDDEN, NOT_A_MAZE, OWN_OUTPUT = "hidden", "not a maze", "batch output"
 ROS_IMAGE, NO_MATCH, LINKED_AGAIN = "read through a ROS YAML", "not matching --glob", "link to a walked directory"
 
 # Mazes come with all sorts of suffixes and with none, so the list is of what they never have.
-_NOT_MAZES = re.compile(
-    r"""(?:
-        \.(?: scen | md | markdown | rst | tex | bib | pdf | docx? | xlsx? | pptx? | od[tsp] | html? | css | svg | xml
-            | jsonl | ndjson | log | toml | ini | cfg | conf | lock | parquet | db | sqlite3? | pkl | pickle | npz
-            | py[icxd]? | pxd | ipynb | [ch] | [ch]pp | cc | cs | go | rs | java | class | jar | js | ts | rb | r | jl
-            | sh | bat | ps1 | o | a | so | dll | dylib | exe | whl | zip | tar | tgz | bz2 | xz | zst | 7z | rar
-            | mp[34] | wav | avi | mov | mkv | webm | tmp | swp | sha256 | md5 )
-        | ^(?: readme | licen[cs]e | copying | notice | authors | changelog | makefile | dockerfile )(?:\.txt)?
-    )(?:\.gz)?\Z""",
-    re.VERBOSE | re.IGNORECASE,
+_OTHER_SUFFIXES = frozenset(
+    """
+    scen md markdown rst tex bib pdf doc docx xls xlsx ppt pptx odt ods odp htm html css svg xml
+    jsonl ndjson log toml ini cfg conf lock parquet db sqlite sqlite3 pkl pickle npz tmp swp sha256 md5
+    py pyc pyd pyi pyx pxd ipynb c h cpp hpp cc cs go rs java class jar js ts rb r jl sh bat ps1
+    o a so dll dylib exe whl zip tar tgz bz2 xz zst 7z rar mp3 mp4 wav avi mov mkv webm
+    """.split()  # noqa: SIM905
 )
+_OTHER_NAMES = frozenset({"readme", "licence", "license", "copying", "notice", "authors", "changelog", "makefile"})
 _YAML = ".yaml", ".yml", ".yaml.gz", ".yml.gz"
 _IMAGES = ".pgm", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"
 
@@ -152,9 +150,9 @@ class Walk:
             matched = [glob for glob in self._globs if fnmatchcase(relative if "/" in glob else name, glob)]
             if not matched:
                 return NO_MATCH
-            if any(map(_NOT_MAZES.search, matched)):  # "*.log" asks for just those
+            if any(map(_is_no_maze, matched)):  # "*.log" asks for just those
                 return None
-        return NOT_A_MAZE if _NOT_MAZES.search(name) else None
+        return NOT_A_MAZE if _is_no_maze(name) else None
 
     def _is_mirrored(self, folder: "_Folder", name: str, real_root: str) -> bool:
         for tree, suffix in self._trees:
@@ -198,6 +196,12 @@ class _Folder:
         if entry.name.endswith(FLAGS_SUFFIX):
             self.results.add(entry.name.removesuffix(FLAGS_SUFFIX))
         return f"{entry.name}\0{_kind(entry)}"
+
+
+def _is_no_maze(name: str) -> bool:
+    name = name.lower().removesuffix(".gz")
+    _, dot, suffix = name.rpartition(".")
+    return (bool(dot) and suffix in _OTHER_SUFFIXES) or name.removesuffix(".txt") in _OTHER_NAMES
 
 
 def _kind(entry: os.DirEntry[str]) -> str:

@@ -73,8 +73,8 @@ def run(args: argparse.Namespace) -> int:
                 results_file = _open_results(args, job, tally, stack)
                 files = results_file.remaining(files)
             earlier = tally.statuses.total()
-            advance = stack.enter_context(progress("files", count and max(count - earlier, 0)))
             write = results_file.write if results_file else _open_stream(args, longest_path, stack)
+            advance = stack.enter_context(progress("files", count and max(count - earlier, 0)))
             for result in stack.enter_context(closing(dispatch(job, files, args.threads))):
                 write(result)
                 tally.add(result.status, result.message)
@@ -120,8 +120,7 @@ def _job(args: argparse.Namespace) -> Job:
         routes, pictures = (folder and os.path.abspath(folder) for folder in (args.routes, args.pictures))
         mirror = Mirror(common_folder(args.paths), routes, pictures, args.scale, args.labels)
     job = Job(args.start, args.goal, args.farthest, args.diagonal, args.from_format, args.wall, args.max_cells, mirror)
-    job.check()
-    return job
+    return job.checked()
 
 
 def _is_stored(output: str | None) -> bool:
@@ -130,7 +129,7 @@ def _is_stored(output: str | None) -> bool:
 
 
 def _shows_table(args: argparse.Namespace) -> bool:
-    return args.output is None and sys.stdout.isatty()
+    return args.output in (None, "-") and sys.stdout.isatty()
 
 
 def _suffix(output: str) -> str:
@@ -161,7 +160,7 @@ def _open_results(args: argparse.Namespace, job: Job, tally: Tally, stack: ExitS
         "farthest": job.farthest,
         "diagonal": job.diagonal,
         "from": job.format,
-        "wall": job.wall,
+        "wall": args.wall,
         "max-cells": job.max_cells,
         "glob": args.glob and sorted(set(args.glob)),
         "routes": args.routes and os.path.normpath(args.routes),

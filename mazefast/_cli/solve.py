@@ -11,7 +11,7 @@ from .._errors import EndpointError, MazeError
 from .._maze import Maze
 from .._native import classic
 from .._route import Route
-from .._search.endpoints import checked_endpoint, wanted_endpoints
+from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import distances, solve
 from .._spelling import cells_text, table_text
 from .._types import Cell
@@ -59,12 +59,11 @@ def run(args: argparse.Namespace) -> int:
     name = "stdin" if args.file == "-" else args.file
     try:
         start, goal = wanted_endpoints(maze, args.start, args.goal, args.farthest)
-        start = checked_endpoint(maze, start, "start")
-        if goal or args.format != "field":  # a field needs no goal
-            goal = checked_endpoint(maze, goal, "goal")
+        if start is None or (goal is None and args.format != "field"):  # a field needs no goal
+            raise missing_endpoints(maze, start, goal)
+        maze = Maze._adopt(maze._bytes, start, goal)  # checks them; a picture marks them even without a route
     except EndpointError as error:
         raise EndpointError(f"{name}: {error}") from None
-    maze = Maze._adopt(maze._bytes, start, goal)  # so that a picture marks these endpoints, even without a route
 
     route = solve(maze, diagonal=args.diagonal) if goal else None
     field = distances(maze, diagonal=args.diagonal) if args.heat or args.format == "field" else None

@@ -2,7 +2,7 @@
 
 from .._checks import open_cell
 from .._errors import EndpointError
-from .._maze import Maze, endpoint
+from .._maze import Maze
 from .._types import Cell
 from .single import distances
 
@@ -22,14 +22,14 @@ def wanted_endpoints(
     return regions.farthest(maze)
 
 
-def checked_endpoint(maze: Maze, cell: Cell | None, name: str) -> Cell:
-    """The "start" or "goal" as an open cell. The error for a missing one says how to supply it."""
-    try:
-        return endpoint(maze, maze._bytes, cell, name)
-    except EndpointError as error:
-        if cell:
-            raise
-        raise EndpointError(f"{error}; give --start R,C and --goal R,C, or --farthest") from None
+def missing_endpoints(maze: Maze, start: Cell | None, goal: Cell | None) -> EndpointError:
+    """The error for a search that lacks one endpoint or both. It says how to supply them."""
+    ends = ("start", start, (0, 0)), ("goal", goal, (maze.shape[0] - 1, maze.shape[1] - 1))
+    corners = {name: corner for name, cell, corner in ends if cell is None}
+    cause = next((f" (the corner {corner} is a wall)" for corner in corners.values() if maze.walls[corner]), "")
+    return EndpointError(
+        f"the maze has no {' and no '.join(corners)}{cause}; give --start R,C and --goal R,C, or --farthest"
+    )
 
 
 def _farthest_from(maze: Maze, cell: Cell, name: str) -> Cell:

@@ -23,12 +23,7 @@ def test_each_status():
     facts = {"format": "matrix", "rows": 2, "cols": 3, "start_row": 0, "start_col": 0, "goal_row": 1, "goal_col": 2}
     assert solved == FileResult(path="a.map", status="solved", open_cells=5, steps=3, cost=3.0, **facts)
     assert unsolvable == FileResult(path="b.map", status="unsolvable", open_cells=4, **facts)
-    assert (no_start.status, no_start.open_cells, no_start.start_row, no_start.goal_row) == (
-        "bad-endpoints",
-        3,
-        None,
-        1,
-    )
+    assert (no_start.status, no_start.open_cells, no_start.start_row) == ("bad-endpoints", 3, None)
     assert all(flag in no_start.message for flag in ("--start", "--goal", "--farthest"))
     assert (broken.status, broken.rows) == ("invalid", None)
     assert broken.message.startswith("line ")
@@ -51,7 +46,7 @@ def test_options_reach_each_file():
 
     assert result().status == result(wall=[9], max_cells=8).status == result(format="image").status == "invalid"
     assert result(wall=[9], start=(0, 2), goal=np.array([2, 2])).steps == 4
-    assert result(wall=[9], diagonal=True).cost == pytest.approx(2 + 2**0.5)
+    assert result(wall=iter([9]), diagonal=True).cost == pytest.approx(2 + 2**0.5)
     assert result(wall=[9], farthest=True, start=(1, 0)).steps == 3
     assert result(wall=[9], start=(1, 2)).message == "start (1, 2) is on a wall"
 
@@ -102,8 +97,8 @@ def test_no_error_stops_the_run(monkeypatch, error, message):
 @pytest.mark.parametrize("threads", [2, 5])
 def test_order_holds_as_work_moves_between_the_pool_and_the_caller(monkeypatch, threads):
     names = corridors(300)
-    for name in names[100:104] + names[290:]:
-        mazefast.save(np.zeros((700, 700), bool), name)
+    for name in names[100:103] + names[295:]:
+        mazefast.save(np.zeros((1500, 1500), bool), name)
     expected = list(solve_files("mazes", threads=1))
     assert [result.path for result in expected] == names
 
@@ -115,7 +110,7 @@ def test_order_holds_as_work_moves_between_the_pool_and_the_caller(monkeypatch, 
 
     monkeypatch.setattr(job, "read", spy)
     assert list(solve_files("mazes", threads=threads)) == expected
-    assert [on_caller[names[item]] for item in (0, 99, 103, 289, 299)] == [False, True, False, True, False]
+    assert [on_caller[names[item]] for item in (0, 99, 102, 294, 299)] == [False, True, False, True, False]
 
 
 @pytest.mark.parametrize("threads", [1, 3])

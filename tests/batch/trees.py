@@ -13,7 +13,12 @@ import pytest
 
 import mazefast
 
-SOLVABLE, UNSOLVABLE, NO_START, BROKEN = "2 3\n0 1 0\n0 0 0\n", "2 3\n0 1 0\n0 1 0\n", "2 2\n1 0\n0 0\n", "2 3\n0 1\n"
+SOLVABLE, UNSOLVABLE, NO_START, BROKEN = (
+    "2 3\n0 1 0\n0 0 0\n",
+    "2 3\n0 1 0\n0 1 0\n",
+    "2 2\n1 0\n0 0\n",
+    "3 3\n0 1 0\n0",
+)
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names, signals and limits")
 

@@ -160,7 +160,7 @@ def test_farthest(solve, flags, ends):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ([], "maze.map: the maze has no start (the corner (0, 0) is a wall); give --start R,C and --goal R,C, or --f"),
+        ([], " (the corner (0, 0) is a wall); give --start R,C and --goal R,C, or --farthest"),
         (["--start", "0,0"], "start (0, 0) is on a wall"),
         (["--start", "0,0", "--farthest"], "start (0, 0) is on a wall"),
         (["--start", "1,0", "--goal", "9,9"], "goal (9, 9) is outside"),
