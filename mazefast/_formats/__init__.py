@@ -79,11 +79,11 @@ def read(
         _check_name(format, FORMATS)
     try:
         data = fetch(source, request, sniff.screen)
-        if not data:
-            raise FormatError("the file is empty")
         name = format or sniff.binary_format(data)
         if name is None or FORMATS[name].is_text:
             data = as_utf8(data)
+        if not data or data.isspace():
+            raise FormatError("the file is empty")
         name = name or sniff.text_format(data)
         return FORMATS[name].read(data, request), name
     except FormatError as error:

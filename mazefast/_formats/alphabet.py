@@ -36,9 +36,8 @@ def tell_walls(glyphs: Glyphs) -> Alphabet:
     by_count = sorted(counts, key=counts.__getitem__, reverse=True)
     solids = [c for c in by_count if c in SOLID]
     others = [c for c in by_count if c not in SOLID and c not in MARK_LETTERS]
-    if len(solids) <= 1 and all(c in " ." for c in others) and (solids or len(others) < 2):
-        if all(counts[c] <= RARE or solids for c in by_count if c in MARK_LETTERS):
-            return _with_floor("".join(solids), "", glyphs)
+    if len(solids) == 1 and all(c in " ." for c in others):
+        return _with_floor(solids[0], "", glyphs)
 
     border = _border(glyphs)
     frame = next((c for c, count in border.items() if count >= LEAST_WALL * border.total() and c not in " ."), None)
@@ -51,7 +50,7 @@ def tell_walls(glyphs: Glyphs) -> Alphabet:
     elif solids and (counts[solids[0]] > RARE or not strokes):
         walls = solids[0]
     elif strokes and "_" not in strokes:
-        walls = "".join(strokes)
+        walls = "".join(strokes) + "#" * ("#" in counts)
     elif len(floors := [c for c in by_count if counts[c] > RARE or c in " ."]) > 1 or not set(floors) <= set(FLOOR):
         raise Undecided(next(c for c in reversed(floors) if c != " "))
     elif unknown := [c for c in others if c not in FLOOR]:

@@ -13,6 +13,7 @@ from .text import error_at
 
 OPENING = re.compile(rb"(?:[\w \[\]]{1,80}=\s*)?(?:(?:np\.)?array\()?\s*(?=[\[{])")
 
+OBJECT = re.compile(rb'\s*+\{\s*+(?:\}|"[^"]*+"\s*:)')
 _SQUARE = bytes.maketrans(b"{}", b"[]")
 _ROW_A_LINE = bytes.maketrans(b"[]\r\n", b" \n  ")
 _ROW = re.compile(rb"\s*\[[^\[\]]")
@@ -23,12 +24,12 @@ _CLOSING = re.compile(rb"\s*(\])?\s*(?:(?:,\s*dtype=\w+)?\))?;?\s*")
 
 def read(text: bytes, request: Request) -> Maze:
     """Each inner list becomes a line of the same length in bytes, so the reader of matrices can place its errors."""
-    start, end = without_captions(text)
+    start, end = (len(text) - len(text.lstrip()), len(text)) if OBJECT.match(text) else without_captions(text)
     opening = OPENING.match(text, start, end)
     if opening is None:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]]")
     start = opening.end()
-    if re.match(rb'\{\s*(?:\}|"[^"]*"\s*:)', text[start : start + 200]):
+    if OBJECT.match(text, start):
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not an object")
     square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
     outer = _OUTER.match(square, start, end)

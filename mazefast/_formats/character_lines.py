@@ -1,8 +1,8 @@
 """Tells the rows of a character maze from the titles, size lines and rules round them, and the labels beside them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -11,11 +11,26 @@ from .._errors import FormatError
 from .alphabet import FLOOR, MARK_LETTERS, SOLID, STROKES, VERTICAL
 from .text import glance, lines_back, lines_from
 
-_LETTERS = re.compile(r"[^\W\d_]{2,}")
 _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
+_PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
-_SETTLED = 3  # rows in a row, after which no more captions are expected
+_NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))
+
+
+class Kind(Enum):
+    ROW = auto()
+    EMPTY = auto()
+    WORDS = auto()
+    NUMBERS = auto()
+    RULE = auto()  # one character over and over, which may be a row
+
+
+class Line(NamedTuple):
+    span: tuple[int, int]
+    words: str  # its start, if it is long
+    width: int
+    kind: Kind
 
 
 class Body(NamedTuple):
@@ -49,9 +64,6 @@ class Lexicon:
             or (len(distinct) == 2 and letters.istitle() and len(letters) > 2)
         )
 
-    def has_word(self, line: str) -> bool:
-        return any(map(self.is_word, _LETTERS.findall(line)))
-
     def without_labels(self, row: str) -> str:
         """A row with blanks in place of labels such as `START-->`, whose letters are no marks."""
         return _LABEL.sub(lambda label: " " * len(label[0]) if self.is_word(label[1]) else label[0], row)
@@ -61,82 +73,91 @@ def find_body(text: bytes, lexicon: Lexicon) -> Body:
     """The span of the grid's lines."""
     end = len(text.rstrip(b"\r\n")) if text[-3:].isspace() else len(text) - text.endswith(b"\n")
     start = len(text) - len(text.lstrip(b"\r\n")) if text.startswith((b"\r", b"\n")) else 0
-    width = _usual_width(text, start, end)
-    above = _captions(text, lines_from(text, start, end), width, lexicon)
-    start = above[-1][1] + 1 if above else start
-    below = _captions(text, lines_back(text, start, end), width, lexicon)
-    end = below[-1][0] - 1 if below else end
-    if start >= end:
-        raise FormatError("there is no maze in the file" if text.strip() else "the file is empty")
-    numbers = [line for line in above if _NUMBERS.fullmatch(glance(text, line).decode(errors="replace"))]
-    sizes = [int(word[:30]) for line in numbers[:2] for word in re.findall(rb"\d+", glance(text, line))]
-    on_first = len(re.findall(rb"\d+", glance(text, numbers[0]))) if numbers else 0
-    is_size = on_first == 2 or (on_first == 1 and len(sizes) == 2)
-    return Body(start, end, sizes[:2] if is_size else [], numbers[0][0] if numbers else 0)
-
-
-def _width(text: bytes, line: tuple[int, int]) -> int:
-    return len(text[line[0] : line[1]].decode(errors="replace").rstrip("\r"))
+    judge = _Judge(text, _usual_width(text, start, end), lexicon)
+    above = judge.captions(lines_from(text, start, end))
+    start = above[-1].span[1] + 1 if above else start
+    below = judge.captions(lines_back(text, start, end))
+    end = below[-1].span[0] - 1 if below else end
+    prose = sum(line.kind is Kind.WORDS for line in above + below)
+    if start >= end or (prose > 3 and text.find(b"\n", start, end) < 0):
+        raise FormatError("there is no maze in the file")
+    numbered = [line for line in above if line.kind is Kind.NUMBERS]
+    numbers = [[int(word[:30]) for word in re.findall(r"\d+", line.words)] for line in numbered[:2]]
+    sizes = (
+        next((row for row in (numbers[0], [n for row in numbers for n in row]) if len(row) == 2), []) if numbers else []
+    )
+    return Body(start, end, sizes, numbered[0].span[0] if sizes else 0)
 
 
 def _usual_width(text: bytes, start: int, end: int) -> int:
     middle = text.rfind(b"\n", start, (start + end) // 2) + 1 or start
     lines = [*islice(lines_back(text, start, middle), 4), *islice(lines_from(text, middle, end), 3)]
-    widths = Counter(filter(None, (_width(text, line) for line in lines)))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+    widths = [width for line in lines if (width := _width(text, line))]
+    return max(widths, key=lambda width: (widths.count(width), width), default=0)
 
 
-def _captions(text: bytes, lines: Iterator[tuple[int, int]], width: int, lexicon: Lexicon) -> list[tuple[int, int]]:
-    """The lines at one end of the text, from the outside in, that are not rows."""
-    seen: list[tuple[int, int]] = []
-    verdicts: list[bool | None] = []  # None: a rule, which its neighbours decide
-    for line in lines:
-        seen.append(line)
-        verdicts.append(_is_caption(text, line, width, lexicon))
-        if len(verdicts) >= _SETTLED and not any(verdicts[-_SETTLED:]):
-            break
-    count = 0
-    for at, verdict in enumerate(verdicts):
-        if verdict is None:
-            inward = seen[at + 1] if at + 1 < len(seen) else None
-            beside_caption = inward is not None and verdicts[at + 1] is True
-            verdict = beside_caption or _is_mere_rule(text, seen[at], inward, width, after_caption=count > 0)
-        if not verdict:
-            break
-        count += 1
-    return seen[:count]
+def _width(text: bytes, line: tuple[int, int]) -> int:
+    return len(text[line[0] : line[1]].decode(errors="replace").replace("\ufe0f", "").rstrip("\r"))
 
 
-def _is_caption(text: bytes, line: tuple[int, int], width: int, lexicon: Lexicon) -> bool | None:
-    words = glance(text, line).decode(errors="ignore").rstrip("\r")
-    if not words.strip(" \t,;"):
-        return bool(words.strip(" ")) or _width(text, line) < width
-    if _RULE.fullmatch(words):
-        return None
-    if _NUMBERS.fullmatch(words):
-        return _width(text, line) != width or not set(filter(str.isdigit, words)) <= lexicon.material
-    if not lexicon.has_word(words):
-        return False
-    drawn = sum(c in SOLID or c in STROKES or c in lexicon.material for c in lexicon.without_labels(words) if c != " ")
-    return 2 * drawn < min(width, len(words)) or _width(text, line) < width or words.startswith(("# ", "//"))
+class _Judge(NamedTuple):
+    text: bytes
+    width: int  # of most rows
+    lexicon: Lexicon
 
+    def captions(self, spans: Iterator[tuple[int, int]]) -> list[Line]:
+        """The lines at one end of the text, from the outside in, that are not rows."""
+        lines = map(self.line, spans)
+        captions: list[Line] = []
+        line = next(lines, None)
+        while line and line.kind is not Kind.ROW:
+            inward = next(lines, None)
+            if line.kind is Kind.RULE and not (inward and self.is_mere_rule(line, captions[-1:], inward)):
+                break
+            captions.append(line)
+            line = inward
+        return captions
 
-def _is_mere_rule(
-    text: bytes, line: tuple[int, int], inward: tuple[int, int] | None, width: int, *, after_caption: bool
-) -> bool:
-    """Whether a line of one character is decoration, and not the maze's wall or a row of its floor."""
-    if inward is None:
-        return False
-    rule = glance(text, line).decode(errors="ignore").strip()
-    neighbour = glance(text, inward).decode(errors="ignore")
-    off = abs(_width(text, line) - width)
-    if rule[0] in "#*":
-        return (after_caption and off > 2) or (rule[0] == "*" and "*" not in neighbour and "#" in neighbour)
-    if any(c in VERTICAL for c in neighbour):
-        return off > 2 or ("_" in neighbour and rule[0] != "_")
-    is_floor = rule[0] in FLOOR and off == 0 and "+" not in neighbour and rule[0].encode() in _others(text, line)
-    return not is_floor
+    def line(self, span: tuple[int, int]) -> Line:
+        words, width = glance(self.text, span).decode(errors="ignore").rstrip("\r"), _width(self.text, span)
+        return Line(span, words, width, self.kind(words, width))
 
+    def kind(self, words: str, width: int) -> Kind:
+        if not words.strip(" \t,;"):
+            return Kind.EMPTY if words.strip(" ") or width < self.width else Kind.ROW
+        if _RULE.fullmatch(words):
+            return Kind.RULE
+        if _NUMBERS.fullmatch(words):
+            if width == self.width and words.isdigit() and width > 2:
+                return Kind.ROW
+            is_pair = width != self.width and _PAIR.fullmatch(words)
+            return Kind.NUMBERS if is_pair or not set(filter(str.isdigit, words)) <= self.lexicon.material else Kind.ROW
+        if words.translate(_NOT_LETTERS) and (rest := self.lexicon.without_labels(words)) != words:
+            return Kind.ROW if self.is_labelled_row(words, rest, width) else Kind.WORDS
+        return Kind.ROW
 
-def _others(text: bytes, line: tuple[int, int]) -> bytes:
-    return text[max(0, line[0] - 4096) : line[0]] + text[line[1] : line[1] + 4096]
+    def is_labelled_row(self, words: str, rest: str, width: int) -> bool:
+        """Whether a line with words in it is a row: `START--> # #` is, and `# my maze` is not."""
+        drawn = [at for at, c in enumerate(rest) if c != " " and (c in SOLID + STROKES or c in self.lexicon.material)]
+        if len(drawn) < 2 or any(c.isdigit() and c not in self.lexicon.material for c in rest):
+            return False
+        first, last = drawn[0], drawn[-1] + 1
+        if rest[first:last] != words[first:last]:  # the words are within
+            return width == self.width and (first, last) == (0, len(words)) and rest[0] not in "-=_~/"
+        return last - first >= min(5, self.width / 2) and bool(rest.strip(" -=_~/"))
+
+    def is_mere_rule(self, line: Line, outward: list[Line], inward: Line) -> bool:
+        """Whether a line of one character is decoration, and not the maze's wall or a row of its floor."""
+        rule, off = line.words.strip()[0], abs(line.width - self.width)
+        if rule in "#*":
+            comments = [other for other in (*outward, inward) if other.kind is Kind.WORDS and other.words[0] == rule]
+            closes_banner = any(comment.words.endswith(rule) for comment in comments) or line.width < 3
+            foreign = rule == "*" and "*" not in inward.words and "#" in inward.words
+            return inward in comments or foreign or (bool(comments) and closes_banner and off > 0)
+        if inward.kind in (Kind.WORDS, Kind.NUMBERS):
+            return True
+        if any(c in VERTICAL for c in inward.words):
+            return off > 2 or ("_" in inward.words and rule != "_")
+        start, end = line.span
+        elsewhere = self.text[max(0, start - 4096) : start] + self.text[end : end + 4096]
+        return rule not in FLOOR or off > 0 or "+" in inward.words or rule.encode() not in elsewhere

@@ -125,11 +125,13 @@ class Page:
         if not glyphs.grid.flags.owndata or not (glyphs.grid[:, 0] == BLANK).any():
             return lines
         rows = [row.rstrip(b"\r") for row in bytes(lines).split(b"\n")]
-        if len(rows) > 2 and not any(rows[1::2]):
+        if len(rows) > 3 and not any(rows[1::2]):
             return b"\n".join(rows[::2])
-        indents = {at: len(row) - len(row.lstrip()) for at, row in enumerate(rows) if row}
-        for above, below in pairwise(indents):
-            if below > above + 1 and indents[above] == indents[below] < min(len(rows[above]), len(rows[below])):
+        walls = glyphs.codes(SOLID + STROKES)
+        for above, below in pairwise(at for at, row in enumerate(rows) if row):
+            indent = len(rows[above]) - len(rows[above].lstrip())
+            edges = rows[above][indent : indent + 1] + rows[below][indent : indent + 1]
+            if below > above + 1 and len(edges) == 2 and not edges.translate(None, walls):
                 raise self.error_in_row(
                     above + 1, 0, "an empty line cuts the maze in two; remove it, or fill it with blanks"
                 )
@@ -223,7 +225,7 @@ def _finished(glyphs: Glyphs, alphabet: Alphabet, walls: WallBytes) -> Maze:
         if outline and (marks is None or all(map(outline.holds, marks.starts + marks.goals))):
             outline.close_outside(walls)
         indent = blanks // len(walls)
-        if alphabet.floor == "." and blanks % len(walls) == 0 and (glyphs.grid[:, :indent] == BLANK).all():
+        if "." in glyphs.counts and blanks % len(walls) == 0 and (glyphs.grid[:, :indent] == BLANK).all():
             walls[:, :indent] = 1
     else:  # a floor that is drawn, as `save` draws it, is never a margin
         outline = None if marks else box_outline(walls, whole(walls))

@@ -36,7 +36,7 @@ def redrawn(glyphs: Glyphs) -> WallBytes | None:
     bars = "".join(c for c in glyphs.counts if c in VERTICAL) or "".join(c for c in "I!" if glyphs.counts.get(c, 0) > 1)
     dashes = "".join(c for c in glyphs.counts if c in HORIZONTAL)
     corners = "".join(c for c in glyphs.counts if c in JUNCTIONS)
-    if not dashes or not (bars or corners.strip("+")):
+    if not dashes or not (bars or corners):
         return None
     grid = glyphs.grid.copy()
     for characters, code in ((dashes, DASH), (bars, BAR), (corners, POST)):
@@ -80,7 +80,7 @@ def _on_lattice(grid: WallBytes, alphabet: str) -> WallBytes | None:
         _refuse_if_nearly_even(is_bar | is_post)
         return None
     is_mark = np.isin(grid, [code for code, c in enumerate(alphabet) if c in MARK_LETTERS])
-    row_parts, col_parts = _parts(rows, grid.shape[0]), _parts(cols, grid.shape[1])
+    row_parts, col_parts = _parts(rows), _parts(cols)
 
     # A cell shows the most telling character in its part of the drawing.
     rank = np.array(
@@ -95,10 +95,13 @@ def _on_lattice(grid: WallBytes, alphabet: str) -> WallBytes | None:
     across = _drawn_across(is_dash[rows], is_mark[rows], cols, rows)
     down = _drawn_across(is_bar[:, cols].T, is_mark[:, cols].T, rows, None)
     cells[::2, 1::2][across] = cells[1::2, ::2][down.T] = cells[::2, ::2] = WALL
-    return cells if _keeps_marks(grid, cells, is_mark) else None
+    lost = np.argwhere(is_mark & ~np.isin(grid, cells))  # two in one room, or one on a post
+    if len(lost) and cells.size > 15:
+        raise Crooked(*lost[0])
+    return None if len(lost) else cells
 
 
-def _parts(lines: Lines, size: int) -> Lines:
+def _parts(lines: Lines) -> Lines:
     """Where each line and each space between two starts. What lies outside joins the outermost line."""
     starts = np.column_stack([lines, lines + 1]).ravel()[:-1]
     starts[0] = 0
@@ -119,11 +122,6 @@ def _drawn_across(
         raise Crooked(rows[line], posts[space] + 1) if rows is not None else Crooked(posts[space] + 1, 0)
     walls: NDArray[np.bool_] = (drawn > 0) & ~marked
     return walls
-
-
-def _keeps_marks(grid: WallBytes, cells: WallBytes, is_mark: NDArray[np.bool_]) -> bool:
-    """False if two marks share a room or one stands on a post: then the characters themselves are the cells."""
-    return bool(np.isin(grid[is_mark], cells).all())
 
 
 def _refuse_if_nearly_even(upright: NDArray[np.bool_]) -> None:

@@ -26,13 +26,12 @@ def read(text: bytes, request: Request) -> Maze:
     body = memoryview(text)[start:end]
     lines, shortest, longest, _ = tuned.byte_grids.measure(body)
     if (lines, shortest, longest) != (rows, cols, cols):
+        _refuse_strays(text, start, end, blanks=True)
         body = memoryview(_tidied(text, start, end, rows, cols))
     grid = lay_out(body, request)
     found = bytes(tuned.byte_grids.census(grid)[0])
-    if strays := found.translate(None, OPEN + WALLS):
-        offset = min(text.find(byte, start) for byte in strays)
-        shown = quoted(text[offset : offset + 4].decode(errors="replace")[0])
-        raise error_at(text, offset, f"{shown} is not a Moving AI terrain, which is one of {(OPEN + WALLS).decode()}")
+    if found.translate(None, OPEN + WALLS):
+        _refuse_strays(text, start, end, blanks=False)
     listed = "".join(request.wall or ()).replace(",", "").encode()
     walls = listed if listed and not listed.translate(None, OPEN + WALLS) else WALLS
     return assemble(select(grid, bytes(byte for byte in found if byte in walls)))
@@ -58,13 +57,21 @@ def _header(text: bytes, request: Request) -> tuple[int, int, int]:
     return rows, cols, opening.end()
 
 
+def _refuse_strays(text: bytes, start: int, end: int, *, blanks: bool) -> None:
+    """Raise at the first character that is no terrain. With `blanks`, those are let pass."""
+    pattern = rb"[^%s\s]" if blanks else rb"[^%s\r\n]|\r(?=[^\r\n])"
+    if stray := re.compile(pattern % (OPEN + WALLS)).search(text, start, end):
+        shown = quoted(text[stray.start() : stray.start() + 4].decode(errors="replace")[0])
+        raise error_at(text, stray.start(), f"{shown} is not a Moving AI terrain: {(OPEN + WALLS).decode()}")
+
+
 def _tidied(text: bytes, start: int, end: int, rows: int, cols: int) -> bytes:
     """The rows without blanks round them or empty lines between them, if that is all that kept them from fitting."""
     kept: list[bytes] = []
     for line in re.compile(rb"[^\s](?:[^\r\n]*[^\s])?").finditer(text, start, end):
         if len(kept) == rows:
             raise error_at(text, line.start(), f"the header says {counted(rows, 'row')}, and there are more")
-        if len(line[0]) != cols and line[0].isascii():
+        if len(line[0]) != cols:
             message = f"this row has {counted(len(line[0]), 'cell')}, and the header says {cols:,}"
             raise error_at(text, line.start() + min(len(line[0]), cols), message)
         kept.append(line[0])

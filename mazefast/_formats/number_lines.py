@@ -10,14 +10,15 @@ from .text import glance, lines_back, lines_from
 SEPARATORS = b" \t,;\"'\r\n"
 DIGITS = b"0123456789"
 
-_TOKEN = re.compile(r"""[^\s,;"'()\[\]]+""")
+_TOKEN = re.compile(r"""[^\s,;"'()\[\]{}]+""")
 _CELL = re.compile(rf"{NUMBER}|[0-9]+|true|false|nan?|inf|none|null", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_a-zA-Z]|\ufffd|\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d\d")
+_DRAWN = re.compile(r"([#%*@X█]).*\1")
 _COLUMN_NAME = re.compile(r"[A-Za-z_]+\d+")
 _COMMENT = re.compile(r"\s*(?://|%\s|;\s*[^\W\d]|#+\s*$|#+\s*[^\W\d]{2}|#\s+[^#]*$)")
 _RULE = re.compile(r"[\s,;]*([-=_*~#─━═])(?: ?\1){2,}[\s,;]*")
 _SIZE = re.compile(
-    rb"""[ \t"]*(-?\d{1,30}(?:(?:[ \t,;"]+|\ ?[xX]\ ?)-?\d{1,30}){0,7})[ \t,;"]*(?:\#[^\r\n]*)?(?:[\r\n]|\Z)"""
+    rb"""[\s"]*+(-?\d{1,30}(?:(?:[ \t,;"]+|\ ?[xX]\ ?)-?\d{1,30}){0,7})[ \t,;"]*(?:\#[^\r\n]*)?(?:[\r\n]|\Z)"""
 )
 _INTEGER = re.compile(rb"-?\d+")
 _FIRST_FIELD = re.compile(rb"""[ \t"]*(\d{1,9})[ \t,;"]""")
@@ -26,7 +27,9 @@ _FIRST_FIELD = re.compile(rb"""[ \t"]*(\d{1,9})[ \t,;"]""")
 def is_cell(token: str) -> bool:
     """Whether a token is a value, or a row without separators that is at least half 0s and 1s."""
     return bool(_CELL.fullmatch(token)) or (
-        2 * (token.count("0") + token.count("1")) >= len(token) > 2 and not _WORD.search(token)
+        2 * (token.count("0") + token.count("1")) >= len(token) > 2
+        and not _WORD.search(token)
+        and not _DRAWN.search(token)
     )
 
 
@@ -42,6 +45,8 @@ def is_caption(line: bytes) -> bool:
         return False
     words = line.decode(errors="replace")
     tokens = _TOKEN.findall(words)
+    if unusual.endswith((b"={", b"=[")):
+        return False
     if not unusual or _COMMENT.match(words) or _RULE.fullmatch(words):
         return True
     if len(tokens) > 1 and (all(map(_COLUMN_NAME.fullmatch, tokens)) or _is_alphabet(tokens)):
@@ -84,7 +89,7 @@ def size_line(text: bytes, start: int, end: int) -> SizeLine | None:
     if len(numbers) == 1:
         if words[0].startswith(b"0") or numbers[0] < 2:
             return None
-        below = _SIZE.match(text, match.end() + text.startswith(b"\n", match.end()), end)
+        below = _SIZE.match(text, match.end(), end)
         if below and below[1].isdigit() and int(below[1]) > 1:
             rest = text[below.end() : below.end() + 64].split(None, 1)
             if (rest and len(rest[0]) != len(below[1])) or len(below[1]) == 1:  # or they are rows without separators

@@ -177,7 +177,7 @@ def _misfit(sheet: Sheet, header: SizeLine, body: Body) -> FormatError:
         )
     rows, cols = numbers[:2]
     if found.uneven_row >= 0 and 0 < cols <= sheet.end:
-        width = rows if found.width == rows else cols
+        width = rows if found.width == rows and found.rows != rows else cols
         against = sheet.scan(header.end, width=width)
         return sheet.uneven(against, f"the header says {rows} x {cols}")
     cut_short = found.width == cols and found.rows < rows

@@ -86,7 +86,7 @@ def two_tone_walls(image: "Image") -> WallBytes | None:
         return select(np.asarray(image).view(np.uint8), b"\0")
     if image.mode != "P" or image.palette is None:
         return None
-    swatch = image.crop((0, 0, 256, 1))
+    swatch = image.resize((256, 1), resample=0)
     swatch.frombytes(bytes(range(256)))
     palette, indices = tones(swatch), np.asarray(image)
     used = list(tuned.byte_grids.census(indices)[0])
@@ -111,8 +111,17 @@ def tones(image: "Image") -> Tones:
 
 
 def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
-    part = image.crop((cols.start, rows.start, cols.stop, rows.stop))
+    """The pixels of a part of an image. `Image.crop` would apply Pillow's own limit on size."""
+    from PIL import Image
+
+    size = cols.stop - cols.start, rows.stop - rows.start
     try:
+        if image.mode in ("P", "PA"):
+            part = image.resize(size, Image.Resampling.NEAREST, (cols.start, rows.start, cols.stop, rows.stop))
+        else:
+            part = Image.new(image.mode, size, None)
+            part.paste(image, (-cols.start, -rows.start))
+            part.info = image.info
         return (part if part.mode == "RGBA" else part.convert("RGBA")).tobytes()
     except (ValueError, TypeError) as error:
         raise _damaged(image.format, error) from None
