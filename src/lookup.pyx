@@ -134,7 +134,7 @@ cdef class Lookup:
     cdef list spare_scratch
 
     def __cinit__(self, dict tables not None, Py_ssize_t most_seen):
-        self.tables = tables = tables.copy()
+        self.tables = tables.copy()
         self.most_seen, self.spare_scratch = most_seen, []
         self.rows, self.cols = tables["ways"].shape
         self.forest.ways = <const uint8_t *> address(tables["ways"])

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import open_cells
+from .._checks import blocks, open_cells
 from .._errors import EndpointError
 from .._maze import MazeLike, walls_of
 from .._native import nearest, tuned
@@ -43,14 +43,18 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
     sizes, firsts = tuned.regions.Regions(walls).measure()
     if not len(sizes):
         raise EndpointError("the maze has no open cell")
-    one = _farthest_from(walls, divmod(int(firsts[sizes.argmax()]), walls.shape[1]))
+    one = _farthest_from(walls, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
     other = _farthest_from(walls, one)
     return min(one, other), max(one, other)
 
 
 def _farthest_from(walls: WallBytes, cell: Cell) -> Cell:
-    row, col = divmod(int(distances(walls, cell).argmax()), walls.shape[1])
-    return row, col
+    return divmod(_first_largest(distances(walls, cell).ravel()), walls.shape[1])
+
+
+def _first_largest(values: NDArray[np.int32]) -> int:
+    """`argmax`, in pieces between which Ctrl-C can arrive."""
+    return max((int(part.start + values[part].argmax()) for part in blocks(values)), key=values.item)
 
 
 def nearest_source(maze: MazeLike, sources: ArrayLike) -> NDArray[np.int32]:
