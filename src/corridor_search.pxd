@@ -32,7 +32,6 @@ cdef enum:
     HEADING_SHIFT = 62
     MARK_MASK = 0x3F
     GROUP = 4
-    AHEAD = 16  # entries between a prefetch and its use
     BATCH = 256  # pops between looks at the queue's room
 
 ctypedef struct Children:
@@ -220,12 +219,16 @@ cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *fiel
     cdef uint64_t *tail = search.tail
     cdef uint8_t *marks = search.marks
     cdef const Children *children[GROUP]
+    cdef Py_ssize_t pitch = search.layout.pitch
     cdef int i
     while head < end and head + GROUP <= tail and distance_of(head[GROUP - 1]) <= search.limit:
         for i in range(GROUP):
             children[i] = &search.children[visit(search, marks, head[i], field, has_field)]
+            prefetch(marks + (head[i] & FIELD_MASK) + 2 * pitch)
+            prefetch(marks + (head[i] & FIELD_MASK) - 2 * pitch)
             if has_field:
-                prefetch(field + (head[i + AHEAD] & FIELD_MASK))
+                prefetch(field + (head[i] & FIELD_MASK) + pitch)
+                prefetch(field + (head[i] & FIELD_MASK) - pitch)
         for i in range(GROUP):
             tail = push_children(tail, head[i], children[i])
         head += GROUP

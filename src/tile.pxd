@@ -72,6 +72,7 @@ cdef inline void prefetch_walls(const Grid *grid, Py_ssize_t top, Py_ssize_t lef
     cdef Py_ssize_t row, pitch = grid.cols
     if top + SIDE <= grid.rows:
         for row in range(SIDE):
+            prefetch(walls + pitch * row)
             prefetch(walls + pitch * row + SIDE - 1)
 
 

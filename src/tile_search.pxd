@@ -20,7 +20,7 @@ from descent cimport descend
 from interrupt cimport Pace, spend
 from intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load, lanes_min, lanes_of, lanes_or,
-    lanes_widen,
+    lanes_widen, prefetch,
 )
 from memory cimport allocate_big, allocate_zeros, release
 from terms cimport (
@@ -204,6 +204,7 @@ cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
     cdef Py_ssize_t cols = search.grid.cols, whole = cols // SIDE, band, top, height, row, col
     cdef const int32_t *numbers
     cdef const uint16_t *cells
+    cdef const uint16_t *coming
     cdef int32_t *target
     cdef int32_t offset = search.offset
     cdef int32_t last[SIDE]
@@ -212,7 +213,9 @@ cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
         height = min(<Py_ssize_t> SIDE, search.grid.rows - top)
         for col in range(search.pitch - 1):
             cells, target = search.slots[numbers[col]].tile.cells, search.field + top * cols + SIDE * col
+            coming = search.slots[numbers[min(col + 4, search.pitch - 1)]].tile.cells
             for row in range(height):
+                prefetch(coming + SIDE * row)
                 if col < whole:
                     write_row(cells + SIDE * row, offset, target + cols * row)
                 else:
