@@ -4,22 +4,22 @@ import argparse
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from itertools import chain, islice
 from time import perf_counter
-from typing import BinaryIO
 
 from .._batch.cluster import dask_cluster
 from .._batch.dispatch import on_threads
 from .._batch.flags_file import RunFlags
-from .._batch.job import BAD_ENDPOINTS, INVALID, STATUSES, UNSOLVABLE, FileResult, Job
+from .._batch.job import BAD_ENDPOINTS, INVALID, STATUSES, UNSOLVABLE, Job
 from .._batch.mirror import Mirror, common_folder
 from .._batch.results_file import ResultsFile, Tally
-from .._batch.rows import CSV, DIALECTS, Dialect
+from .._batch.rows import CSV, DIALECTS
 from .._batch.walk import FLAGS_SUFFIX, Input, Walk
 from .._checks import whole_number
 from .._errors import MazeError
+from .batch_streams import Rows, Stream, Table
 from .drawing import add_drawing_flags
 from .files import add_reading_flags
 from .search_flags import add_search_flags
@@ -29,8 +29,6 @@ EXAMPLE = """\
 mazefast batch mazes/
 mazefast batch mazes/ -o results.csv --routes routes/
 mazefast batch mazes/ -o results.csv --routes routes/ --resume"""
-
-Writer = Callable[[FileResult], None]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
                 results_file = _open_results(args, job, tally, stack)
                 files = results_file.remaining(files)
             earlier = tally.statuses.total()
-            write = results_file.write if results_file else _open_stream(args, longest_path, stack)
+            write = (results_file or _open_stream(args, longest_path, stack)).write
             advance = stack.enter_context(progress("files", count and max(count - earlier, 0)))
             for result in stack.enter_context(closing(dispatch(job, files, args.threads))):
                 write(result)
@@ -178,23 +176,13 @@ def _open_results(args: argparse.Namespace, job: Job, tally: Tally, stack: ExitS
     return results_file
 
 
-def _open_stream(args: argparse.Namespace, longest_path: int, stack: ExitStack) -> Writer:
+def _open_stream(args: argparse.Namespace, longest_path: int, stack: ExitStack) -> Stream:
     if _shows_table(args):
-        from .batch_table import Table
-
-        return stack.enter_context(Table(longest_path, args.diagonal)).write
+        return stack.enter_context(Table(longest_path, args.diagonal))
     if args.output in (None, "-"):
-        return _row_writer(sys.stdout.buffer, CSV)
-    return _row_writer(stack.enter_context(open(args.output, "wb")), DIALECTS.get(_suffix(args.output), CSV))
-
-
-def _row_writer(stream: BinaryIO, dialect: Dialect) -> Writer:
-    def write(result: FileResult) -> None:
-        stream.write(dialect.row(result))
-        stream.flush()
-
-    stream.write(dialect.header)
-    return write
+        return stack.enter_context(Rows(sys.stdout.buffer, CSV))
+    device = stack.enter_context(open(args.output, "wb"))  # noqa: SIM115
+    return stack.enter_context(Rows(device, DIALECTS.get(_suffix(args.output), CSV)))
 
 
 def _sum_up(tally: Tally, earlier: int, walk: Walk, seconds: float) -> None:

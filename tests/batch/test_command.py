@@ -159,3 +159,10 @@ def test_every_public_maze_has_its_row(batch, public_data):
             assert row["file"] in statuses
             assert row["flags"] or statuses[row["file"]] in row["status"].split("|")
     assert not [name for name in statuses if name.endswith((".scen", ".pgm"))]
+
+
+def test_rows_reach_a_pipe_while_the_next_file_is_awaited():
+    with launch(*plant("a.map"), "-", stdin=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith("path,")
+        assert process.stdout.readline().startswith("a.map,solved,")
+        process.communicate(SOLVABLE)
