@@ -1,16 +1,13 @@
 """Checks a `costs` argument, and hands it to the search."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._checks import blocks
 from .._errors import EndpointError, MazeError
-from .._native.cancel import checkpoint
 from .._native.priced_flood import Flood
-
-_BLOCK = 1 << 22  # cells to hand NumPy at a time, as Ctrl-C waits for it
 
 
 def cost_array(costs: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
@@ -37,18 +34,10 @@ def refuse_infinite(costs: NDArray[Any], cells: NDArray[np.int32], name: str) ->
 def load_costs(flood: Flood, costs: NDArray[Any]) -> None:
     """Copy the costs into the search, a byte each if they fit, and refuse any that is not positive."""
     small = costs.dtype.kind != "f" and all(
-        costs[block].min() >= 0 and costs[block].max() <= 255 for block in _blocks(*costs.shape)
+        costs[block].min() >= 0 and costs[block].max() <= 255 for block in blocks(costs)
     )
     prices = flood.price_grid(small)
-    for block in _blocks(*costs.shape):
+    for block in blocks(costs):
         prices[block] = costs[block]
     if cell := flood.accept_prices():
         raise MazeError(f"the cost of open cell {cell} is {costs[cell]}; it must be above 0, or inf for a wall")
-
-
-def _blocks(rows: int, cols: int) -> Iterator[tuple[slice, slice]]:
-    height = max(1, _BLOCK // cols)
-    for top in range(0, rows, height):
-        for left in range(0, cols, _BLOCK):
-            yield np.s_[top : top + height, left : left + _BLOCK]
-            checkpoint()
