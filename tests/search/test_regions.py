@@ -108,14 +108,24 @@ def test_farthest_needs_an_open_cell():
         mazefast.farthest(drawn("##/##"))
 
 
-@given(grids(), st.data())
-def test_nearest_source_matches_one_field_for_each_source(walls, data):
-    sources = data.draw(st.lists(open_cells(walls), min_size=1, max_size=6))
+def assert_owners(walls, sources):
     fields = np.array([oracle.field(walls, [source]) for source in sources])
     expected = np.where(fields.max(axis=0) < 0, -1, np.where(fields < 0, walls.size, fields).argmin(axis=0))
     owners = mazefast.nearest_source(walls, sources)
     assert owners.dtype == np.int32
     assert np.array_equal(owners, expected)
+
+
+@given(grids(), st.data())
+def test_nearest_source_matches_one_field_for_each_source(walls, data):
+    assert_owners(walls, data.draw(st.lists(open_cells(walls), min_size=1, max_size=6)))
+
+
+@pytest.mark.parametrize("density", [0, 0.002, 0.02])
+def test_nearest_source_on_wide_open_ground(density):
+    rng = np.random.default_rng(3)
+    walls = rng.random((70, 90)) < density
+    assert_owners(walls, rng.choice(np.argwhere(~walls), 7))
 
 
 def test_nearest_source_takes_one_cell_a_mask_or_none():
