@@ -12,6 +12,7 @@ best, no two of them neighbours. Work is counted and not timed, so that the resu
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -49,6 +50,7 @@ cdef inline int score_of(const Standing *standing) noexcept nogil:
     return <int> min(standing.price + 4 * <int64_t> standing.level, <int64_t> SCORES - 1)
 
 
+@cython.final
 cdef class Contraction:
     cdef Node *nodes
     cdef Standing *standings

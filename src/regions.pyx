@@ -12,6 +12,7 @@ Rows are packed 64 cells to a word, so contacts are found by AND, and a run's nu
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -64,6 +65,7 @@ cdef inline void unite(int32_t *earlier, int32_t one, int32_t other) noexcept no
         one_next = earlier[one]
 
 
+@cython.final
 cdef class Regions:
     """The regions of a grid, numbered from 1 in reading order."""
 

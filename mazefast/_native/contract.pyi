@@ -1,8 +1,9 @@
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
 
+@final
 class Contraction:
     def __init__(self, firsts: NDArray[np.int32], edges: NDArray[np.int32]) -> None: ...
     def run(self, most_edges: int, most_work: int) -> bool: ...

@@ -1,6 +1,9 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
+@final
 class Regions:
     def __init__(self, walls: NDArray[np.uint8]) -> None: ...
     @property

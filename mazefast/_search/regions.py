@@ -49,7 +49,8 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
 
 
 def _farthest_from(walls: WallBytes, cell: Cell) -> Cell:
-    return divmod(_first_largest(distances(walls, cell).ravel()), walls.shape[1])
+    row, col = divmod(_first_largest(distances(walls, cell).ravel()), walls.shape[1])
+    return row, col
 
 
 def _first_largest(values: NDArray[np.int32]) -> int:
