@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from .._errors import MazeError
 from .dispatch import Results, on_executor
@@ -32,10 +32,16 @@ def dask_cluster(address: str, say: Callable[[str], None]) -> Iterator[Dispatch]
         import distributed
     except ImportError:
         raise MazeError("--scheduler needs Dask: pip install 'mazefast[dask]'") from None
+    client = distributed.Client.__new__(distributed.Client)
     try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise MazeError(f"no Dask scheduler answers at {address}: {error}") from None
+        client.__init__(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except BaseException as error:
+        # Left half made, it would try to close as Python exits, and stall there. Hence the two steps above.
+        with _without_logs(), suppress(Exception):
+            client.close()
+        if isinstance(error, OSError | ValueError):
+            raise MazeError(f"no Dask scheduler answers at {address}: {error}") from None
+        raise
     lost = MazeError(f"lost the Dask scheduler at {address}")
 
     def check_connection() -> None:

@@ -1,9 +1,10 @@
 """Spreads the files of a batch over threads or an executor, and gives their results back in order."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from .._threads import Pool, thread_count
@@ -17,6 +18,7 @@ Watch = Callable[[], None]  # called now and then during a wait, to raise if tha
 _TASKS_PER_WORKER = 4  # in flight, so that one slow file does not idle the others at once
 
 _WORTH_A_THREAD = 150_000  # cells, from which two threads beat one
+_LONG_FILE = 1 << 15  # bytes, from which the first maze is guessed to be large
 _MEMORY = 16  # files, roughly, in the running mean of their sizes
 
 _CHUNK_SECONDS = 0.1
@@ -24,37 +26,58 @@ _FIRST_CHUNK, _LARGEST_CHUNK = 4, 256
 
 
 def on_threads(job: Job, files: Iterable[Input], threads: int | None) -> Results:
-    """Large mazes go to a pool of threads, and a spell of small ones is solved right here.
+    """Spells of large mazes go to a pool of threads, and spells of small ones are solved right here.
 
     A small maze is nearly all Python, so threads would only queue for the GIL, and pay for each handover. The size of
-    a maze is not known until it is read, as a few kilobytes of PNG can hold millions of cells, so the choice follows
-    a running mean of the sizes so far.
+    a maze is not known until it is read, as a few kilobytes of PNG can hold millions of cells, so each spell lasts
+    until its own results show that it should end.
     """
     threads = thread_count(threads)
     if threads == 1:
         yield from map(job.solve_file, files)
         return
-    draws = bool(job.mirror and job.mirror.pictures)  # which is slow at any size, and mostly outside the GIL
-    usual_cells = float(_WORTH_A_THREAD)
-
-    def noted(result: FileResult) -> FileResult:
-        nonlocal usual_cells
-        if result.rows and result.cols:
-            usual_cells += (result.rows * result.cols - usual_cells) / _MEMORY
-        return result
-
-    waiting: deque[Future[FileResult]] = deque()
+    # A picture is slow at any size, and mostly made outside the GIL.
+    least = 0 if job.mirror and job.mirror.pictures else _WORTH_A_THREAD
+    files = iter(files)
+    first = list(islice(files, 1))
+    files = chain(first, files)
     with Pool(threads) as pool:
-        for file in files:
-            here = not file.portable or (usual_cells < _WORTH_A_THREAD and not draws)
-            while waiting and (here or len(waiting) >= threads * _TASKS_PER_WORKER or waiting[0].done()):
-                yield noted(_outcome(waiting.popleft()))
-            if here:
-                yield noted(job.solve_file(file))
-            else:
-                waiting.append(pool.submit(job.solve_file, file))
-        while waiting:
-            yield _outcome(waiting.popleft())
+        if first and _length(job, first[0]) >= _LONG_FILE:
+            yield from _in_pool(job, files, pool, threads, least, least)
+        for result in map(job.solve_file, files):
+            yield result
+            if (cells := _cells(result)) >= least:
+                yield from _in_pool(job, files, pool, threads, least, cells)
+
+
+def _in_pool(job: Job, files: Iterator[Input], pool: Pool, threads: int, least: int, usual_cells: float) -> Results:
+    """Takes files until `usual_cells`, a running mean of their sizes, falls below `least`."""
+    waiting: deque[Future[FileResult]] = deque()
+    for file in files:
+        if not file.portable:  # it may block, where only this thread can be interrupted
+            while waiting:
+                yield _outcome(waiting.popleft())
+            yield job.solve_file(file)
+            continue
+        waiting.append(pool.submit(job.solve_file, file))
+        while waiting and (len(waiting) >= threads * _TASKS_PER_WORKER or waiting[0].done()):
+            yield (result := _outcome(waiting.popleft()))
+            usual_cells += (_cells(result) - usual_cells) / _MEMORY
+        if usual_cells < least:
+            break
+    while waiting:
+        yield _outcome(waiting.popleft())
+
+
+def _cells(result: FileResult) -> int:
+    return (result.rows or 0) * (result.cols or 0)
+
+
+def _length(job: Job, file: Input) -> int:
+    try:
+        return os.path.getsize(os.path.join(job.folder, file.path))
+    except (OSError, ValueError):
+        return 0
 
 
 def on_executor(

@@ -15,7 +15,7 @@ from .walk import FLAGS_SUFFIX, holds
 VERSION = 1
 
 _LARGEST = 1 << 20  # bytes
-_OR_ANEW = "or start again with --force"
+OR_ANEW = "or start again with --force in place of --resume"
 
 
 class RunFlags:
@@ -45,18 +45,16 @@ class RunFlags:
             if then != now:
                 raise MazeError(
                     f"{self._results} was made {_spelled(name, then)}, and this run is {_spelled(name, now)}; "
-                    f"resume with the same flags, {_OR_ANEW}"
+                    f"resume with the same flags, {OR_ANEW}"
                 )
         if directory and not any(map(str.__eq__, directory, self._directory)):
-            raise MazeError(f"{self._results} was made with relative paths in {directory[0]}; resume so, {_OR_ANEW}")
+            raise MazeError(f"{self._results} was made with relative paths in {directory[0]}; resume so, {OR_ANEW}")
         if self._directory and not directory:
-            raise MazeError(f"{self._results} was made with absolute paths; resume with those, {_OR_ANEW}")
+            raise MazeError(f"{self._results} was made with absolute paths; resume with those, {OR_ANEW}")
         then, now = os.path.abspath(folder), os.path.abspath(self._folder)
         mirrored = "routes" in flags or "pictures" in flags  # whose names are relative to the folder
         if then != now and (mirrored or not (holds(then, now) or holds(now, then))):
-            raise MazeError(
-                f"{self._results} holds the files in {folder}, not {self._folder}; resume those, {_OR_ANEW}"
-            )
+            raise MazeError(f"{self._results} holds the files in {folder}, not {self._folder}; resume those, {OR_ANEW}")
 
     def _read(self) -> tuple[dict[str, Any], str, list[str]]:
         try:
@@ -65,13 +63,13 @@ class RunFlags:
         except FileNotFoundError:
             raise MazeError(
                 f"{self._results} cannot be resumed without {self.path}, which says how it was made; "
-                f"put that back, {_OR_ANEW}"
+                f"put that back, {OR_ANEW}"
             ) from None
         except (ValueError, RecursionError):
             record = None
         match record:
             case {"version": int(version)} if version > VERSION:
-                raise MazeError(f"{self._results} was made by a later mazefast; resume with that, {_OR_ANEW}")
+                raise MazeError(f"{self._results} was made by a later mazefast; resume with that, {OR_ANEW}")
             case {
                 "version": 1,
                 "flags": dict(flags),
@@ -79,7 +77,7 @@ class RunFlags:
                 "directory": [] | [str(), str()] as directory,
             }:
                 return flags, folder, list(directory)
-        raise MazeError(f"{self.path} is damaged; put it back, {_OR_ANEW}")
+        raise MazeError(f"{self.path} is damaged; put it back, {OR_ANEW}")
 
 
 def _given(value: Any) -> bool:

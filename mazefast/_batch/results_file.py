@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from .._errors import FormatError, MazeError
-from .flags_file import RunFlags
+from .flags_file import OR_ANEW, RunFlags
 from .job import SOLVED, STATUSES, UNSOLVABLE, FileResult
 from .rows import Dialect, in_utf8
 from .walk import Input
@@ -67,7 +67,7 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
             return
         self._flags.check_stored()
         if not head.startswith(self._dialect.header):
-            raise FormatError("not the header of a batch's results; start again with --force", self._path, 1)
+            raise FormatError(f"not the header of a batch's results; mend it, {OR_ANEW}", self._path, 1)
         self._size = len(self._dialect.header)
         for size, row in self._rows():
             self._size += size
@@ -120,7 +120,7 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
                     case {"path": str(), "status": str(status), "message": str()} if status in STATUSES:
                         yield len(record), row
                     case _:
-                        raise FormatError("a damaged row; delete it, or start again with --force", self._path, line)
+                        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._path, line)
                 line += record.count(b"\n")
 
 

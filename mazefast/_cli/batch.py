@@ -36,10 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a directory to walk, a maze file, or - for stdin")
     add("-j", dest="threads", type=int, metavar="N", help="threads (default: one for each core)")
     add("-o", dest="output", metavar="OUT", help="a .csv or .jsonl file (default: a table, or CSV in a pipe)")
-    add = parser.add_mutually_exclusive_group().add_argument
     add("--resume", action="store_true", help="complete OUT: solve only the files that have no row in it")
-    add("--force", action="store_true", help="replace OUT if it exists")
-    add = parser.add_argument
+    add("--force", action="store_true", help="replace OUT if it exists, unless --resume is given too")
     add("--glob", action="append", metavar="PATTERN", help="in directories, take only such names; may be repeated")
     add("--routes", metavar="DIR", help="write each route as DIR/.../NAME.json")
     add("--pictures", metavar="DIR", help="draw each maze as DIR/.../NAME.png, or NAME.html with --labels")

@@ -111,3 +111,8 @@ def test_no_scheduler(batch, monkeypatch):
 def test_without_dask(batch, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "pip install 'mazefast[dask]'" in batch(*plant("a.map"), "--scheduler", "unused")[2]
+
+
+def test_a_malformed_address(cli):
+    run = cli("batch", *plant("a.map"), "--scheduler", "bogus://127.0.0.1")
+    assert (run.returncode, run.stderr.count("\n")) == (2, 1)

@@ -58,7 +58,7 @@ def test_stdin(cli):
         (["empty", "-o", "old.csv", "--force"], "found no maze files"),
         (["a.map", "-o", "old.csv"], "old.csv exists; complete it with --resume, or replace it with --force"),
         (["a.map", "-o", "old.csv", "--resume"], "cannot be resumed without old.csv.flags"),
-        (["a.map", "-o", "old.csv", "--resume", "--force"], "not allowed with"),
+        (["a.map", "-o", "old.csv", "--resume", "--force"], "cannot be resumed"),
         (["old.csv", "-o", "old.csv", "--force"], "would replace one of the mazes"),
         (["a.map", "-o", "old.csv", "--force", "--from", "mystery"], "mystery"),
         (["a.map", "-o", "old.csv", "--force", "--routes", "a.map"], "File exists"),

@@ -110,7 +110,7 @@ def test_order_holds_as_work_moves_between_the_pool_and_the_caller(monkeypatch, 
 
     monkeypatch.setattr(job, "read", spy)
     assert list(solve_files("mazes", threads=threads)) == expected
-    assert [on_caller[names[item]] for item in (0, 99, 102, 294, 299)] == [False, True, False, True, False]
+    assert [on_caller[names[item]] for item in (0, 100, 102, 294, 299)] == [True, True, False, True, False]
 
 
 @pytest.mark.parametrize("threads", [1, 3])
