@@ -6,6 +6,8 @@
 #       d # d # d       The nodes are then the rooms alone, two steps apart and a quarter as many,
 #       R d R d R       with a border of blocked nodes round them. Doors get their distances afterwards.
 #
+# One pillar may be open: the last cell, if it is a dead end. By that spur an even-sided maze reaches its corner.
+#
 # On open ground a flood would reach most cells twice. So a walker that came sideways turns up or down only beside a
 # wall: elsewhere the cell behind it has already turned, and arrives no later.
 
@@ -14,7 +16,7 @@ from libc.string cimport memcpy, memset
 
 from interrupt cimport Pace, spend
 from intrinsics cimport equal_bits
-from terms cimport DOWN, LEFT, RIGHT, UP, Cell, Grid
+from terms cimport DOWN, LEFT, RIGHT, UP, Cell, Grid, is_open, moved
 
 
 cdef enum:
@@ -27,6 +29,8 @@ cdef enum:
     BLOCKED = 0x40
     FRESH = 0x80  # open, and not yet visited
 
+    NO_SPUR = -1
+
     CHUNK = 32  # nodes are made in whole vectors, so their array needs this many spare bytes at its end
     SPAN = 512  # the most that are made at a time
 
@@ -36,13 +40,15 @@ ctypedef struct Layout:
     int first_col
     Py_ssize_t pitch  # nodes a row
     Py_ssize_t count
+    int spur  # the way from the spur to its door, UP or LEFT; or NO_SPUR
 
 
 cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col, Pace *pace) except -1 nogil:
+    """But for the last cell."""
     cdef Py_ssize_t size = grid.rows * grid.cols, row, at, end
     cdef uint64_t pillars
     for row in range(1 - first_row, grid.rows, 2):
-        at, end = row * grid.cols + 1 - first_col, (row + 1) * grid.cols
+        at, end = row * grid.cols + 1 - first_col, min((row + 1) * grid.cols, size - 1)
         while at < end and at + 64 <= size:
             pillars = 0x5555555555555555ULL if end - at >= 64 else 0x5555555555555555ULL & ((1ULL << (end - at)) - 1)
             if equal_bits(grid.walls + at, 0) & pillars:
@@ -57,22 +63,40 @@ cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col
 
 
 cdef inline Layout cell_layout(const Grid *grid) noexcept nogil:
-    return Layout(1, 0, 0, grid.cols, grid.rows * grid.cols)
+    return Layout(1, 0, 0, grid.cols, grid.rows * grid.cols, NO_SPUR)
+
+
+cdef inline Cell last_cell(const Grid *grid) noexcept nogil:
+    return Cell(grid.rows - 1, grid.cols - 1)
 
 
 cdef inline int find_layout(const Grid *grid, Layout *layout, Pace *pace) except -1 nogil:
     """The lattice if the grid is one, else the cells. On a thin grid the lattice's border would outweigh its gain."""
-    cdef int corner
+    cdef Cell last = last_cell(grid)
     cdef Py_ssize_t pitch, rows
+    cdef int offsets, first_row, first_col, spur
     layout[0] = cell_layout(grid)
     if min(grid.rows, grid.cols) < 5:
         return 0
-    for corner in range(4):
-        if has_solid_pillars(grid, corner >> 1, corner & 1, pace):
-            pitch, rows = (grid.cols + 1 - (corner & 1)) // 2 + 1, (grid.rows + 1 - (corner >> 1)) // 2 + 2
-            layout[0] = Layout(2, corner >> 1, corner & 1, pitch, rows * pitch + 1)
+    for offsets in range(4):
+        first_row, first_col, spur = offsets >> 1, offsets & 1, NO_SPUR
+        if (last.row ^ first_row) & (last.col ^ first_col) & 1 and is_open(grid, last):
+            spur = UP if is_open(grid, moved(last, UP)) else LEFT
+            if is_open(grid, moved(last, LEFT)) == (spur == UP):
+                continue
+        if has_solid_pillars(grid, first_row, first_col, pace):
+            pitch, rows = (grid.cols + 1 - first_col) // 2 + 1, (grid.rows + 1 - first_row) // 2 + 2
+            layout[0] = Layout(2, first_row, first_col, pitch, rows * pitch + 1, spur)
             break
     return 0
+
+
+cdef inline bint leave_spur(const Grid *grid, const Layout *layout, Cell *cell) noexcept nogil:
+    """If `cell` is the spur, move it to the spur's door."""
+    if layout.spur == NO_SPUR or cell.row != grid.rows - 1 or cell.col != grid.cols - 1:
+        return False
+    cell[0] = moved(cell[0], layout.spur)
+    return True
 
 
 cdef inline bint is_node(const Layout *layout, Cell cell) noexcept nogil:
@@ -112,7 +136,9 @@ cdef inline uint8_t if_open(uint8_t wall, uint8_t bits) noexcept nogil:
     return 0 if wall else bits
 
 
-cdef inline void make_span(const Grid *grid, Py_ssize_t at, Py_ssize_t count, int stride, uint8_t *nodes) noexcept nogil:
+cdef inline void make_span(
+    const Grid *grid, Py_ssize_t at, Py_ssize_t count, int stride, uint8_t *nodes
+) noexcept nogil:
     """The nodes of up to SPAN cells, `stride` apart from a flat position. A row wraps round into the next."""
     cdef uint8_t spare[3][2 * SPAN + 2]
     count = (min(count, <Py_ssize_t> SPAN) + CHUNK - 1) & -CHUNK
@@ -215,3 +241,13 @@ cdef inline int write_lattice(
         field += grid.cols
         spend(pace, grid.cols // 2)
     return 0
+
+
+cdef inline void write_spur(const Grid *grid, const Layout *layout, int32_t limit, int32_t *field) noexcept nogil:
+    """Join the spur to its door, in a field that is complete but for that step."""
+    cdef int32_t *spur = field + grid.rows * grid.cols - 1
+    cdef int32_t *door = spur - (grid.cols if layout.spur == UP else 1)
+    if spur[0] != 0:
+        spur[0] = door_distance(False, door[0], door[0], limit)
+    elif door[0] != 0 and limit:
+        door[0] = 1

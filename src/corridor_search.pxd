@@ -15,8 +15,8 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
 from corridor_graph cimport (
-    CHUNK, EXIT_DOWN, EXIT_LEFT, EXIT_RIGHT, EXIT_UP, FRESH, TURN_DOWN, TURN_UP, Layout, door_axis, is_node,
-    make_nodes, node_change, node_of, write_lattice,
+    CHUNK, EXIT_DOWN, EXIT_LEFT, EXIT_RIGHT, EXIT_UP, FRESH, NO_SPUR, TURN_DOWN, TURN_UP, Layout, door_axis, is_node,
+    leave_spur, make_nodes, node_change, node_of, write_lattice, write_spur,
 )
 from interrupt cimport WORK_BUDGET, Pace, spend
 from intrinsics cimport add_to_four, prefetch
@@ -53,8 +53,10 @@ ctypedef struct CorridorSearch:
     uint64_t *tail
     int64_t limit
     Py_ssize_t goals[2]  # the goal's node, or the two rooms of a door
-    Cell start
+    Cell start  # or in place of the spur, its door
     Cell goal
+    bint from_spur
+    bint to_spur
     uint8_t onward[4]  # by heading: the exits that a walker may take
     Children children[MARK_MASK + 1]
 
@@ -149,16 +151,19 @@ cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t cou
     """Queue in order of distance: source nodes as if heading up, the rooms beside source doors, the nodes below."""
     cdef const Layout *layout = &search.layout
     cdef Py_ssize_t i, node
-    cdef int distance, axis
+    cdef int distance, axis, to_rooms
+    cdef Cell source
     for distance in range(3):
         for i in range(count):
             make_room(search)
-            node = node_of(layout, sources[i])
-            if not is_node(layout, sources[i]):
-                if distance == 1:
-                    axis = door_axis(layout, sources[i])
-                    push(search, node, 1, axis ^ 2)
-                    push(search, node + node_change(layout, axis), 1, axis)
+            source = sources[i]
+            to_rooms = 1 + leave_spur(&search.grid, layout, &source)
+            node = node_of(layout, source)
+            if not is_node(layout, source):
+                if distance == to_rooms:
+                    axis = door_axis(layout, source)
+                    push(search, node, distance, axis ^ 2)
+                    push(search, node + node_change(layout, axis), distance, axis)
             elif distance == 0:
                 push(search, node, 0, UP)
             elif distance == 2 and search.exits[node] & EXIT_DOWN:
@@ -236,7 +241,7 @@ cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *fiel
 
 
 cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field) noexcept nogil:
-    """Pop by branches until the queue holds a group. With so little to overlap, guessing beats waiting for the table."""
+    """Pop by branches until the queue holds a group. With little to overlap, guessing beats waiting for the table."""
     cdef uint64_t *head = search.head
     cdef uint64_t *tail = search.tail
     cdef uint8_t *marks = search.marks
@@ -295,19 +300,24 @@ cdef inline int corridor_field(
         for i in range(count):
             field[sources[i].row * search.grid.cols + sources[i].col] = 0
             spend(pace, 1)
+        if search.layout.spur != NO_SPUR:
+            write_spur(&search.grid, &search.layout, limit, field)
     return 0
 
 
 cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal, Pace *pace) except FAILED nogil:
     """The length of the route between two different cells, or NO_ROUTE."""
     cdef const Layout *layout = &search.layout
+    search.from_spur, search.to_spur = leave_spur(&search.grid, layout, &start), leave_spur(&search.grid, layout, &goal)
+    if start.row == goal.row and start.col == goal.col:
+        return 1
     cdef bint at_door = not is_node(layout, goal)
     search.start, search.goal, search.limit = start, goal, NO_LIMIT
     search.goals[0] = node_of(layout, goal)
     search.goals[1] = search.goals[0] + (node_change(layout, door_axis(layout, goal)) if at_door else 0)
     seed(search, &start, 1, pace)
     pop_all(search, NULL, False, pace)
-    return NO_ROUTE if search.limit == NO_LIMIT else search.limit + at_door
+    return NO_ROUTE if search.limit == NO_LIMIT else search.from_spur + search.limit + at_door + search.to_spur
 
 
 cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
@@ -317,7 +327,13 @@ cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t
     cdef const uint8_t *exits = search.exits
     cdef Py_ssize_t node = search.goals[0], pitch = layout.pitch, stride = layout.stride, stop
     cdef uint8_t ways, nearer, move = UP
-    if not is_node(layout, search.goal):
+    if search.to_spur:
+        steps -= 1
+        moves[steps] = layout.spur ^ 2
+    if search.from_spur:
+        moves[0] = layout.spur
+        steps, moves = steps - 1, moves + 1
+    if steps and not is_node(layout, search.goal):
         steps -= 1
         moves[steps] = door_axis(layout, search.goal)
         if marks[node] != steps & MARK_MASK:

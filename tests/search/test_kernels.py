@@ -1,6 +1,7 @@
 """Every kernel of the plain search, on every build, against the oracle."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from mazefast import Maze, distances, generate, load, solve
 from mazefast._bench.awkward import AWKWARD
 from tests import oracle
-from tests.grids import grids, lattices, open_cells, serpentine
+from tests.grids import drawn, grids, lattices, open_cells, serpentine
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -38,20 +39,33 @@ def test_routes_and_fields_on_one_maze(walls, data):
 
 
 @cache
-def small_lattice(top, left):
+def small_lattice(top, left, corner):
+    """`corner` draws the last two cells of the last two rows."""
     walls = np.random.default_rng(2 * top + left).random((6, 7)) < 0.15
     walls[top::2, left::2] = True
+    if corner:
+        walls[-2:, -2:] = drawn(corner)
     return walls, {tuple(cell): oracle.field(walls, [cell]) for cell in np.argwhere(~walls).tolist()}
 
 
-@pytest.mark.parametrize("top", [0, 1])
-@pytest.mark.parametrize("left", [0, 1])
-def test_every_pair_of_rooms_and_doors(top, left):
-    walls, fields = small_lattice(top, left)
-    maze = Maze(walls)
+@pytest.mark.parametrize(
+    ("top", "left", "corner"),
+    [
+        (0, 0, ""),
+        (0, 1, ""),
+        (1, 0, ""),
+        (1, 1, ""),
+        *((1, 0, c) for c in ("../#.", ".#/..", "../..", ".#/#.", "##/..")),
+    ],
+)
+def test_every_pair_of_rooms_and_doors(top, left, corner):
+    walls, fields = small_lattice(top, left, corner)
+    maze, last = Maze(walls), max(fields)
     for start, field in fields.items():
         np.testing.assert_array_equal(distances(maze, start), field)
         assert [cells_of(solve(maze, start, goal)) for goal in fields] == [oracle.descend(field, g) for g in fields]
+        for sources, limit in product([[start], [start, last]], range(3)):
+            assert distances(maze, sources, limit=limit).tolist() == oracle.field(walls, sources, limit).tolist()
 
 
 @cache
