@@ -195,7 +195,7 @@ cdef inline int run_round(TileSearch *search, Pace *pace) except FAILED nogil:
         search.credit -= sweeps
         if search.credit < 0:
             return GAVE_UP
-        spend(pace, 32 * sweeps)
+        spend(pace, 16 * sweeps)
     return 0
 
 
