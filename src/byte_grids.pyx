@@ -28,6 +28,11 @@ ctypedef struct Line:
     Py_ssize_t length  # without its CRs and LF
     Py_ssize_t stride  # with them
 
+ctypedef struct Characters:
+    uint32_t[128] sequences  # of UTF-8, the first byte lowest
+    uint8_t[SLOTS] slots
+    int count
+
 ctypedef struct Tally:
     Py_ssize_t[256] counts
     Py_ssize_t[256] firsts
@@ -189,6 +194,43 @@ def select(const uint8_t[:, :] grid not None, bytes chosen not None, uint8_t[:, 
                 spend(&pace, 4 + min(PIECE, cols - col) // 4)
 
 
+cdef inline int code_of(Characters *known, uint32_t character) noexcept nogil:
+    """The code of a character beyond ASCII, or -1 if none is left."""
+    cdef uint32_t slot = character * <uint32_t>2654435761U >> 23
+    while known.slots[slot] and known.sequences[known.slots[slot] - 128] != character:
+        slot = (slot + 1) % SLOTS
+    if known.slots[slot] == 0:
+        if known.count == 128:
+            return -1
+        known.sequences[known.count], known.slots[slot] = character, 128 + known.count
+        known.count += 1
+    return known.slots[slot]
+
+
+cdef inline Py_ssize_t narrow_block(const uint8_t *text, uint32_t character, uint8_t code, uint8_t *out,
+                                    Py_ssize_t *written) noexcept nogil:
+    """Narrows up to a block of ASCII and one three-byte character, such as a full block. Returns the bytes taken."""
+    cdef uint8_t[BLOCK] narrowed
+    cdef int i, count
+    for i in range(BLOCK):
+        narrowed[i] = code if text[i] >= 128 else text[i]
+    cdef uint64_t leads = equal_bits(text, character & 255)
+    leads &= equal_bits(text, character >> 8 & 255) >> 1 & equal_bits(text, character >> 16) >> 2
+    cdef uint64_t tails = leads << 1 | leads << 2
+    cdef uint64_t others = equal_bits(narrowed, code) & ~(leads | tails)  # or the same, cut off by the block's end
+    cdef uint64_t kept = ~tails & ((others & (~others + 1)) - 1)
+    out += written[0]
+    count = count_bits(kept)
+    written[0] += count
+    while count > 0:
+        for i in range(8):  # past the last, this writes scraps that the next block overwrites
+            out[i] = narrowed[lowest_bit(kept | <uint64_t>1 << 63)]
+            kept &= kept - 1
+        out += 8
+        count -= 8
+    return lowest_bit(others) if others else BLOCK
+
+
 def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
     """Rewrites UTF-8 as one byte a character: ASCII stays, and other characters count up from 128.
 
@@ -196,17 +238,16 @@ def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
     """
     if out.shape[0] < text.shape[0]:
         raise ValueError("the output is shorter than the text")
-    cdef Py_ssize_t at = 0, size = text.shape[0], written = 0
+    cdef Py_ssize_t at = 0, size = text.shape[0], written = 0, taken = 0
     cdef Pace pace = Pace(0)
-    cdef uint32_t[128] characters
-    cdef uint8_t[SLOTS] slots
-    cdef uint32_t character, slot
-    cdef int known = 0, shift
-    memset(slots, 0, sizeof(slots))
+    cdef Characters known
+    cdef uint32_t character
+    cdef int code = 0, shift
+    memset(&known, 0, sizeof(known))
     with nogil:
-        while at < size:
+        while at < size and code >= 0:
             spend(&pace, 1)
-            character = text[at]
+            code = character = text[at]
             at += 1
             if character >= 128:
                 shift = 8
@@ -216,16 +257,14 @@ def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
                     at += 1
                 if character == VARIATION_SELECTOR:
                     continue
-                slot = character * <uint32_t>2654435761U >> 23
-                while slots[slot] and characters[slots[slot] - 128] != character:
-                    slot = (slot + 1) % SLOTS
-                if slots[slot] == 0:
-                    if known == 128:
-                        with gil:
-                            return None
-                    characters[known], slots[slot] = character, 128 + known
-                    known += 1
-                character = slots[slot]
-            out[written] = character
+                code = code_of(&known, character)
+            out[written] = code & 255
             written += 1
-    return written, [int(characters[shift]).to_bytes(4, "little").rstrip(b"\0") for shift in range(known)]
+            taken = BLOCK if character >> 23 == 1 and character & 0xF0 == 0xE0 and code >= 0 else 0
+            while taken >= BLOCK - 2 and at + BLOCK <= size:
+                taken = narrow_block(&text[at], character, code, &out[0], &written)
+                at += taken
+                spend(&pace, 16)
+    if code < 0:
+        return None
+    return written, [int(known.sequences[code]).to_bytes(4, "little").rstrip(b"\0") for code in range(known.count)]

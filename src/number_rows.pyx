@@ -155,15 +155,16 @@ cdef class Rows:
         return end == at and number == 0
 
     cdef inline Py_ssize_t after_comment(self, Py_ssize_t start) noexcept nogil:
-        """The end of the line if it is `#` or `//` and then words, else `start`."""
+        """The end of the line if it is `#` or `//` and then words, else `start`. `#N/A,0,1` is a row."""
         cdef Py_ssize_t at = start + 1
-        cdef bint words = False
+        cdef bint words = False, digits = False
         if self.text[start] != c"#" and self.text[start] != c"/":
             return start
         while at < self.end and KINDS[self.text[at]] != NEWLINE:
             words |= is_letter(self.text[at - 1]) and is_letter(self.text[at])
+            digits |= c"0" <= self.text[at] <= c"1"
             at += 1
-        return at if words else start
+        return at if words and (not digits or self.text[start + 1] in b" \t#/") else start
 
     cdef inline Py_ssize_t after_newline(self, Py_ssize_t start) noexcept nogil:
         """Steps over LF, CR, CR LF or CR CR LF."""

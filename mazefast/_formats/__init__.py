@@ -79,6 +79,8 @@ def read(
         _check_name(format, FORMATS)
     try:
         data = fetch(source, request, sniff.screen)
+        if format is None and (plain := numbers.read_plain(data, request)):
+            return plain
         name = format or sniff.binary_format(data)
         if name is None or FORMATS[name].is_text:
             data = as_utf8(data)

@@ -8,6 +8,7 @@ import numpy as np
 from .._types import WallBytes
 from .alphabet import FLOOR, MARK_LETTERS
 from .glyphs import BLANK, Glyphs
+from .outline import LEAST_WALL
 
 LEAST_EDGES = 6  # between wall and floor, all on even columns, before that is taken for design and not chance
 WIDE_WALLS = "🧱⬛🟫🌲🌳🟥🟦🟩🟨🟧🟪"
@@ -44,6 +45,23 @@ def without_spacing(glyphs: Glyphs) -> WallBytes | None:
     has_floor = any(c in FLOOR or c in "0O" for c in glyphs.counts if c != " ") and not (cells == BLANK).any()
     has_top_wall = cells.shape[1] >= 4 and len(cells) >= 3 and (cells[0] != BLANK).mean() >= 0.75
     return cells if has_floor or has_top_wall else None
+
+
+def without_trailing_blanks(glyphs: Glyphs) -> WallBytes | None:
+    """Blanks after every row are no cells on a floor of dots, nor beyond the outer wall if no margin matches them."""
+    grid = glyphs.grid
+    if grid.item(0, -1) != BLANK or grid[:, -1].tobytes().strip(b" "):
+        return None
+    if glyphs.counts[" "] % len(grid) == 0 and "." in glyphs.counts:
+        kept = grid.shape[1] - glyphs.counts[" "] // len(grid)
+        if (grid[:, kept:] == BLANK).all():
+            return grid[:, :kept]
+    if len(grid) < 3 or (grid[:, 0] == BLANK).all():
+        return None
+    kept = int(np.flatnonzero(grid.max(axis=0) > BLANK)[-1]) + 1
+    last = np.bincount(grid[:, kept - 1])
+    is_wall = last.max() >= LEAST_WALL * len(grid) and glyphs.alphabet[last.argmax()] not in FLOOR
+    return grid[:, :kept] if is_wall else None
 
 
 def with_half_blocks_split(glyphs: Glyphs) -> WallBytes | None:

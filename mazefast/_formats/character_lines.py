@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from .._errors import FormatError
 from .alphabet import FLOOR, MARK_LETTERS, SOLID, STROKES, VERTICAL
-from .text import glance, lines_back, lines_from
+from .text import MOST_CAPTIONS, glance, lines_back, lines_from
 
 _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
+_FENCE = re.compile(r"```\w*\s*")
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))
@@ -71,8 +72,8 @@ class Lexicon:
 
 def find_body(text: bytes, lexicon: Lexicon) -> Body:
     """The span of the grid's lines."""
-    end = len(text.rstrip(b"\r\n")) if text[-3:].isspace() else len(text) - text.endswith(b"\n")
-    start = len(text) - len(text.lstrip(b"\r\n")) if text.startswith((b"\r", b"\n")) else 0
+    tail = text[-MOST_CAPTIONS:]
+    start, end = 0, len(text) - len(tail) + len(tail.rstrip(b"\r\n"))
     judge = _Judge(text, _usual_width(text, start, end), lexicon)
     above = judge.captions(lines_from(text, start, end))
     start = above[-1].span[1] + 1 if above else start
@@ -125,6 +126,8 @@ class _Judge(NamedTuple):
     def kind(self, words: str, width: int) -> Kind:
         if not words.strip(" \t,;"):
             return Kind.EMPTY if words.strip(" ") or width < self.width else Kind.ROW
+        if _FENCE.fullmatch(words):
+            return Kind.WORDS
         if _RULE.fullmatch(words):
             return Kind.RULE
         if _NUMBERS.fullmatch(words):

@@ -78,7 +78,8 @@ class Page:
         tidy = lines
         if "\t" in counts:
             tidy = self.without_tabs(bytes(tidy))
-        if sum(c.isalpha() for c in counts) > 2 or any(c.isalpha() and c not in MARK_LETTERS for c in counts):
+        letters = {c for c in counts if c.isalpha() and counts[c] < max(glyphs.grid.size // 8, 100)}
+        if len(letters) > 2 or (len(letters) == 2 and not letters <= MARK_LETTERS):
             tidy = self.without_labels(tidy, alphabet)
         if " " in counts:
             tidy = self.without_empty_lines(tidy, glyphs)
@@ -125,7 +126,7 @@ class Page:
         if not glyphs.grid.flags.owndata or not (glyphs.grid[:, 0] == BLANK).any():
             return lines
         rows = [row.rstrip(b"\r") for row in bytes(lines).split(b"\n")]
-        if len(rows) > 3 and not any(rows[1::2]):
+        if len(rows) > 3 and not any(row.strip() or len(row) >= len(rows[0]) for row in rows[1::2]):
             return b"\n".join(rows[::2])
         walls = glyphs.codes(SOLID + STROKES)
         for above, below in pairwise(at for at, row in enumerate(rows) if row):
@@ -147,7 +148,11 @@ class Page:
             self.shapes.append((drawing.shape[0] // 2, drawing.shape[1] // 2))
             alphabet = given_walls(glyphs, "#" + wall) if wall else self.told(glyphs)
             return glyphs, alphabet, glyphs.mask(alphabet.walls)
-        for step in (cell_widths.without_spacing, cell_widths.with_half_blocks_split, _without_trailing_blanks):
+        for step in (
+            cell_widths.without_spacing,
+            cell_widths.with_half_blocks_split,
+            cell_widths.without_trailing_blanks,
+        ):
             if (grid := step(glyphs)) is not None:
                 glyphs = self.glyphs(grid, glyphs.alphabet)
         alphabet = given_walls(glyphs, wall) if wall else self.told(glyphs)
@@ -206,15 +211,6 @@ class Page:
             if len({route and route.steps for route in routes}) == 1:
                 return
         raise self.unknown(doubtful[0])
-
-
-def _without_trailing_blanks(glyphs: Glyphs) -> WallBytes | None:
-    """On a floor of dots, columns of blanks after the rows are no cells."""
-    blanks, (rows, cols) = glyphs.counts.get(" ", 0), glyphs.grid.shape
-    kept = cols - blanks // rows
-    if "." in glyphs.counts and blanks % rows == 0 and 0 < kept < cols and (glyphs.grid[:, kept:] == BLANK).all():
-        return glyphs.grid[:, :kept]
-    return None
 
 
 def _finished(glyphs: Glyphs, alphabet: Alphabet, walls: WallBytes) -> Maze:

@@ -11,17 +11,20 @@ them, and box drawing with no text between its rows of corners.
 """
 
 import unicodedata
+from collections.abc import Container
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._types import WallBytes
 from .alphabet import FLOOR, HORIZONTAL, JUNCTIONS, MARK_LETTERS, SOLID, VERTICAL
-from .glyphs import BLANK, Glyphs
+from .glyphs import BLANK, Glyphs, select
 
 Lines = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 WALL, DASH, BAR, POST = b"#-|+"
 NEARLY_ALL = 0.8
+MOST_SOLID = 0.1  # of the cells in rows of rooms
 
 
 class Crooked(Exception):
@@ -40,7 +43,8 @@ def redrawn(glyphs: Glyphs) -> WallBytes | None:
         return None
     grid = glyphs.grid.copy()
     for characters, code in ((dashes, DASH), (bars, BAR), (corners, POST)):
-        grid[glyphs.mask(characters).view(bool)] = code
+        if characters not in ("", chr(code)):
+            np.putmask(grid, glyphs.mask(characters).view(bool), code)
     if dashes == "_":
         grid = _without_underscores(grid)
     elif corners.strip("+") and (spread := _between_corners(glyphs, grid)) is not None:
@@ -79,52 +83,60 @@ def _on_lattice(grid: WallBytes, alphabet: str) -> WallBytes | None:
     if not _is_spaced(cols):
         _refuse_if_nearly_even(is_bar | is_post)
         return None
-    is_mark = np.isin(grid, [code for code, c in enumerate(alphabet) if c in MARK_LETTERS])
-    row_parts, col_parts = _parts(rows), _parts(cols)
-
-    # A cell shows the most telling character in its part of the drawing.
-    rank = np.array(
-        [3 if c in MARK_LETTERS else 0 if c == " " else 1 if c in FLOOR else 2 for c in alphabet], np.uint16
-    )
-    ranked = np.where(is_dash | is_bar | is_post, BLANK, rank[grid] << 8 | grid)
-    cells = np.maximum.reduceat(np.maximum.reduceat(ranked, row_parts, 0), col_parts, 1).astype(np.uint8)
-    solid = [code for code, c in enumerate(alphabet) if c in SOLID]
-    if np.isin(grid[rows[0] : rows[-1], cols[0] : cols[-1]], solid).mean() > 0.1 and np.isin(cells[1::2], solid).any():
+    cells = _contents(np.where(is_dash | is_bar | is_post, np.uint8(BLANK), grid), rows, cols, alphabet)
+    if select(cells, _codes(alphabet, SOLID))[1::2].mean() > MOST_SOLID:
         return None  # the strokes are a frame, or passages, in a maze with solid walls
 
-    across = _drawn_across(is_dash[rows], is_mark[rows], cols, rows)
-    down = _drawn_across(is_bar[:, cols].T, is_mark[:, cols].T, rows, None)
-    cells[::2, 1::2][across] = cells[1::2, ::2][down.T] = cells[::2, ::2] = WALL
-    lost = np.argwhere(is_mark & ~np.isin(grid, cells))  # two in one room, or one on a post
-    if len(lost) and cells.size > 15:
-        raise Crooked(*lost[0])
-    return None if len(lost) else cells
+    is_mark = select(grid, _codes(alphabet, MARK_LETTERS)).view(bool)
+    across, broken_across = _walls_along(is_dash[rows], is_mark[rows], cols)
+    down, broken_down = _walls_along(is_bar[:, cols].T, is_mark[:, cols].T, rows)
+    for row, col in np.argwhere(broken_across)[:1]:
+        raise Crooked(rows[row], cols[col] + 1)
+    for col, row in np.argwhere(broken_down)[:1]:
+        raise Crooked(rows[row] + 1, cols[col])
+    cells[::2, 1::2] = np.where(across, np.uint8(WALL), cells[::2, 1::2])
+    cells[1::2, ::2] = np.where(down.T, np.uint8(WALL), cells[1::2, ::2])
+    cells[::2, ::2] = WALL
+
+    # A mark is lost if it stands on a post, or shares a room. With so few rooms, the strokes were only a frame.
+    lost = [code for code in np.unique(grid[is_mark]) if code not in cells]
+    if lost and cells.size > 3 * 5:
+        raise Crooked(*np.argwhere(grid == lost[0])[0])
+    return None if lost else cells
 
 
-def _parts(lines: Lines) -> Lines:
-    """Where each line and each space between two starts. What lies outside joins the outermost line."""
-    starts = np.column_stack([lines, lines + 1]).ravel()[:-1]
-    starts[0] = 0
-    return starts
+def _codes(alphabet: str, characters: Container[str]) -> bytes:
+    return bytes(code for code, character in enumerate(alphabet) if character in characters)
 
 
-def _drawn_across(
-    strokes: NDArray[np.bool_], marks: NDArray[np.bool_], posts: Lines, rows: Lines | None
-) -> NDArray[np.bool_]:
-    """For each line, which spaces between posts a wall fills. A wall may be short, as in `+ - +`, if all are."""
-    length = posts[1] - posts[0] - 1
-    inside = (posts[:-1, None] + 1 + np.arange(length)).ravel()
-    drawn = strokes[:, inside].reshape(len(strokes), -1, length).sum(axis=2)
-    marked = marks[:, inside].reshape(len(strokes), -1, length).any(axis=2)
-    broken = np.argwhere((drawn > 0) & (drawn < drawn.max()) & ~marked)
-    if len(broken):
-        line, space = broken[0]
-        raise Crooked(rows[line], posts[space] + 1) if rows is not None else Crooked(posts[space] + 1, 0)
-    walls: NDArray[np.bool_] = (drawn > 0) & ~marked
-    return walls
+def _contents(written: WallBytes, rows: Lines, cols: Lines, alphabet: str) -> WallBytes:
+    """For each cell, the most telling character in its part of the drawing. What lies outside joins the nearest."""
+    cells = np.full((2 * len(rows) - 1, 2 * len(cols) - 1), BLANK, np.uint8)
+    rank = np.array([2 * (c in MARK_LETTERS) + (c not in FLOOR) for c in alphabet], np.uint8)
+    places = np.flatnonzero(written != BLANK)
+    places = places[np.argsort(rank[written.flat[places]], kind="stable")]  # the last one written stays
+    row, col = np.divmod(places, written.shape[1])
+    cells[_part(row, rows), _part(col, cols)] = written.flat[places]
+    return cells
 
 
-def _refuse_if_nearly_even(upright: NDArray[np.bool_]) -> None:
+def _part(places: Lines, lines: Lines) -> Lines:
+    """0 on the first line, 1 after it, 2 on the second, and so on."""
+    line, beyond = np.divmod(places.clip(lines[0], lines[-1]) - lines[0], lines[1] - lines[0])
+    parts: Lines = 2 * line + (beyond > 0)
+    return parts
+
+
+def _walls_along(strokes: Flags, marks: Flags, posts: Lines) -> tuple[Flags, Flags]:
+    """For each line, which spaces between posts hold a wall, and which a piece of one. In `+ - +` all are short."""
+    pitch = posts[1] - posts[0]
+    steps = [slice(posts[0] + step, posts[-1], pitch) for step in range(1, pitch)]
+    drawn = np.sum([strokes[:, step] for step in steps], axis=0, dtype=np.int32)
+    walls = (drawn > 0) & ~np.any([marks[:, step] for step in steps], axis=0)
+    return walls, walls & (drawn < drawn.max())
+
+
+def _refuse_if_nearly_even(upright: Flags) -> None:
     """One stroke out of line must not turn a drawing of rooms into a grid of characters, with other distances."""
     by_col = upright.sum(axis=0)
     first = int(np.flatnonzero(by_col > 1)[0]) if (by_col > 1).any() else 0

@@ -27,11 +27,13 @@ def assemble(walls: WallBytes, start: End = None, goal: End = None) -> Maze:
     An endpoint that cannot be used is left out rather than refused, since the caller may give another. Its cause is
     kept as the form "no start" or "no goal", for the error that a search without one raises.
     """
-    ends = {"start": _usable(walls, start, "start"), "goal": _usable(walls, goal, "goal")}
-    maze = Maze._adopt(walls, *(None if isinstance(end, Unknown) else end for end in ends.values()))
-    for name, end in ends.items():
-        if isinstance(end, Unknown):
-            maze._forms[f"no {name}"] = end.cause
+    start, goal = _usable(walls, start, "start"), _usable(walls, goal, "goal")
+    maze = Maze._adopt(walls, None, None)
+    if isinstance(start, Unknown):
+        maze._forms["no start"], start = start.cause, None
+    if isinstance(goal, Unknown):
+        maze._forms["no goal"], goal = goal.cause, None
+    maze._start, maze._goal = start, goal  # checked above, and checking twice shows on small files
     return maze
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._native.repaint import flood
 from .._types import Cell, WallBytes
-from .outline import FEW_GAPS, Box, Outline, ends_of_gaps, middle, open_runs
+from .outline import FEW_GAPS, TOO_WIDE, Box, Outline, ends_of_gaps, middle, open_runs
 
 Spans = tuple[NDArray[np.intp], NDArray[np.intp]]  # the first and last column in each row
 
@@ -50,7 +50,9 @@ def hull_outline(walls: WallBytes, box: Box) -> Outline | None:
         box.close_outside(grid)
         grid[box.slices] |= outside
 
-    return Outline(ends_of_gaps([middle(mouth, cell_at) for mouth in mouths]), holds, close_outside)
+    ends = ends_of_gaps([middle(mouth, cell_at) for mouth in mouths])
+    wide = any(len(mouth) > max(min(rows, cols) / 4, 3) for mouth in mouths)
+    return Outline(box, (TOO_WIDE, TOO_WIDE) if wide else ends, holds, close_outside)
 
 
 def _hull(walls: WallBytes) -> Spans:

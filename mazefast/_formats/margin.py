@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._types import WallBytes
+from .endpoints import Unknown
 from .hull import hull_outline
 from .outline import Box, Outline, bounds, box_outline, whole
 
@@ -13,7 +14,29 @@ CLEAR_RING = 0.9  # of a line just outside an outer wall is open
 
 
 def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
-    """The outer wall, wherever in the grid it is. In a `cluttered` grid, lettering and arrows may stand outside it."""
+    """The outer wall, wherever in the grid it is.
+
+    In a `cluttered` grid, which is a page, lettering and arrows may stand outside it, and a frame round all that.
+    """
+    outline = _outermost(walls, cluttered)
+    if cluttered and outline and (content := _inside_frame(walls, outline.box)):
+        unframed = np.zeros_like(walls)
+        unframed[content.slices] = walls[content.slices]
+        inner = _outermost(unframed, cluttered)
+        if inner and not isinstance(inner.ends[0], Unknown) and 2 * min(inner.box.shape) > min(content.shape):
+            return inner
+    return outline
+
+
+def _inside_frame(walls: WallBytes, box: Box) -> Box | None:
+    """What a box holds, if its sides are an unbroken line with blank ground all along the inside."""
+    diagonal = walls[box.slices].diagonal()[: min(box.shape) // 10].tobytes()
+    step = diagonal.find(0) + 2
+    content = Box(box.top + step, box.left + step, box.bottom - step, box.right - step)
+    return content if step > 2 and 1 not in content.ring(walls) and 0 not in box.ring(walls) else None
+
+
+def _outermost(walls: WallBytes, cluttered: bool) -> Outline | None:
     border = whole(walls)
     if outline := box_outline(walls, border):
         return outline
@@ -24,16 +47,15 @@ def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
         return outline
     if not _has_long_opening(walls, box):
         return None
-    if cluttered:
-        by_row, by_col = walls.sum(axis=1, dtype=np.int32), walls.sum(axis=0, dtype=np.int32)
-        (top, bottom), (left, right) = _long_lines(by_row), _long_lines(by_col)
-        inner = Box(top, left, bottom, right)
-        if _stands_clear(walls, inner, int(by_row.sum())) and (outline := box_outline(walls, inner)):
-            return outline
-        body = _main_body(walls, by_row)
-        if body != box and _stands_clear(walls, body, int(by_row.sum())):
-            return box_outline(walls, body) or hull_outline(walls, body) or hull_outline(walls, box)
-    return hull_outline(walls, box)
+    if not cluttered:
+        return hull_outline(walls, box)
+    by_row, by_col = walls.sum(axis=1, dtype=np.int32), walls.sum(axis=0, dtype=np.int32)
+    (top, bottom), (left, right) = _long_lines(by_row), _long_lines(by_col)
+    lined, body = Box(top, left, bottom, right), _main_body(walls, by_row)
+    clear = [part for part in (lined, body) if part != box and _stands_clear(walls, part, int(by_row.sum()))]
+    if outlines := [outline for part in clear if (outline := box_outline(walls, part))]:
+        return min(outlines, key=lambda outline: isinstance(outline.ends[0], Unknown))
+    return (hull_outline(walls, body) if body in clear else None) or hull_outline(walls, box)
 
 
 def _has_long_opening(walls: WallBytes, box: Box) -> bool:

@@ -17,7 +17,7 @@ TYPE_LINE = re.compile(rb"(?im)^[ \t]*type[ \t]+(?=octile\s|\S+\s+(?:height|widt
 _TYPE = re.compile(rb"(?im)^[ \t]*type[ \t]+(\S+)")
 _SIZE = re.compile(rb"(?i)\s*(height|width)[ \t]+(\d{1,30})(?!\S)")
 _MAP = re.compile(rb"(?i)\s*map[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
-_CAPTION = re.compile(rb"\s*(?:#|//|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
+_CAPTION = re.compile(rb"\s*(?:#|//|```|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
 
 
 def read(text: bytes, request: Request) -> Maze:

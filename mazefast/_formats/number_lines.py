@@ -15,7 +15,7 @@ _CELL = re.compile(rf"{NUMBER}|[0-9]+|true|false|nan?|inf|none|null", re.IGNOREC
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_a-zA-Z]|\ufffd|\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d\d")
 _DRAWN = re.compile(r"([#%*@X█]).*\1")
 _COLUMN_NAME = re.compile(r"[A-Za-z_]+\d+")
-_COMMENT = re.compile(r"\s*(?://|%\s|;\s*[^\W\d]|#+\s*$|#+\s*[^\W\d]{2}|#\s+[^#]*$)")
+_COMMENT = re.compile(r"\s*(?://|```|%\s|#+\s*$|#+\s+[^\W\d]{2}|#\s(?![01\s]{3,}$)[^#]*$)")
 _RULE = re.compile(r"[\s,;]*([-=_*~#─━═])(?: ?\1){2,}[\s,;]*")
 _SIZE = re.compile(
     rb"""[\s"]*+(-?\d{1,30}(?:(?:[ \t,;"]+|\ ?[xX]\ ?)-?\d{1,30}){0,7})[ \t,;"]*(?:\#[^\r\n]*)?(?:[\r\n]|\Z)"""
@@ -116,7 +116,9 @@ class Labels(NamedTuple):
 
 def labels(text: bytes, start: int, end: int) -> Labels | None:
     """The labels of a grid, if it seems to have any. 0, 1 could be cells, so it takes 0, 1, 2 or an empty corner."""
-    lines = list(islice(lines_from(text, start, end), 5))
+    lines = list(islice((line for line in lines_from(text, start, end) if not _is_skipped(text, line)), 5))
+    if not lines:
+        return None
     columns, corner = _column_labels(text, lines[0]) if len(lines) > 1 else (0, False)
     if columns:
         del lines[0]
@@ -126,12 +128,18 @@ def labels(text: bytes, start: int, end: int) -> Labels | None:
     matches = [_FIRST_FIELD.match(text, *line) for line in lines[:4]]
     firsts = [int(match[1]) for match in matches if match]
     counting = len(firsts) == len(matches) and _counts(firsts)
+    if columns and corner and not counting and not text.startswith((b",", b";", b"\t"), lines[0][0]):
+        return Labels(lines[0][0], columns, 0)  # the scan will say where the count fails
     if columns and counting and len(lines) < 4:
         corner |= len(_TOKEN.findall(glance(text, lines[0]).decode(errors="replace"))) == columns + 1
     indexed = counting and (corner or firsts[-1] >= 2 + 2 * firsts[0])
     if not indexed and columns < 3:
         return None
     return Labels(lines[0][0], columns, firsts[0] if indexed else -1)
+
+
+def _is_skipped(text: bytes, line: tuple[int, int]) -> bool:
+    return text.startswith((b"# ", b"//"), line[0]) or not glance(text, line).strip(SEPARATORS)
 
 
 def _column_labels(text: bytes, line: tuple[int, int]) -> tuple[int, bool]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .._native.number_rows import Rows
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
+_PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,\d+[;\t])+\d+,\d+[;\t]?\s*?[\r\n]")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
@@ -31,6 +32,7 @@ _FAULTS = {
     "wrong label": "the first column counts the rows, but not here",
 }
 _MISSING = -1, -1
+SMALL = 1 << 15  # bytes
 
 
 class Body(NamedTuple):
@@ -93,6 +95,27 @@ class Sheet(NamedTuple):
         return self.error(rows.uneven_end, f"this row has {counted(rows.uneven_cells, 'cell')}, and {wanted}")
 
 
+def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
+    """A short cut for a small file with only 0s, 1s and a header that fits, or None for any other.
+
+    It gives what `read` would. With so few cells, looking for all that a file might hold would be most of the work.
+    """
+    opening = _PLAIN.match(data) if len(data) < SMALL and request.wall is None else None
+    if opening is None:
+        return None
+    kernel = tuned.number_rows
+    codes = np.empty(len(data) // 2 + 1 + kernel.SLACK, np.uint8)
+    found = kernel.scan(data, opening.start(2), len(data), codes, False, -1, 0)
+    numbers = list(map(int, opening[1].split()))
+    shape = [found.rows, found.width]
+    fits = numbers[:2] == shape if numbers else found.width > 6 and not found.breaks
+    if not fits or found.fault or found.uneven_row >= 0 or found.spellings or found.cells > request.max_cells:
+        return None
+    walls = codes[: found.cells].reshape(shape)
+    ends = _stated_ends(numbers, transposed=False) or ends_of_numbers(walls)
+    return assemble(walls, *ends), "csv" if opening[3] == b"," else "matrix"
+
+
 def read(text: bytes, request: Request) -> Maze:
     if not text[:4096].isascii():
         text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
@@ -107,7 +130,7 @@ def read(text: bytes, request: Request) -> Maze:
 
 
 def _without_header(sheet: Sheet) -> Maze:
-    found = labels(sheet.text, sheet.start, sheet.end) if sheet.start < sheet.end else None
+    found = labels(sheet.text, sheet.start, sheet.end)
     if found is None:
         return sheet.plain_maze(sheet.scan(sheet.start))
     try:

@@ -10,6 +10,7 @@ from .endpoints import Ends, Unknown
 
 LEAST_WALL = 2 / 3  # of an outline
 FEW_GAPS = 8
+TOO_WIDE = Unknown("nothing marks it, and an opening in the outer wall is too wide to be a gap")
 NEARLY_WHOLE = 0.9  # an outline with this much wall may have any number of gaps
 
 
@@ -51,6 +52,7 @@ class Box(NamedTuple):
 
 
 class Outline(NamedTuple):
+    box: Box
     ends: Ends  # the middles of its two gaps
     holds: Callable[[Cell], bool]
     close_outside: Callable[[WallBytes], None]
@@ -120,7 +122,16 @@ def box_outline(walls: WallBytes, box: Box) -> Outline | None:
         ends = facing
     elif not is_wall or (not runs and inner[len(inner) // 2].all() and inner.all()):
         return None
-    return Outline(ends, box.holds, box.close_outside)
+    elif any(_cuts_corner(run, box) for run in runs):
+        ends = TOO_WIDE, TOO_WIDE
+    return Outline(box, ends, box.holds, box.close_outside)
+
+
+def _cuts_corner(run: range, box: Box) -> bool:
+    """Whether an opening is a corner that the maze leaves out, as one in the shape of an L does."""
+    (top, left), (bottom, right) = box.cell_on_ring(run[0]), box.cell_on_ring(run[-1])
+    rows, cols = box.shape
+    return abs(bottom - top) > max(rows / 4, 3) and abs(right - left) > max(cols / 4, 3)
 
 
 def _mostly_wall(ring: bytes) -> bool:

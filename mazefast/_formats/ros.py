@@ -60,7 +60,7 @@ def _settings(text: bytes) -> dict[Any, Any]:
 
     if len(text) > LONGEST:
         raise FormatError(f"a ROS map's YAML has at most {LONGEST:,} bytes")
-    words, depth = text.decode(errors="replace").replace("\r\r\n", "\n").replace("\t", " "), 0
+    words, depth = text.decode(errors="replace").replace("\r\r\n", "\n").translate({9: " ", 160: " "}), 0
     try:
         for event in yaml.parse(words, yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

@@ -94,7 +94,7 @@ def thick_image(walls, room=14, wall=3, margin=12, ink="black", paper="white"):
 
 
 def round_image(size=300, margin=25, sides=None):
-    """Four rings, the outer with a gap at the top and one at the bottom. The way between those is through the middle."""
+    """Four rings, the outer with a gap at the top and one at the bottom. The way leads through the middle."""
     scale = 4
     centre = scale * (size // 2 + margin)
     image = Image.new("L", (2 * centre, 2 * centre), 255)

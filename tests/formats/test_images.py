@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
 import mazefast
 from tests.formats.samples import encoded, format_of, lattice, loaded, refusal, round_image, thick_image
@@ -32,9 +32,10 @@ def inked(alpha):
     return Image.merge("RGBA", [*Image.new("RGB", alpha.shape[::-1]).split(), Image.fromarray(alpha)])
 
 
+MODES, KINDS = ("1", "L", "LA", "P", "RGB", "RGBA"), ("BMP", "GIF", "PPM", "TIFF", "TGA", "PCX")
 ONE_PIXEL = {
-    **{mode: lambda mode=mode: encoded(Image.fromarray(GREY).convert(mode)) for mode in ["1", "L", "LA", "P", "RGB", "RGBA"]},
-    **{kind: lambda kind=kind: encoded(Image.fromarray(GREY), kind) for kind in ["BMP", "GIF", "PPM", "TIFF", "TGA", "PCX"]},
+    **{mode: lambda mode=mode: encoded(Image.fromarray(GREY).convert(mode)) for mode in MODES},
+    **{kind: lambda kind=kind: encoded(Image.fromarray(GREY), kind) for kind in KINDS},
     "WebP": lambda: encoded(Image.fromarray(GREY), "WEBP", lossless=True),
     "CMYK": lambda: encoded(Image.fromarray(GREY).convert("CMYK"), "TIFF"),
     "XBM": lambda: encoded(Image.fromarray(GREY > 0), "XBM"),
@@ -93,6 +94,9 @@ def scaled(image, factor):
         (lambda: encoded(titled(THICK)), 1),
         (lambda: encoded(titled(with_arrows(THICK)), "JPEG"), 1),
         (lambda: encoded(with_arrows(THICK)), 1),
+        (lambda: encoded(ImageOps.expand(titled(THICK), 2, "black")), 1),
+        (lambda: encoded(ImageOps.expand(ImageOps.expand(THICK, 1, "black"), 9, "white")), 1),
+        (lambda: encoded(ImageOps.expand(THICK, (0, 0, 1, 0), "black")), 1),
         (lambda: encoded(scaled(THICK, 0.63)), 0.63),
         (lambda: encoded(scaled(THICK, 1.37), "JPEG", quality=60), 1.37),
         (lambda: encoded(THICK.rotate(90, expand=True)), 1),
@@ -120,6 +124,26 @@ def test_the_margin_of_a_round_maze_is_closed(sides, dress):
     assert maze.walls[0].all()
     middle = np.abs(mazefast.solve(maze).cells - ((top + bottom) / 2, left)).sum(axis=1)
     assert middle.min() < 60
+
+
+def test_a_jagged_outer_wall_is_one_too():
+    image = Image.new("1", (240, 200), 1)
+    pen = ImageDraw.Draw(image)
+    top = [(20 + 10 * step, 20 + 6 * (step % 2)) for step in range(21)]
+    bottom = [(col, 200 - row) for col, row in top]
+    for line in (top[4::-1] + bottom[:15], top[6:] + bottom[:15:-1], [(120, 20), (120, 120)]):
+        pen.line(line, 0, 2)
+    maze = loaded(encoded(image))
+    assert (*maze.start, *maze.goal) == pytest.approx((20, 70, 180, 170), abs=3)
+    assert maze.walls[:, :19].all()
+
+
+def test_a_missing_corner_is_no_gap():
+    image = Image.new("1", (100, 100), 1)
+    pen = ImageDraw.Draw(image)
+    pen.line([(20, 5), (5, 5), (5, 95), (50, 95), (50, 70)], 0)
+    pen.line([(28, 5), (95, 5), (95, 50), (50, 50), (50, 62)], 0)
+    assert loaded(encoded(image)).goal is None
 
 
 def dotted(first, second, at=((22, 22), (141, 175)), image=THICK):

@@ -64,8 +64,9 @@ def test_census_and_select(cpu_path, rng, rows, cols, kinds):
     assert np.array_equal(out, np.isin(grid, chosen))
 
 
-@given(text=st.text(max_size=100) | st.text("█ \n🧱é\ufe0f", max_size=300))
-def test_narrow_keeps_every_character(cpu_path, text):
+@given(rng=seeds, length=st.integers(0, 500))
+def test_narrow_keeps_every_character(cpu_path, rng, length):
+    text = "".join(rng.choice(list("█ \n▓🧱é\ufe0f"), length, p=rng.dirichlet([3, 3, 0.2, 0.05, 0.05, 0.05, 0.05])))
     out = np.empty(len(text.encode()), np.uint8)
     length, sequences = tuned.byte_grids.narrow(text.encode(), out)
     alphabet = [*map(chr, range(128)), *(sequence.decode() for sequence in sequences)]

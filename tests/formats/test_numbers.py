@@ -4,9 +4,14 @@ import json
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mazefast
+from mazefast._formats import numbers
+from mazefast._formats.request import checked_request
 from tests.formats.samples import format_of, lattice, loaded, picture, refusal, spelled
+from tests.grids import grids
 
 WALLS = np.array([[0, 1, 0, 0], [0, 1, 0, 1], [0, 0, 0, 0]])
 PICTURE = "S#../.#.#/...G"
@@ -51,6 +56,7 @@ SPELLINGS = {
     "double spaced": "\n\n" + BODY.replace("\n", "\n\n"),
     "spreadsheet": "sep=,\nMy maze,,,,,\n,,,,,\n," + CSV.replace("\n", ",\n,") + ",,,,\n",
     "pandas": ",0,1,2,3\n0,0,1,0,0\n1,0,1,0,1\n2,0,0,0,0\n",
+    "pandas with empty rows": ",0,1,2,3\n0,0,1,0,0\n,,,,\n1,0,1,0,1\n\n2,0,0,0,0\n",
     "pandas twice": "Unnamed: 0,0,1,2,3\n0,0,1,0,0\n1,0,1,0,1\n2,0,0,0,0\n",
     "pandas without index": "0,1,2,3\n" + CSV,
     "pandas without header": "0,0,1,0,0\n1,0,1,0,1\n2,0,0,0,0\n",
@@ -77,6 +83,8 @@ SAVINGS = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "no last newline": lambda text: text.rstrip("\n"),
     "empty lines": lambda text: f"\n\n{text}\n\n\n",
+    "fence": lambda text: f"```text\n{text.rstrip()}\n```\n",
+    "trailing blanks": lambda text: text.replace("\n", "  \n"),
     "title": lambda text: f"Labyrinthe numéro un\n{text}",
     "closing rule": lambda text: f"{text.rstrip()}\n{'-' * 40}\n",
 }
@@ -165,6 +173,10 @@ def test_a_stated_endpoint_that_is_unusable_is_missing_and_can_be_given(header):
         ("0 1 0\n0 9 0\n", "--wall 1,9", 2, 3),
         ("0 2 0\n3 4 0\n", "--wall", 1, 3),
         ("0 0.5 0\n0 0.5 0\n", "--wall", 1, 3),
+        ("#DIV/0!,1,0\n0,0,0\n", "#DIV", 1, 1),
+        ("0,1,0\n#N/A,0,0\n0,0,0\n", "#N/A", 2, 1),
+        ("# 1 0\n0 0 0\n", "'#'", 1, 1),
+        (",0,1,2\n0,0,0,0\nx,0,0,0\n", "counts the rows", 3, 1),
         ("0,1,0\n0,,0\n", "empty", 2, 3),
         ("0,1,0\n,1,0\n", "empty", 2, 1),
         ("0101\n01 01\n", "separator", 2, 3),
@@ -196,6 +208,16 @@ def test_every_byte_of_a_wide_file_is_checked(cpu_path, between):
     text = spelled(lattice(1, 40).walls, "0", "1", between)
     for at in range(len(text)):
         refusal(text[:at] + "?" + text[at + 1 :], format="matrix")
+
+
+@given(walls=grids(8, 40), header=st.sampled_from(["", "{} {}\n", "{1} {0}\n", "{} {} 0 0 1 1\r\n"]), data=st.data())
+def test_the_short_cut_for_plain_files_changes_nothing(walls, header, data):
+    text = header.format(*walls.shape) + spelled(walls, "0", "1", data.draw(st.sampled_from(" ,")))
+    at = data.draw(st.integers(0, len(text)))
+    text = (text[:at] + data.draw(st.text("01 ,\n2#", max_size=2)) + text[at + data.draw(st.integers(0, 2)) :]).encode()
+    request = checked_request(None, None, 2**30)
+    if plain := numbers.read_plain(text, request):
+        assert plain[0] == numbers.read(text, request)
 
 
 def test_the_limit_counts_cells_exactly(cpu_path):
