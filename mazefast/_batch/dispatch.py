@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -15,12 +15,13 @@ Result = TypeVar("Result")
 Results = Generator[FileResult, None, None]
 Watch = Callable[[], None]  # called now and then during a wait, to raise if that is in vain
 
-_TASKS_PER_WORKER = 4  # in flight, so that one slow file does not idle the others at once
-
+_FILES_PER_THREAD = 12  # in flight, so that one slow file does not idle the others at once
+_ROW_DELAY = 0.05  # seconds that a finished row may wait for company
 _WORTH_A_THREAD = 150_000  # cells, from which two threads beat one
 _LONG_FILE = 1 << 15  # bytes, from which the first maze is guessed to be large
 _MEMORY = 16  # files, roughly, in the running mean of their sizes
 
+_CHUNKS_PER_WORKER = 4  # in flight
 _CHUNK_SECONDS = 0.1
 _FIRST_CHUNK, _LARGEST_CHUNK = 4, 256
 
@@ -60,9 +61,13 @@ def _in_pool(job: Job, files: Iterator[Input], pool: Pool, threads: int, least: 
             yield job.solve_file(file)
             continue
         waiting.append(pool.submit(job.solve_file, file))
-        while waiting and (len(waiting) >= threads * _TASKS_PER_WORKER or waiting[0].done()):
-            yield (result := _outcome(waiting.popleft()))
-            usual_cells += (_cells(result) - usual_cells) / _MEMORY
+        while waiting and (len(waiting) >= threads * _FILES_PER_THREAD or waiting[0].done()):
+            if waiting[0].done():
+                yield (result := waiting.popleft().result())
+                usual_cells += (_cells(result) - usual_cells) / _MEMORY
+            else:
+                # Waking for each file would take the GIL and a core from the workers, a tenth of their time.
+                wait(list(waiting)[: len(waiting) // 2], _ROW_DELAY)
         if usual_cells < least:
             break
     while waiting:
@@ -89,7 +94,7 @@ def on_executor(
     waiting: deque[tuple[list[Input], Future[list[FileResult]]]] = deque()
     try:
         while True:
-            while len(waiting) < workers * _TASKS_PER_WORKER and (chunk := list(islice(files, size))):
+            while len(waiting) < workers * _CHUNKS_PER_WORKER and (chunk := list(islice(files, size))):
                 waiting.append((chunk, executor.submit(job.solve_chunk, [file for file in chunk if file.portable])))
             if not waiting:
                 return
