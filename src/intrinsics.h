@@ -128,6 +128,7 @@ typedef struct { uint16_t lane[16]; } Lanes;
 LANEWISE(lanes_add, _mm256_adds_epu16(a, b), _mm_adds_epu16(a, b), a + (b < (uint16_t)~a ? b : (uint16_t)~a))
 LANEWISE(lanes_excess, _mm256_subs_epu16(a, b), _mm_subs_epu16(a, b), a - (b < a ? b : a))
 LANEWISE(lanes_min, _mm256_min_epu16(a, b), _mm_sub_epi16(a, _mm_subs_epu16(a, b)), a < b ? a : b)
+LANEWISE(lanes_max, _mm256_max_epu16(a, b), _mm_add_epi16(b, _mm_subs_epu16(a, b)), a < b ? b : a)
 LANEWISE(lanes_signed_min, _mm256_min_epi16(a, b), _mm_min_epi16(a, b), (int16_t)a < (int16_t)b ? a : b)
 LANEWISE(lanes_equal, _mm256_cmpeq_epi16(a, b), _mm_cmpeq_epi16(a, b), -(a == b))
 LANEWISE(lanes_or, _mm256_or_si256(a, b), _mm_or_si128(a, b), a | b)
@@ -138,6 +139,10 @@ MF_INLINE Lanes lanes_load(const uint16_t *from) { return _mm256_loadu_si256((co
 MF_INLINE void lanes_store(uint16_t *to, Lanes a) { _mm256_storeu_si256((__m256i *)to, a); }
 MF_INLINE Lanes lanes_of(uint16_t value) { return _mm256_set1_epi16((short)value); }
 MF_INLINE Lanes lanes_widen(const uint8_t *from) { return _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)from)); }
+MF_INLINE void lanes_store_wide(int32_t *to, Lanes a) {
+    _mm256_storeu_si256((__m256i *)to, _mm256_cvtepi16_epi32(_mm256_castsi256_si128(a)));
+    _mm256_storeu_si256((__m256i *)to + 1, _mm256_cvtepi16_epi32(_mm256_extracti128_si256(a, 1)));
+}
 MF_INLINE int lanes_any(Lanes a) { return !_mm256_testz_si256(a, a); }
 MF_INLINE uint16_t lanes_least(Lanes a) {
     __m128i half = _mm_min_epu16(_mm256_castsi256_si128(a), _mm256_extracti128_si256(a, 1));
@@ -177,6 +182,11 @@ MF_INLINE Lanes lanes_widen(const uint8_t *from) {
     uint16_t lane[16];
     for (int i = 0; i < 16; i++) lane[i] = from[i];
     return lanes_load(lane);
+}
+MF_INLINE void lanes_store_wide(int32_t *to, Lanes a) {
+    int16_t lane[16];
+    memcpy(lane, &a, 32);
+    for (int i = 0; i < 16; i++) to[i] = lane[i];
 }
 MF_INLINE int lanes_any(Lanes a) {
     uint64_t word[4];

@@ -1,6 +1,6 @@
 # The functions of intrinsics.h.
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
 
 cdef extern from "intrinsics.h" nogil:
@@ -23,9 +23,11 @@ cdef extern from "intrinsics.h" nogil:
     Lanes lanes_load(const uint16_t *source) noexcept
     Lanes lanes_widen(const uint8_t *sixteen_bytes) noexcept
     void lanes_store(uint16_t *target, Lanes a) noexcept
+    void lanes_store_wide(int32_t *target, Lanes a) noexcept  # each lane read as signed
     Lanes lanes_add(Lanes a, Lanes b) noexcept  # stops at 0xFFFF
     Lanes lanes_excess(Lanes a, Lanes b) noexcept  # a - b, stops at 0
     Lanes lanes_min(Lanes a, Lanes b) noexcept
+    Lanes lanes_max(Lanes a, Lanes b) noexcept
     Lanes lanes_signed_min(Lanes a, Lanes b) noexcept
     Lanes lanes_equal(Lanes a, Lanes b) noexcept  # 0xFFFF or 0
     Lanes lanes_or(Lanes a, Lanes b) noexcept

@@ -16,8 +16,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from intrinsics cimport (
-    Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_min, lanes_of, lanes_or,
-    lanes_signed_min, lanes_store, lanes_widen, load_word, prefetch, transpose_16x16,
+    Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or,
+    lanes_signed_min, lanes_store, lanes_store_wide, lanes_widen, load_word, prefetch, transpose_16x16,
 )
 from terms cimport DOWN, LEFT, RIGHT, UP, Grid
 
@@ -97,14 +97,20 @@ cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssi
 
 
 cdef inline bint needs_sweep(const uint16_t *cells, Lanes before, Lanes after) noexcept nogil:
-    """Whether a sweep would lower anything. Unlike the sweep, no row waits for another."""
-    cdef Lanes here = lanes_load(cells), following, gains = lanes_of(0)
+    """Whether a sweep would lower anything. Unlike the sweep, no row waits for another.
+
+    Inside the tile, that is whether two open cells, one above the other, differ by more than 1.
+    """
+    cdef Lanes here = lanes_load(cells), following, lower, gaps = lanes_of(0)
+    cdef Lanes gains = lanes_excess(here, entered(here, before))
     cdef int row
-    for row in range(1, SIDE + 1):
-        following = lanes_load(cells + SIDE * row) if row < SIDE else after
-        gains = lanes_or(gains, lanes_excess(here, entered(here, lanes_min(before, following))))
-        before, here = here, following
-    return lanes_any(gains)
+    for row in range(1, SIDE):
+        following = lanes_load(cells + SIDE * row)
+        lower = lanes_signed_min(here, following)  # a wall, if either is one
+        gaps = lanes_or(gaps, lanes_excess(lanes_max(here, following), lower))
+        here = following
+    gains = lanes_or(gains, lanes_excess(here, entered(here, after)))
+    return lanes_any(lanes_or(gains, lanes_excess(gaps, lanes_of(1))))
 
 
 cdef inline Lanes lower_row(uint16_t *row, Lanes neighbours) noexcept nogil:
@@ -148,10 +154,8 @@ cdef inline int settle(Tile *tile, Tile **around, bint vertical) noexcept nogil:
     return sweeps
 
 
-cdef inline void write_row(const uint16_t *cells, int32_t offset, int32_t *field) noexcept nogil:
-    """16 distances: each value plus `offset`, and -1 for a wall or an unreached cell."""
-    cdef int col
-    cdef int32_t value
-    for col in range(SIDE):
-        value = cells[col]
-        field[col] = (value + offset) | -(value >= FAR)
+cdef inline void write_row(const uint16_t *cells, uint16_t zero, int32_t *field) noexcept nogil:
+    """16 distances: each value less `zero`, and -1 for a wall or an unreached cell."""
+    cdef Lanes values = lanes_load(cells)
+    cdef Lanes unreached = lanes_equal(lanes_or(values, lanes_of(WALL ^ FAR)), lanes_of(WALL))
+    lanes_store_wide(field, lanes_or(lanes_excess(values, lanes_of(zero)), unreached))

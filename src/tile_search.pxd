@@ -200,13 +200,13 @@ cdef inline int run_round(TileSearch *search, Pace *pace) except FAILED nogil:
 
 
 cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
-    """Set every cell of the field."""
+    """Set every cell of the field, from the first round."""
     cdef Py_ssize_t cols = search.grid.cols, whole = cols // SIDE, band, top, height, row, col
     cdef const int32_t *numbers
     cdef const uint16_t *cells
     cdef const uint16_t *coming
     cdef int32_t *target
-    cdef int32_t offset = search.offset
+    cdef uint16_t zero = -search.offset
     cdef int32_t last[SIDE]
     for band in range((search.grid.rows + SIDE - 1) // SIDE):
         top, numbers = SIDE * band, slot_number(search, band, 0)
@@ -214,13 +214,14 @@ cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
         for col in range(search.pitch - 1):
             cells, target = search.slots[numbers[col]].tile.cells, search.field + top * cols + SIDE * col
             coming = search.slots[numbers[min(col + 4, search.pitch - 1)]].tile.cells
-            for row in range(height):
-                prefetch(coming + SIDE * row)
-                if col < whole:
-                    write_row(cells + SIDE * row, offset, target + cols * row)
-                else:
-                    write_row(cells + SIDE * row, offset, last)
-                    memcpy(target + cols * row, last, cols % SIDE * sizeof(int32_t))
+            if col < whole and height == SIDE:
+                for row in range(SIDE):
+                    prefetch(coming + SIDE * row)
+                    write_row(cells + SIDE * row, zero, target + cols * row)
+            else:
+                for row in range(height):
+                    write_row(cells + SIDE * row, zero, last)
+                    memcpy(target + cols * row, last, (SIDE if col < whole else cols % SIDE) * sizeof(int32_t))
             spend(pace, AREA // 4)
     search.written = True
     return 0
