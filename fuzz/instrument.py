@@ -22,7 +22,7 @@ def build(name: str, flags: list[str]) -> None:
     native = COPY / "mazefast" / "_native"
     source, module = ROOT / "src" / f"{name.removesuffix('_avx2')}.pyx", f"mazefast._native.{name}"
     c_file, object_file = native / f"{name}.c", native / f"{name}.o"
-    directives = "wraparound=False,cdivision=True,auto_pickle=False"
+    directives = "wraparound=False,cdivision=True,auto_pickle=False,show_performance_hints=False"
     for command in (
         [sys.executable, "-m", "cython", "-3", "-X", directives, "--module-name", module, source, "-o", c_file],
         ["clang", *FLAGS, *flags, f"-I{sysconfig.get_path('include')}", "-c", c_file, "-o", object_file],

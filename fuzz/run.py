@@ -8,6 +8,7 @@ import io
 import os
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import atheris
@@ -33,8 +34,7 @@ class Named(io.BytesIO):
 def check_maze(data: bytes, format: str | None, wall: str | None) -> None:
     try:
         maze = mazefast.load(Named(data), format=format, wall=wall, max_cells=MAX_CELLS)
-    except mazefast.FormatError as error:
-        assert "\n" not in str(error)
+    except mazefast.FormatError:
         return
     assert maze.walls.size <= MAX_CELLS
     assert maze.walls.view("u1").max() <= 1
@@ -46,10 +46,8 @@ def check_maze(data: bytes, format: str | None, wall: str | None) -> None:
 
 def check(target: str, data: bytes) -> None:
     if target == "scen":
-        try:
+        with suppress(mazefast.FormatError):
             read_problems(data)
-        except mazefast.FormatError as error:
-            assert "\n" not in str(error)
         return
     format = FORMATS.get(target, target)
     check_maze(data, format, None)

@@ -50,8 +50,10 @@ SLACK = BLOCK  # spare codes that a run may write past its end
 
 cdef uint64_t EVEN_BITS = 0x5555555555555555
 cdef uint8_t[256] KINDS
-for byte in range(256):
-    KINDS[byte] = BLANK if byte in b" \t\"'" else COMMA if byte in b",;" else NEWLINE if byte in b"\r\n" else PART
+KINDS[:] = [
+    BLANK if byte in b" \t\"'" else COMMA if byte in b",;" else NEWLINE if byte in b"\r\n" else PART
+    for byte in range(256)
+]
 
 
 cdef inline Py_ssize_t separated_run(const uint8_t *text, Py_ssize_t size, uint8_t *codes) noexcept nogil:

@@ -79,7 +79,7 @@ def read(
         _check_name(format, FORMATS)
     try:
         data = fetch(source, request, sniff.screen)
-        if format is None and (plain := numbers.read_plain(data, request)):
+        if format is None and (plain := numbers.read_plain(data, request) or characters.read_plain(data, request)):
             return plain
         name = format or sniff.binary_format(data)
         if name is None or FORMATS[name].is_text:

@@ -21,8 +21,9 @@ from .marks import find_marks
 from .outline import box_outline, whole
 from .request import Request
 from .spelling import spell_rows
-from .text import error_at, quoted, with_plain_line_ends
+from .text import SMALL, error_at, quoted, with_plain_line_ends
 
+_WALL_BYTES = bytes(byte == ord("#") for byte in range(256))
 CHARACTERS_A_CELL = 8  # the most that a drawing takes
 
 
@@ -228,6 +229,17 @@ def _finished(glyphs: Glyphs, alphabet: Alphabet, walls: WallBytes) -> Maze:
     if marks:
         return assemble(walls, *marks.ends(walls))
     return assemble(walls, *outline.ends) if outline else assemble(walls)
+
+
+def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
+    """A short cut for a small file as `write` makes it, or None for any other. It gives what `read` would."""
+    if len(data) >= SMALL or request.wall is not None or data.translate(None, b"#.\n") not in (b"SG", b"GS"):
+        return None
+    cols, rows = data.find(b"\n"), data.count(b"\n")
+    if data[cols :: cols + 1 or 1] != b"\n" * rows or len(data) != rows * (cols + 1) or rows * cols > request.max_cells:
+        return None
+    walls = np.frombuffer(data.translate(_WALL_BYTES, b"\n"), np.uint8).reshape(rows, cols)
+    return assemble(walls, divmod(data.find(b"S"), cols + 1), divmod(data.find(b"G"), cols + 1)), "ascii"
 
 
 def read(text: bytes, request: Request) -> Maze:

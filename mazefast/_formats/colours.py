@@ -77,7 +77,8 @@ def _patches(mask: WallBytes) -> list[Patch]:
     while cells[at := at + int(cells[at:].argmax())]:
         if len(patches) == MOST_PATCHES:
             return []
-        area, *box = flood(mask, *divmod(at, mask.shape[1]), 0, True)
+        row, col = divmod(at, mask.shape[1])
+        area, *box = flood(mask, row, col, 0, True)
         patches.append(Patch(area, Box(*box)))
     largest = max(patch.area for patch in patches)
     return [patch for patch in patches if patch.area >= SPECK * largest]

@@ -133,7 +133,7 @@ def _walls_along(strokes: Flags, marks: Flags, posts: Lines) -> tuple[Flags, Fla
     steps = [slice(posts[0] + step, posts[-1], pitch) for step in range(1, pitch)]
     drawn = np.sum([strokes[:, step] for step in steps], axis=0, dtype=np.int32)
     walls = (drawn > 0) & ~np.any([marks[:, step] for step in steps], axis=0)
-    return walls, walls & (drawn < drawn.max())
+    return walls, walls & ((drawn < drawn.max()) | ~strokes[:, steps[len(steps) // 2]])
 
 
 def _refuse_if_nearly_even(upright: Flags) -> None:

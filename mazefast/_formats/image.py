@@ -31,9 +31,8 @@ _NOTE = re.compile(r"size (\d{1,10}),(\d{1,10})(?: start (\d{1,10}),(\d{1,10}))?
 def read(data: bytes, request: Request) -> Maze:
     image = pixels.decode(data, request)
     noted = _noted_ends(image)
-    walls, marks = pixels.two_tone_walls(image), []
-    if walls is None:
-        walls, marks = _shaded_walls(image)
+    two_tone = pixels.two_tone_walls(image)
+    walls, marks = _shaded_walls(image) if two_tone is None else (two_tone, [])
     if noted and len(marks) != 2:
         return assemble(walls, *noted)
 

@@ -79,7 +79,7 @@ def _longest_stretch(filled: NDArray[np.bool_]) -> slice:
 def _main_body(walls: WallBytes, by_row: NDArray[np.int32]) -> Box:
     """The box of the largest part of a drawing that blank rows and columns set apart."""
     rows = _longest_stretch(by_row > 0)
-    cols = _longest_stretch(walls[rows].any(axis=0))
+    cols = _longest_stretch(walls[rows].max(axis=0) > 0)
     inner = bounds(walls[rows, cols])
     assert inner
     return Box(rows.start + inner.top, cols.start, rows.start + inner.bottom, cols.stop - 1)

@@ -44,7 +44,8 @@ def _header(text: bytes, request: Request) -> tuple[int, int, int]:
         raise error_at(text, 0, "a Moving AI map starts with 'type octile'")
     if kind[1].lower() != b"octile":
         raise error_at(text, kind.start(1), f"the map's type is {quoted(kind[1])}, and only 'octile' can be read")
-    sizes, at = {}, kind.end()
+    sizes: dict[bytes, int] = {}
+    at = kind.end()
     while len(sizes) < 2 and (size := _SIZE.match(text, at)):
         sizes[size[1].lower()], at = int(size[2]), size.end()
     opening = _MAP.match(text, at)

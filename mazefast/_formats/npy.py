@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib import format as npy_format
 
-from .._checks import wall_bytes
-from .._errors import FormatError, MazeError
+from .._errors import FormatError
 from .._maze import Maze
 from .endpoints import assemble
 from .number_values import listed_walls
@@ -37,14 +36,16 @@ def read(data: bytes, request: Request) -> Maze:
     array = np.frombuffer(data, dtype, rows * cols, file.tell()).reshape(
         (rows, cols), order="F" if fortran_order else "C"
     )
-    try:
-        walls = wall_bytes(array) != 0
-    except MazeError as error:
-        raise FormatError(str(error)) from None
-    if request.wall is not None:
-        numbers = [value for value in listed_walls(request.wall, []) if isinstance(value, float)]
-        walls = np.ascontiguousarray(np.isin(array, numbers))
-    return assemble(walls.view(np.uint8), *ends_of_numbers(walls.view(np.uint8)))
+    listed = request.wall and [value for value in listed_walls(request.wall, []) if isinstance(value, float)]
+    walls, band = np.empty((rows, cols), np.uint8), max(1, PIECE // cols)
+    for top in range(0, rows, band):  # in pieces, between which Ctrl-C is heard
+        piece = array[top : top + band]
+        if dtype.kind == "f" and np.isnan(piece).any():
+            row, col = np.argwhere(np.isnan(piece))[0]
+            raise FormatError(f"cell ({top + row}, {col}) is NaN, which is neither open nor a wall")
+        cells = piece.view(np.uint8) if dtype.kind == "b" else piece
+        walls[top : top + band] = np.isin(cells, listed) if listed else cells != 0
+    return assemble(walls, *ends_of_numbers(walls))
 
 
 def write(maze: Maze) -> Iterator[bytes]:

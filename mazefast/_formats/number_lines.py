@@ -14,6 +14,8 @@ _TOKEN = re.compile(r"""[^\s,;"'()\[\]{}]+""")
 _CELL = re.compile(rf"{NUMBER}|[0-9]+|true|false|nan?|inf|none|null", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_a-zA-Z]|\ufffd|\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d\d")
 _DRAWN = re.compile(r"([#%*@X█]).*\1")
+# A word that may head some numbers, as in "Size: 20 30". To pass over a line that gives an endpoint would mislead.
+_TITLE = re.compile(r"(?!start|begin|entr|goal|end|exit|finish)[^\W\d_]{3,}:?", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[A-Za-z_]+\d+")
 _COMMENT = re.compile(r"\s*(?://|```|%\s|#+\s*$|#+\s+[^\W\d]{2}|#\s(?![01\s]{3,}$)[^#]*$)")
 _RULE = re.compile(r"[\s,;]*([-=_*~#─━═])(?: ?\1){2,}[\s,;]*")
@@ -52,6 +54,8 @@ def is_caption(line: bytes) -> bool:
     if len(tokens) > 1 and (all(map(_COLUMN_NAME.fullmatch, tokens)) or _is_alphabet(tokens)):
         return True
     cells = [is_cell(token) for token in tokens]
+    if tokens and _TITLE.fullmatch(tokens[0]) and not cells[0] and not {"0", "1"} & {*tokens}:
+        return True
     mostly_cells = 2 * sum(cells) > len(cells) or (2 * sum(cells) == len(cells) and any(cells[:1]))
     return not mostly_cells and any(_WORD.search(token) for token, cell in zip(tokens, cells, strict=True) if not cell)
 
@@ -62,15 +66,15 @@ def _is_alphabet(tokens: list[str]) -> bool:
 
 def without_captions(text: bytes) -> tuple[int, int]:
     """The span from the first line that is no caption to the end of the last."""
-    start = end = 0
+    start, end = 0, len(text)
     for line in lines_from(text, 0, len(text)):
         start = line[0]
         if not is_caption(glance(text, line)):
             break
     for line in lines_back(text, start, len(text)):
         if not is_caption(glance(text, line)):
-            end = line[1]
             break
+        end = line[0] - 1
     return start, max(start, end)
 
 

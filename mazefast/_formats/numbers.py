@@ -16,14 +16,14 @@ from .number_values import decode, is_stray
 from .outline import ends_of_numbers
 from .request import Request
 from .spelling import spell_rows
-from .text import counted, error_at, quoted
+from .text import SMALL, counted, error_at, quoted
 
 if TYPE_CHECKING:
     from .._native.number_rows import Rows
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
-_DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,\d+[;\t])+\d+,\d+[;\t]?\s*?[\r\n]")
+_DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
     "long value": "this is too long to be a cell",
@@ -32,7 +32,6 @@ _FAULTS = {
     "wrong label": "the first column counts the rows, but not here",
 }
 _MISSING = -1, -1
-SMALL = 1 << 15  # bytes
 
 
 class Body(NamedTuple):
@@ -155,7 +154,7 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Maze:
     numbers = header.numbers
     sizes = numbers[:2] if len(numbers) > 1 else numbers * 2
     if len(numbers) in (2, 6) and min(sizes) > 255 and sizes[0] * sizes[1] > sheet.request.max_cells:
-        sheet.request.check_size(*sizes, line=sheet.error(sheet.start, "").line)
+        sheet.request.check_size(sizes[0], sizes[1], sheet.error(sheet.start, "").line)
     body = sheet.scan(header.end)
     if len(numbers) in (1, 2, 6) and (shape := _fit(body.rows, *sizes, may_wrap=len(numbers) > 1)):
         return sheet.maze(body, shape, _stated_ends(numbers, transposed=shape[0] != sizes[0]))
@@ -183,9 +182,9 @@ def _fit(found: "Rows", first: int, second: int, *, may_wrap: bool) -> tuple[int
 def _stated_ends(numbers: list[int], *, transposed: bool) -> Ends | None:
     if len(numbers) != 6:
         return None
-    step = -1 if transposed else 1
     start, goal = (
-        None if cell == _MISSING else cell[::step] for cell in zip(numbers[2::2], numbers[3::2], strict=True)
+        None if (first, second) == _MISSING else (second, first) if transposed else (first, second)
+        for first, second in (numbers[2:4], numbers[4:6])
     )
     return start, goal
 

@@ -135,7 +135,7 @@ def _cuts_corner(run: range, box: Box) -> bool:
 
 
 def _mostly_wall(ring: bytes) -> bool:
-    return np.count_nonzero(np.frombuffer(ring, np.uint8)) >= LEAST_WALL * len(ring)
+    return int(np.count_nonzero(np.frombuffer(ring, np.uint8))) >= LEAST_WALL * len(ring)
 
 
 def _count_runs(ring: bytes) -> int:

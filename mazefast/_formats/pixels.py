@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 TEXT_IMAGE = re.compile(rb"P[1-7]\s+(?:#|\d+\s+\d|WIDTH)|/\* XPM \*/|#define \w+_width \d")
+ORIENTATION = 0x0112  # the EXIF tag
 HUES = 36
 BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
 DEFLATE_RATIO = 1032  # the most that deflate can do
@@ -54,18 +55,22 @@ def identify(data: bytes) -> "Image":
             except Exception as error:
                 if accepts is not None:
                     raise _damaged(name, error) from None
-    raise FormatError("this is a binary file, and no image that can be read, .npy or gzip")
+    if data.startswith(b"PK"):
+        raise FormatError("this is a zip archive or a workbook; unpack it, or save the sheet as CSV")
+    raise FormatError("the file is binary, or was said to be an image, and it is no image that can be read")
 
 
 def decode(data: bytes, request: Request) -> "Image":
     """The first frame of an image, turned the way that a viewer shows it."""
-    from PIL import ImageOps
+    from PIL import Image, ImageOps
 
     image = identify(data)
     request.check_size(image.height, image.width)
     if image.format == "PNG" and image.height * image.width > 8 * DEFLATE_RATIO * len(data):
         raise FormatError(f"the PNG is cut short: it is too small to hold {image.height} x {image.width} pixels")
     try:
+        if image.format == "TIFF" and image.getexif().get(ORIENTATION, 1) == 1:
+            image.im = Image.new(image.mode, image.size, None).im  # TIFF applies Pillow's limit when it allocates
         image.load()
         if "exif" in image.info:
             ImageOps.exif_transpose(image, in_place=True)

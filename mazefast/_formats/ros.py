@@ -40,13 +40,13 @@ def ros_image_of(yaml_path: PathLike) -> Path | None:
 def read(text: bytes, request: Request) -> Maze:
     settings = _settings(text)
     path = _image_path(settings, request.path)
-    free_below, negate = _number(settings, "free_thresh", None), _number(settings, "negate", 0)
+    free_below, negate = _number(settings, "free_thresh", np.nan), _number(settings, "negate", 0)
     if settings.get("mode", "trinary") not in ("trinary", "scale"):
         raise FormatError(f"the map's mode is {quoted(str(settings['mode']))}; only trinary and scale can be read")
     try:
         if not os.path.isfile(path):
             raise FormatError("there is no such file")
-        grey, unknown = pixels.mean_grey(pixels.decode(fetch(path, request, pixels.identify), request))
+        grey, unknown = pixels.mean_grey(pixels.decode(fetch(path, request, lambda start: None), request))
     except (FormatError, OSError) as error:
         raise FormatError(f"its image {path!r} cannot be read: {getattr(error, 'strerror', error)}") from None
     levels = np.arange(256)
@@ -66,16 +66,21 @@ def _settings(text: bytes) -> dict[Any, Any]:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if isinstance(event, yaml.AliasEvent) or depth > DEEPEST:
                 problem = "uses an alias" if depth <= DEEPEST else "is nested too deeply"
-                raise yaml.MarkedYAMLError(problem=f"it {problem}", problem_mark=event.start_mark)
+                raise FormatError(f"the YAML {problem}", None, *_place(event.start_mark))
         settings = yaml.safe_load(words)
+    except FormatError:
+        raise
     except yaml.MarkedYAMLError as error:
-        place = (error.problem_mark.line + 1, error.problem_mark.column + 1) if error.problem_mark else (None, None)
-        raise FormatError(f"the YAML cannot be read: {error.problem}", None, *place) from None
+        raise FormatError(f"the YAML cannot be read: {error.problem}", None, *_place(error.problem_mark)) from None
     except Exception as error:  # PyYAML lets through what its constructors raise, as for the date 2001-13-01
         raise FormatError(f"the YAML cannot be read: {' '.join(str(error).split())[:80]}") from None
     if not isinstance(settings, dict):
         raise FormatError("a ROS map's YAML is a mapping, with the keys 'image' and 'free_thresh'")
     return settings
+
+
+def _place(mark: Any) -> tuple[int | None, int | None]:
+    return (mark.line + 1, mark.column + 1) if mark else (None, None)
 
 
 def _image_path(settings: dict[Any, Any], yaml_path: str | None) -> str:
@@ -85,7 +90,7 @@ def _image_path(settings: dict[Any, Any], yaml_path: str | None) -> str:
     return os.path.join(os.path.dirname(yaml_path or ""), name)
 
 
-def _number(settings: dict[Any, Any], key: str, default: float | None) -> float:
+def _number(settings: dict[Any, Any], key: str, default: float) -> float:
     try:
         number = float(settings.get(key, default))
     except (TypeError, ValueError, OverflowError):

@@ -59,7 +59,7 @@ def _from_path(path: PathLike, request: Request, screen: Screen) -> bytes:
         os.close(descriptor)
 
 
-def _from_stream(file: IO[Any] | io.IOBase, request: Request, screen: Screen, most: int | None = None) -> bytes:
+def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, screen: Screen, most: int | None = None) -> bytes:
     """`most` is a further limit, which only inflating has."""
     data = io.BytesIO()
     try:

@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mazefast
+from mazefast._formats import characters
+from mazefast._formats.request import checked_request
 from tests.formats.samples import (
     box_drawing,
     format_of,
@@ -138,6 +142,16 @@ def test_marks_and_small_grids(rows, expected):
         assert picture(loaded(rows.replace("/", "\n"))) == expected
 
 
+@given(rows=st.lists(st.text("#.", min_size=2, max_size=3), min_size=1, max_size=4), data=st.data())
+def test_the_short_cut_for_plain_files_changes_nothing(rows, data):
+    letters = list("".join(row + "\n" for row in rows))
+    for mark in "SG":
+        letters[data.draw(st.integers(0, len(letters) - 1))] = mark
+    text, request = "".join(letters).encode(), checked_request(None, None, 2**30)
+    if plain := characters.read_plain(text, request):
+        assert plain[0] == characters.read(text, request)
+
+
 def framed(maze, floor=" "):
     return spelled(np.pad(maze.walls, ((1, 1), (3, 2))), floor, "#")
 
@@ -215,6 +229,7 @@ def test_a_doubtful_character_is_accepted_only_where_it_cannot_matter():
         ("#####\n#S\x07G#\n#####\n", "x07", 2),
         ("█████\n█S G█\n█████\n".encode("cp437"), "UTF-8", 1),
         ("+--+--+--+\n|  |  |  |\n+  +  +  +\n|   |    |\n+--+--+--+\n", "out of step", 4),
+        (" ___\n|S _|\n|_ G|\n", "out of step", 2),
         ("Dear reader,\nthis is a letter.\n", "no maze", None),
         (" \n\n", "empty", None),
     ],

@@ -205,7 +205,7 @@ def test_the_note_of_a_saved_maze_is_not_believed_of_another_size():
 
 def test_the_limit_is_max_cells_and_not_pillows(monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
-    for name in ("1", "L", "P", "RGB"):
+    for name in ("1", "L", "P", "RGB", "TIFF", "BMP", "GIF"):
         with warnings.catch_warnings(action="error"):
             assert loaded(ONE_PIXEL[name]()) == MAZE
     assert Image.MAX_IMAGE_PIXELS == 100
