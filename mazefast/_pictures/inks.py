@@ -32,7 +32,7 @@ _CONES_TO_LINEAR_RGB = [
 
 
 def _heat_ramp() -> NDArray[np.uint8]:
-    """Yellow through green and teal to blue, along a helix in Oklab, so that equal distances look equally far apart.
+    """Yellow through green and teal to violet, along a helix in Oklab, so that equal distances look equally far apart.
 
     It darkens all the way, which keeps its order in grey, but ends well short of the walls and holds no red.
     """
