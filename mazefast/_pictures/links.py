@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .scene import Scene
+from .scene import Scene, strips
 
 UP, LEFT, DOWN, RIGHT, ON_ROUTE = 1, 2, 4, 8, 16
 LOOSE = 32  # a diagonal step or a jump begins or ends here
@@ -12,11 +12,15 @@ LOOSE = 32  # a diagonal step or a jump begins or ends here
 def links_of(scene: Scene) -> NDArray[np.uint8]:
     """A grid of the bits above, 0 off the route."""
     links = np.zeros(scene.shape, np.uint8)
-    if scene.route is None:
-        return links
-    cells = scene.route.cells
+    if scene.route is not None:
+        for part in strips(scene.route.cells.shape):
+            _link(links, scene.route.cells[part.start : part.stop + 1])
+    return links
+
+
+def _link(links: NDArray[np.uint8], cells: NDArray[np.int32]) -> None:
     down, across = np.diff(cells, axis=0).T
-    links[tuple(cells.T)] = ON_ROUTE
+    links[tuple(cells.T)] |= ON_ROUTE
     for taken, out, back in (
         ((down == -1) & (across == 0), UP, DOWN),
         ((down == 0) & (across == -1), LEFT, RIGHT),
@@ -26,4 +30,3 @@ def links_of(scene: Scene) -> NDArray[np.uint8]:
     ):
         links[tuple(cells[:-1][taken].T)] |= out
         links[tuple(cells[1:][taken].T)] |= back
-    return links

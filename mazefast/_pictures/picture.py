@@ -1,7 +1,8 @@
 """`render` and `Picture`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 from numpy.typing import ArrayLike
@@ -24,16 +25,16 @@ def _html(scene: Scene) -> str:
     return table.table_page(scene) if scene.labels else viewer.viewer_page(scene)
 
 
-def _as_utf8(draw: Callable[[Scene], str]) -> Writer:
-    return lambda scene, file: file.write(draw(scene).encode())
+def _as_utf8(pieces: Callable[[Scene], Iterable[str]]) -> Writer:
+    return lambda scene, file: file.writelines(map(str.encode, pieces(scene)))
 
 
 WRITERS: dict[str, Writer] = {
     ".png": raster.write_png,
-    ".svg": _as_utf8(vector.svg),
-    ".html": _as_utf8(_html),
-    ".htm": _as_utf8(_html),
-    ".txt": _as_utf8(lambda scene: text.plain(scene) + "\n"),
+    ".svg": _as_utf8(vector.svg_lines),
+    ".html": _as_utf8(lambda scene: [_html(scene)]),
+    ".htm": _as_utf8(lambda scene: [_html(scene)]),
+    ".txt": _as_utf8(lambda scene: chain(text.plain_strips(scene), ["\n"])),
 }
 
 

@@ -1,13 +1,13 @@
 """Pictures for a terminal. A character is about twice as tall as it is wide, so a cell is two, or half of one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import inks, raster
 from .links import LOOSE, links_of
-from .scene import Scene, strips
+from .scene import Scene, joined, strips
 
 # By a cell's links up, left, down and right, which are its four low bits.
 _LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
@@ -23,18 +23,21 @@ Escape = Callable[[int, bool], str]
 
 def plain(scene: Scene) -> str:
     """Two characters a cell, with the route as a line from S to G, dotted where it goes diagonally."""
+    return joined(plain_strips(scene))
+
+
+def plain_strips(scene: Scene) -> Iterator[str]:
+    """The plain drawing, some lines at a time."""
     links = links_of(scene)
-    drawn: list[str] = []
     for rows in strips(scene.shape):
         glyphs = np.array(["  ", "██"])[scene.walls[rows]]
         on_route = links[rows] != 0
         glyphs[on_route] = _ROUTE_GLYPHS[links[rows][on_route]]
-        drawn += glyphs.view(f"U{2 * scene.shape[1]}").ravel().tolist()
-    for cell, letter in (scene.start, "S"), (scene.goal, "G"):
-        if cell is not None:
-            line, at = drawn[cell[0]], 2 * cell[1]
-            drawn[cell[0]] = line[:at] + letter + line[at + 1 :]
-    return "\n".join(drawn)
+        for cell, letter in (scene.start, "S"), (scene.goal, "G"):
+            if cell is not None and rows.start <= cell[0] < rows.stop:
+                place = cell[0] - rows.start, cell[1]
+                glyphs[place] = letter + glyphs[place][1]
+        yield "\n" * bool(rows.start) + "\n".join(glyphs.view(f"U{2 * scene.shape[1]}").ravel().tolist())
 
 
 def in_ascii(drawing: str) -> str:

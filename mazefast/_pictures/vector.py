@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,33 +11,41 @@ from .._types import WallBytes
 from . import inks, raster
 from .inks import css
 from .markup import title_of
-from .scene import Scene, strips
+from .scene import Scene, joined, strips
 from .sizes import mark_width, route_widths, scale_of
 
 
 def svg(scene: Scene) -> str:
     """The picture in units of one cell."""
+    return joined(svg_lines(scene))
+
+
+def svg_lines(scene: Scene) -> Iterator[str]:
+    return (element + "\n" for element in _elements(scene))
+
+
+def _elements(scene: Scene) -> Iterator[str]:
     (rows, cols), scale = scene.shape, scale_of(scene)
-    parts = [
+    yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{cols * scale}" height="{rows * scale}" '
-        f'viewBox="0 0 {cols} {rows}" role="img">',
-        f"<title>{title_of(scene)}</title>",
-        f"<desc>{scene.summary()}</desc>",
-        f'<rect width="{cols}" height="{rows}" fill="{css(inks.FLOOR)}"/>',
-    ]
+        f'viewBox="0 0 {cols} {rows}" role="img">'
+    )
+    yield f"<title>{title_of(scene)}</title>"
+    yield f"<desc>{scene.summary()}</desc>"
+    yield f'<rect width="{cols}" height="{rows}" fill="{css(inks.FLOOR)}"/>'
     if scene.field is not None:
         heat = base64.b64encode(raster.png_bytes(raster.indexed(_heat(scene), heat=True))).decode()
-        parts.append(
+        yield (
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
             f'href="data:image/png;base64,{heat}"/>'
         )
-    layers = list(_walls(scene))
+    layers = _walls(scene)
     if scene.route is not None:
         widths = route_widths(scene, scene.route)
-        line = _polyline(scene.turns(), widths.plain_line)
+        line = [_polyline(scene.turns(), widths.plain_line)]
         # In wide corridors the line goes under the walls that it hugs, to show which side it is on.
-        layers = [line, *layers] if widths.wash else [*layers, line]
-    return "\n".join([*parts, *layers, *_marks(scene), "</svg>\n"])
+        layers = chain(line, layers) if widths.wash else chain(layers, line)
+    yield from chain(layers, _marks(scene), ["</svg>"])
 
 
 def _walls(scene: Scene) -> Iterator[str]:

@@ -10,6 +10,7 @@ import pytest
 import mazefast
 from mazefast import Maze, render
 from mazefast._cli.drawing import terminal_drawing
+from mazefast._pictures import scene
 from tests.grids import drawn
 
 MAZE = Maze(drawn(".#.../.#.#./...#."))
@@ -47,6 +48,13 @@ def colours(drawing, layer):
 
 def test_plain_text():
     assert render(MAZE, ROUTE).text() == terminal_drawing(MAZE, ROUTE, io.StringIO()) == PLAIN
+
+
+@pytest.mark.parametrize("cells", [1, 6, 10])
+def test_strips_leave_no_seam(monkeypatch, tmp_path, cells):
+    monkeypatch.setattr(scene, "STRIP_CELLS", cells)
+    render(MAZE, ROUTE).save(tmp_path / "maze.txt")
+    assert render(MAZE, ROUTE).text() + "\n" == (tmp_path / "maze.txt").read_text(encoding="utf-8") == PLAIN + "\n"
 
 
 def test_diagonal_steps_are_dotted():
