@@ -1,5 +1,6 @@
 """Writes a file so that a failure leaves the old one whole."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -13,13 +14,16 @@ from ._types import PathLike
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` when the block ends without an error.
 
-    A symlink is followed, an old file's permissions are kept, and a device or pipe is written to directly.
+    A symlink is followed, an old file's permissions are kept and obeyed, and a device or pipe is written to directly.
     """
-    if os.path.exists(path) and not os.path.isfile(path):
+    # `open` refuses a directory, and a name such as "out/" that can only be one.
+    if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
         with open(path, "wb") as device:
             yield device
         return
     target = os.path.realpath(path)
+    if os.path.exists(target) and not os.access(target, os.W_OK):  # a rename would not ask
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = os.path.join(os.path.dirname(target), f".mazefast-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

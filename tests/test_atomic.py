@@ -1,3 +1,4 @@
+import os
 import stat
 
 import pytest
@@ -26,3 +27,20 @@ def test_links_and_permissions_are_kept(tmp_path):
 def test_an_error_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError, match="maze.map"), replacing(tmp_path / "absent" / "maze.map"):
         pass
+
+
+@pytest.mark.parametrize("name", ["", "folder/"])
+def test_a_name_that_can_only_be_a_folder_makes_no_file(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(OSError, match=f"'{name}'"), replacing(name):
+        pytest.fail("a file was opened")
+    assert not os.listdir()
+
+
+def test_a_write_protected_file_is_kept(tmp_path, monkeypatch):
+    path = tmp_path / "maze.map"
+    path.write_bytes(b"old")
+    monkeypatch.setattr(os, "access", lambda *question: False)  # no mode would stop root
+    with pytest.raises(PermissionError, match="maze.map"), replacing(path):
+        pass
+    assert path.read_bytes() == b"old"
