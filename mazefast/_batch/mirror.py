@@ -68,9 +68,11 @@ class Mirror:
             file.writelines(map(str.encode, json_text(maze.shape, maze.start, maze.goal, route)))
 
     def _write_picture(self, target: str, maze: Maze, route: Route | None) -> None:
-        from .._pictures import render
+        from .._pictures.picture import Picture
+        from .._pictures.scene import Scene
 
-        render(maze, route, scale=self.scale, labels=self.labels).save(target)
+        title = os.path.basename(target).removesuffix(self._picture_suffix)
+        Picture(Scene.of(maze, route, scale=self.scale, labels=self.labels, title=title)).save(target)
 
 
 def _attempt(

@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
 from .._errors import MazeError
@@ -25,6 +26,11 @@ EXAMPLE = "mazefast generate 21 41 --seed 1 -o maze.map\nmazefast solve maze.map
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any):
+        super().__init__(*arguments, **options)
+        # As from Python 3.14, the -1,0 of `--start -1,0` is a value and not an unknown flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         say(f"{self.prog}: {message} (see {self.prog} --help)")
         sys.exit(BAD_INPUT)
@@ -61,6 +67,7 @@ def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
     words = sys.argv[1:] if argv is None else argv
+    _discard_closed_streams()
     try:
         parser = build_parser(words[:1])
         if not words:
@@ -88,6 +95,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         except OSError:
             _drop_stdout()
     return BAD_INPUT
+
+
+def _discard_closed_streams() -> None:
+    """After `>&-` or `2>&-` Python has None for the stream. The command still does its work, and gives its status."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            setattr(sys, name, open(nowhere, "w", encoding="utf-8", closefd=False))  # noqa: SIM115
 
 
 def _drop_stdout() -> None:

@@ -20,7 +20,7 @@ from .._batch.walk import FLAGS_SUFFIX, Input, Walk
 from .._checks import whole_number
 from .._errors import MazeError
 from .batch_streams import Rows, Stream, Table
-from .drawing import add_drawing_flags
+from .drawing import add_drawing_flags, tell_unused_flags
 from .files import add_reading_flags
 from .search_flags import add_search_flags
 from .terminal import BAD_INPUT, INTERRUPTED, NO_ROUTE, SOLVED, progress, say
@@ -57,6 +57,8 @@ def run(args: argparse.Namespace) -> int:
     if not (first := list(islice(files, 1))):
         raise MazeError("found no maze files" + f"; {_passed_over(walk)}" * bool(walk.passed))
     files = chain(first, files)
+    if args.pictures is None:
+        tell_unused_flags(args, "--pictures DIR")
 
     tally, results_file = Tally(), None
     try:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 import threading
 from contextlib import AbstractContextManager
 from typing import BinaryIO
@@ -91,8 +92,11 @@ class Table(Stream):
         steps, cost = ("", "") if result.cost is None else (str(result.steps), f"{result.cost:.3f}")
         path, message = self._fitted(for_stdout(in_utf8(result.path))), for_stdout(in_utf8(result.message))
         facts = self._facts(result.status, result.format or "", size, steps, cost, f"{1000 * result.seconds:.2f}")
-        if message:
-            facts += ("  " if self._width_of(path + facts + message) + 2 < self._screen else "\n  ") + message
+        if message and self._width_of(path + facts + message) + 2 < self._screen:
+            facts += "  " + message
+        elif message:
+            lines = textwrap.wrap(message, max(self._screen - 2, 20), break_on_hyphens=False)
+            facts = "\n  ".join([facts, *lines])
         if self._coloured:
             facts = facts.replace(result.status, f"\x1b[{_COLOURS[result.status]}m{result.status}\x1b[0m", 1)
         self._lines.append(path + facts)

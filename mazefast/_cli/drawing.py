@@ -41,6 +41,13 @@ def _scale(word: str) -> int:
     raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {word!r}")
 
 
+def tell_unused_flags(args: argparse.Namespace, missing: str) -> None:
+    """For a command that draws no picture, as it lacks the flag `missing`."""
+    for flag, value in ("--scale", args.scale), ("--labels", args.labels):
+        if value:
+            say(f"mazefast: {flag} does nothing without {missing}")
+
+
 def check_picture_target(target: str, source: str) -> None:
     """Refuse, before any work, a name that is no kind of picture or is the maze's own file."""
     if target != "-":

@@ -12,7 +12,7 @@ from .._maze import Maze
 from .._pictures.picture import picture_suffix
 from .._pictures.table import fits_table
 from .._route import Route
-from .drawing import add_drawing_flags, terminal_drawing, write_picture
+from .drawing import add_drawing_flags, tell_unused_flags, terminal_drawing, write_picture
 from .files import add_writing_flags, write_maze
 from .route_output import write_route
 from .seeding import add_seed_flag, seed_of, tell_seed
@@ -51,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
         if args.labels is None and _is_html(args.picture) and fits_table(shape):
             args.labels = "cells"
         write_picture(board, args.picture, args, route=route, title="Random route")
+    else:
+        tell_unused_flags(args, "--picture OUT")
     if args.maze is not None:
         write_maze(maze_from_route(route, shape, seed=seed), args.maze, args)
     if args.format != "text":

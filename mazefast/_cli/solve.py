@@ -15,11 +15,11 @@ from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import distances, solve
 from .._spelling import cells_text, table_text
 from .._types import Cell
-from .drawing import add_drawing_flags, terminal_drawing, write_picture
+from .drawing import add_drawing_flags, check_picture_target, tell_unused_flags, terminal_drawing, write_picture
 from .files import add_reading_flags, read_maze
 from .route_output import for_stdout, write_route
 from .search_flags import add_search_flags
-from .terminal import NO_ROUTE, SOLVED, printable, say
+from .terminal import NO_ROUTE, SOLVED, say
 
 EXAMPLE = """\
 mazefast solve maze.map
@@ -69,7 +69,9 @@ def run(args: argparse.Namespace) -> int:
     field = distances(maze, diagonal=args.diagonal) if args.heat or args.format == "field" else None
     heat = field if args.heat else None
     if args.picture is not None:
-        write_picture(maze, args.picture, args, route=route, field=heat, title=printable(os.path.basename(name)))
+        write_picture(maze, args.picture, args, route=route, field=heat, title=os.path.basename(name))
+    else:
+        tell_unused_flags(args, "--picture OUT")
 
     if field is not None and args.format == "field":
         sys.stdout.writelines(table_text(field))
@@ -98,9 +100,8 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise MazeError(f"--heat shades a picture, so with --format {args.format} it needs --picture OUT")
     if args.picture == "-" and args.format != "text":
         raise MazeError(f"--picture - and --format {args.format} cannot share stdout")
-    both_files = args.picture not in (None, "-") and os.path.isfile(args.picture) and os.path.isfile(args.file)
-    if both_files and os.path.samefile(args.picture, args.file):
-        raise MazeError(f"{args.picture}: the picture would replace the maze itself")
+    if args.picture is not None:
+        check_picture_target(args.picture, args.file)
 
 
 def _summary(name: str, maze: Maze, route: Route | None, diagonal: bool) -> str:

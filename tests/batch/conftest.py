@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
 
-from mazefast._cli import main
+from tests.cli.running import run_here
 
 
 @pytest.fixture(autouse=True)
@@ -11,12 +13,4 @@ def in_own_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def batch(capsys):
     """Runs `mazefast batch WORDS...` in this process. Gives the status, stdout and stderr."""
-
-    def run(*words):
-        try:
-            status = main(["batch", *map(str, words)])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return run
+    return partial(run_here, capsys, "batch")

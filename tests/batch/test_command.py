@@ -98,7 +98,9 @@ def test_routes_and_pictures_mirror_the_input(batch, cli):
 
 def test_labels_make_the_pictures_pages(batch):
     assert batch(*plant("a.map"), "--pictures", "out", "--labels", "xy")[0] == 0
-    assert "<table" in Path("out/a.map.html").read_text(encoding="utf-8")
+    page = Path("out/a.map.html").read_text(encoding="utf-8")
+    assert "<table" in page
+    assert "<title>a.map</title>" in page
 
 
 @linux_only
@@ -124,6 +126,7 @@ def test_names_stay_text(batch):
 @linux_only
 def test_a_terminal_gets_a_table_and_a_bar():
     plant("d/a.map", "d/" + "long" * 30 + "\x1b[2J.map")
+    plant("d/y.map", text=NO_START)
     plant("d/z.map", text=BROKEN)
     screen, terminal = os.openpty()
     with launch(
@@ -139,8 +142,9 @@ def test_a_terminal_gets_a_table_and_a_bar():
     text = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", shown.decode())
     assert re.search(r"path +status +format +size +steps +ms\r\nd/a.map +solved +matrix +2 x 3 +3 ", text)
     assert re.search(r"\n\.\.\.\w+\\x1b\[2J.map +solved", text)
+    assert re.search(r"\n  the maze has no start.{1,57}\r\n  \S", text)  # wrapped, for a screen of 80
     assert "files/s" in text
-    assert text.endswith(": 2 solved, 1 invalid\r\n")
+    assert text.endswith(": 2 solved, 1 bad-endpoints, 1 invalid\r\n")
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from mazefast._cli import main
+from tests.cli.running import run_here
 
 
 def test_generated_families_give_a_table_json_and_a_chart(cli, tmp_path):
@@ -59,11 +60,9 @@ def test_a_folder_of_maps_with_the_users_own_solver(cli, tmp_path):
 )
 def test_bad_input_is_refused_in_one_line_before_any_work(words, complaint, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(SystemExit, match="2"):
-        sys.exit(main(["bench", *words.split()]))
-    out, err = capsys.readouterr()
+    status, out, err = run_here(capsys, "bench", *words.split())
     assert complaint in err
-    assert (out, err.count("\n"), os.listdir()) == ("", 1, [])
+    assert (status, out, err.count("\n"), os.listdir()) == (2, "", 1, [])
 
 
 @pytest.mark.parametrize("path", ["maps", "maps/bad.map"])

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazefast
-from mazefast._cli import main
 from mazefast._cli.solve import FORMATS, _report
 from tests import oracle
+from tests.cli.running import run_here
 from tests.grids import drawn, grids, open_cells
 
 ROOT = Path(mazefast.__file__).parent.parent
@@ -30,11 +30,7 @@ def solve(tmp_path, monkeypatch, capsys):
     def run(maze, *words):
         if maze is not None:
             mazefast.save(drawn(maze) if isinstance(maze, str) else maze, "maze.map")
-        try:
-            status = main(["solve", *map(str, words)])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
+        return run_here(capsys, "solve", *words)
 
     return run
 
@@ -164,13 +160,13 @@ def test_farthest(solve, flags, ends):
         (["--start", "0,0"], "start (0, 0) is on a wall"),
         (["--start", "0,0", "--farthest"], "start (0, 0) is on a wall"),
         (["--start", "1,0", "--goal", "9,9"], "goal (9, 9) is outside"),
-        (["--start=-1,0"], "start (-1, 0) is outside"),
+        (["--start", "-1,0"], "start (-1, 0) is outside"),
         (["--start", "1.5,0"], "expected a row and a column"),
         (["--format", "xml"], "invalid choice"),
         (["--format", "report", "--diagonal"], "no diagonal steps"),
         (["--format", "json", "--heat"], "needs --picture"),
         (["--format", "json", "--picture", "-"], "cannot share stdout"),
-        (["--picture", "maze.map"], "would replace the maze"),
+        (["absent.map", "--picture", "out.jpg"], "the name of a picture must end in"),
         (["--farthest", "--picture", "absent/out.png"], "No such file"),
         (["absent.map"], "absent.map: No such file"),
     ],
@@ -189,6 +185,12 @@ def test_pictures(solve):
         with Image.open("a.png") as picture:
             expected = mazefast.render(maze, route, field=field, scale=5).image()
             assert np.array_equal(picture.convert("RGB"), expected.convert("RGB"))
+
+
+def test_a_picture_never_replaces_its_maze(solve):
+    Path("maze.txt").write_text("S.G\n")
+    assert "would replace the maze" in solve(None, "maze.txt", "--picture", "./maze.txt")[2]
+    assert Path("maze.txt").read_text() == "S.G\n"
 
 
 def test_a_picture_on_stdout_stands_alone(solve):

@@ -1,0 +1,34 @@
+"""What all commands share."""
+
+import os
+import sys
+
+import pytest
+
+from tests.cli.running import run_here
+
+
+@pytest.fixture(autouse=True)
+def maze_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "maze.map").write_text("2 3\n0 1 0\n0 0 0\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs preexec_fn")
+@pytest.mark.parametrize("closed", [1, 2])
+@pytest.mark.parametrize(
+    ("words", "status"), [("solve", 0), ("solve absent.map", 2), ("generate 3 3", 0), ("batch maze.map", 0)]
+)
+def test_a_closed_stream_changes_nothing_else(cli, closed, words, status):
+    run = cli(*words.split(), preexec_fn=lambda: os.close(closed))
+    assert run.returncode == status
+    assert "Traceback" not in run.stderr
+    assert "mazefast:" not in run.stdout
+
+
+@pytest.mark.parametrize("words", ["solve", "route 3 3", "batch maze.map"])
+@pytest.mark.parametrize("flag", ["--labels=steps", "--scale=4"])
+def test_a_drawing_flag_without_a_picture_gets_a_note(capsys, words, flag):
+    status, _, err = run_here(capsys, *words.split(), flag)
+    assert status == 0
+    assert f"{flag.partition('=')[0]} does nothing without --picture" in err
