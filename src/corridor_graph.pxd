@@ -145,7 +145,7 @@ cdef inline void make_span(
     cdef const uint8_t *above = window(grid, at - 1 - grid.cols, stride * count + 2, spare[0])
     cdef const uint8_t *level = window(grid, at - 1, stride * count + 2, spare[1])
     cdef const uint8_t *below = window(grid, at - 1 + grid.cols, stride * count + 2, spare[2])
-    cdef uint8_t allowed = 0xFF if grid.cols > 1 else 0xFF & ~(EXIT_LEFT | EXIT_RIGHT), up, down, exits
+    cdef uint8_t up, down, exits
     cdef Py_ssize_t i, left
     for i in range(count):
         left = stride * i
@@ -154,7 +154,7 @@ cdef inline void make_span(
             up &= ~if_open(above[left] | above[left + 2], TURN_UP)
             down &= ~if_open(below[left] | below[left + 2], TURN_DOWN)
         exits = FRESH | up | down | if_open(level[left], EXIT_LEFT) | if_open(level[left + 2], EXIT_RIGHT)
-        nodes[i] = <uint8_t> BLOCKED if level[left + 1] else exits & allowed
+        nodes[i] = <uint8_t> BLOCKED if level[left + 1] else exits
 
 
 cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) except -1 nogil:
@@ -162,8 +162,6 @@ cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) ex
     for span in range((size + SPAN - 1) // SPAN):
         make_span(grid, SPAN * span, size - SPAN * span, 1, nodes + SPAN * span)
         spend(pace, SPAN // 4)
-    if grid.cols == 1:
-        return 0
     for row in range(grid.rows):
         nodes[row * grid.cols] &= ~EXIT_LEFT
         nodes[(row + 1) * grid.cols - 1] &= ~EXIT_RIGHT

@@ -1,7 +1,7 @@
 # The plain search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
 #
-# A lattice maze or a thin grid goes to the corridor kernel. Anything else goes to the tile kernel first, which gives up
-# early where the ground is all narrow turns; the corridor kernel then starts afresh.
+# A single line needs neither. A lattice maze or a thin grid goes to the corridor kernel. Anything else goes to the tile
+# kernel first, which gives up early where the ground is all narrow turns; the corridor kernel then starts afresh.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
@@ -11,6 +11,7 @@ from corridor_search cimport (
     CorridorSearch, close_corridors, corridor_field, corridor_moves, corridor_steps, open_corridors,
 )
 from interrupt cimport Pace
+from line_search cimport is_line, line_field, line_move, line_steps
 from terms cimport FAILED, GAVE_UP, Cell, Grid
 from tile cimport AREA
 from tile_search cimport TileSearch, close_tiles, open_tiles, tile_field, tile_moves, tile_steps
@@ -29,7 +30,8 @@ ctypedef struct Search:  # start it zeroed
     int kernel
     bint surveyed
     bint tiles_first
-    bint by_tiles  # which kernel found the last route
+    int found_by  # for the last route: TILES, CORRIDORS or, along a line, AUTOMATIC
+    int line_move
     Layout layout
     Pace pace
     TileSearch tiles
@@ -80,6 +82,8 @@ cdef inline int tiles_go_first(Search *search) except -1 nogil:
 cdef inline int search_field(
     Search *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field
 ) except -1 nogil:
+    if is_line(&search.grid) and search.kernel == AUTOMATIC:
+        return line_field(&search.grid, sources, count, limit, field, &search.pace)
     if tiles_go_first(search) and tile_field(&search.tiles, sources, count, limit, field, &search.pace) != GAVE_UP:
         return 0
     open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
@@ -90,9 +94,12 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
     """The length of the shortest route, or NO_ROUTE."""
     if start.row == goal.row and start.col == goal.col:
         return 0
+    if is_line(&search.grid) and search.kernel == AUTOMATIC:
+        search.found_by, search.line_move = AUTOMATIC, line_move(start, goal)
+        return line_steps(&search.grid, start, goal, &search.pace)
     cdef int32_t steps = tile_steps(&search.tiles, start, goal, &search.pace) if tiles_go_first(search) else GAVE_UP
-    search.by_tiles = steps != GAVE_UP
-    if search.by_tiles:
+    search.found_by = CORRIDORS if steps == GAVE_UP else TILES
+    if search.found_by == TILES:
         return steps
     open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
     return corridor_steps(&search.corridors, start, goal, &search.pace)
@@ -102,6 +109,9 @@ cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) exce
     """The moves of the route that `search_steps` has just found."""
     if steps <= 0:
         return 0
-    if search.by_tiles:
+    if search.found_by == AUTOMATIC:
+        memset(moves, search.line_move, steps)
+        return 0
+    if search.found_by == TILES:
         return tile_moves(&search.tiles, steps, moves, &search.pace)
     return corridor_moves(&search.corridors, steps, moves, &search.pace)

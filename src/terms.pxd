@@ -51,17 +51,6 @@ cdef inline bint is_open(const Grid *grid, Cell cell) noexcept nogil:
     return is_inside(grid, cell) and not grid.walls[cell.row * grid.cols + cell.col]
 
 
-cdef inline Py_ssize_t manhattan(Cell a, Cell b) noexcept nogil:
-    cdef Py_ssize_t down = <Py_ssize_t> a.row - b.row, across = <Py_ssize_t> a.col - b.col
-    return max(down, -down) + max(across, -across)
-
-
-cdef inline int direction_to(Cell cell, Cell neighbour) noexcept nogil:
-    if cell.row != neighbour.row:
-        return UP if neighbour.row < cell.row else DOWN
-    return LEFT if neighbour.col < cell.col else RIGHT
-
-
 cdef inline int fill_unreached(int32_t *field, Py_ssize_t count, Pace *pace) except -1 nogil:
     cdef Py_ssize_t done = 0, part
     while done < count:

@@ -152,3 +152,14 @@ def test_real_maps(public_data, name):
     walls, ends, field = real_case(public_data / "movingai" / name)
     np.testing.assert_array_equal(distances(walls, ends[0]), field)
     assert [cells_of(solve(walls, ends[0], goal)) for goal in ends] == [oracle.descend(field, goal) for goal in ends]
+
+
+@given(grids(1, 60) | grids(60, 1), st.data())
+def test_lines(walls, data):
+    start, goal, *others = data.draw(st.lists(open_cells(walls), min_size=2, max_size=5))
+    limit = data.draw(st.none() | st.integers(0, 9))
+    assert cells_of(solve(walls, start, goal)) == oracle.route(walls, start, goal)
+    assert (
+        distances(walls, [start, *others], limit=limit).tolist()
+        == oracle.field(walls, [start, *others], limit).tolist()
+    )

@@ -1,0 +1,58 @@
+# A grid of one row or one column needs no search: a distance is a count along the line from a source.
+
+from libc.stdint cimport int32_t, uint32_t
+
+from interrupt cimport Pace, spend
+from terms cimport DOWN, FAILED, LEFT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached
+
+
+cdef inline bint is_line(const Grid *grid) noexcept nogil:
+    return grid.rows == 1 or grid.cols == 1
+
+
+cdef inline int count_along(
+    const Grid *grid, Py_ssize_t at, Py_ssize_t way, uint32_t limit, int32_t *field, Pace *pace
+) except -1 nogil:
+    """Count on from a source, until a wall, the limit, or a cell that is as near to another source."""
+    cdef Py_ssize_t size = grid.rows * grid.cols
+    cdef uint32_t steps = 1
+    at += way
+    while 0 <= at < size and not grid.walls[at] and steps <= limit and steps < <uint32_t> field[at]:
+        field[at] = steps
+        at, steps = at + way, steps + 1
+        if not steps & 0xFFFF:
+            spend(pace, 0x10000)
+    return spend(pace, steps & 0xFFFF)
+
+
+cdef inline int line_field(
+    const Grid *grid, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, Pace *pace
+) except -1 nogil:
+    """All sources are marked first, so no count passes one, and no cell is written more than twice."""
+    cdef Py_ssize_t i
+    fill_unreached(field, grid.rows * grid.cols, pace)
+    for i in range(count):
+        field[sources[i].row + sources[i].col] = 0
+        spend(pace, 1)
+    for i in range(count):
+        count_along(grid, sources[i].row + sources[i].col, 1, limit, field, pace)
+        count_along(grid, sources[i].row + sources[i].col, -1, limit, field, pace)
+    return 0
+
+
+cdef inline int32_t line_steps(const Grid *grid, Cell start, Cell goal, Pace *pace) except FAILED nogil:
+    cdef Py_ssize_t first = start.row + start.col, steps = goal.row + goal.col - first, step
+    cdef Py_ssize_t way = 1 if steps > 0 else -1
+    for step in range(way * steps):
+        if grid.walls[first + way * step]:
+            return NO_ROUTE
+        if step & 0xFFFF == 0xFFFF:
+            spend(pace, 0x10000)
+    return way * steps
+
+
+cdef inline int line_move(Cell start, Cell goal) noexcept nogil:
+    """The one move that a route along a line repeats."""
+    if start.row != goal.row:
+        return DOWN if start.row < goal.row else UP
+    return RIGHT if start.col < goal.col else LEFT
