@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t
 
 cdef enum:
     BUCKETS = 64
-    KEYS_PER_BUCKET = 16
+    KEYS_PER_BUCKET = 8
 
 # A node of a circular list. One that is in no list points to itself.
 cdef struct Link:

@@ -40,6 +40,7 @@ cdef enum:
     # The sweeps that a new tile earns: about what the corridor kernel would spend on it.
     WIDE_CREDIT = 28
     NARROW_CREDIT = 6
+    AIMED_CREDIT = 38  # on wide ground towards a goal, where that kernel would also visit more tiles
 
 cdef struct Slot:
     Link link  # first, so that a Link from the queue is its Slot
@@ -126,7 +127,8 @@ cdef inline Slot *claim_slot(TileSearch *search, int32_t row, int32_t col) noexc
 
 cdef inline void add_walls(TileSearch *search, Slot *slot) noexcept nogil:
     cdef bint wide = read_walls(&slot.tile, &search.grid, SIDE * <Py_ssize_t> slot.row, SIDE * <Py_ssize_t> slot.col)
-    search.credit = min(search.credit + (WIDE_CREDIT if wide else NARROW_CREDIT), search.most_credit)
+    cdef int earned = NARROW_CREDIT if not wide else AIMED_CREDIT if search.has_goal else WIDE_CREDIT
+    search.credit = min(search.credit + earned, search.most_credit)
     slot.has_walls = True
 
 
