@@ -100,7 +100,7 @@ cdef class Rows:
     """What `scan` found. Rows count from 0, and places are offsets into the text."""
 
     cdef readonly Py_ssize_t cells, rows, width
-    cdef readonly Py_ssize_t uneven_row, uneven_cells, uneven_start, uneven_end  # the first not `width` long, or -1
+    cdef readonly Py_ssize_t uneven_row, uneven_cells, uneven_end  # the first not `width` long, or -1
     cdef readonly Py_ssize_t breaks, first_break_row, first_break  # empty lines between rows
     cdef readonly Py_ssize_t stop  # where the scan ended
     cdef Fault _fault
@@ -239,7 +239,7 @@ cdef class Rows:
         if self.width == 0:
             self.width = cells
         if cells != self.width and self.uneven_row < 0:
-            self.uneven_row, self.uneven_cells, self.uneven_start, self.uneven_end = self.rows, cells, start, self.stop
+            self.uneven_row, self.uneven_cells, self.uneven_end = self.rows, cells, self.stop
         if after_break and self.rows:
             if self.breaks == 0:
                 self.first_break_row, self.first_break = self.rows, start

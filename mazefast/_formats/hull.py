@@ -51,7 +51,7 @@ def hull_outline(walls: WallBytes, box: Box) -> Outline | None:
         grid[box.slices] |= outside
 
     ends = ends_of_gaps([middle(mouth, cell_at) for mouth in mouths])
-    wide = any(len(mouth) > max(min(rows, cols) / 4, 3) for mouth in mouths)
+    wide = any(len(mouth) > max(max(rows, cols) / 4, 3) for mouth in mouths)
     return Outline(box, (TOO_WIDE, TOO_WIDE) if wide else ends, holds, close_outside)
 
 

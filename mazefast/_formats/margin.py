@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from .._types import WallBytes
 from .endpoints import Unknown
-from .hull import hull_outline
+from .hull import LARGE_SIDE, hull_outline
 from .outline import Box, Outline, bounds, box_outline, whole
 
 LONG_LINE = 0.6  # of the fullest row or column, in an outer wall; a title's lettering has less
 MOST_CLUTTER = 0.4  # of all walls, in titles and arrows
+SLIVER = b"\1" * 16  # open cells in a line, with wall close behind
 CLEAR_RING = 0.9  # of a line just outside an outer wall is open
 
 
@@ -19,6 +20,8 @@ def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
     In a `cluttered` grid, which is a page, lettering and arrows may stand outside it, and a frame round all that.
     """
     outline = _outermost(walls, cluttered)
+    if cluttered and outline and _is_askew(walls, outline.box) and (box := bounds(walls)):
+        outline = hull_outline(walls, box) or outline
     if cluttered and outline and (content := _inside_frame(walls, outline.box)):
         unframed = np.zeros_like(walls)
         unframed[content.slices] = walls[content.slices]
@@ -26,6 +29,15 @@ def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
         if inner and not isinstance(inner.ends[0], Unknown) and 2 * min(inner.box.shape) > min(content.shape):
             return inner
     return outline
+
+
+def _is_askew(walls: WallBytes, box: Box) -> bool:
+    """Whether the wall steps inward along a side, as in a scan, and leaves a sliver that would pass for a gap."""
+    if min(box.shape) < LARGE_SIDE // 2:
+        return False
+    inner = walls[box.slices]
+    sides = inner, inner[::-1], inner.T, inner.T[::-1]
+    return any(SLIVER in (side[0] < side[1] | side[2] | side[3]).tobytes() for side in sides)
 
 
 def _inside_frame(walls: WallBytes, box: Box) -> Box | None:

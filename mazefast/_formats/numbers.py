@@ -89,7 +89,7 @@ class Sheet(NamedTuple):
         rows = body.rows
         for at, length, _ in rows.spellings:  # a stray character may stand in place of a separator, or beside one
             spelling = self.text[at : at + length]
-            if rows.uneven_start <= at < rows.uneven_end and is_stray(spelling):
+            if at < rows.uneven_end and self.request.wall is None and is_stray(spelling):
                 return self.error(at, f"{quoted(spelling)} is not a number")
         return self.error(rows.uneven_end, f"this row has {counted(rows.uneven_cells, 'cell')}, and {wanted}")
 

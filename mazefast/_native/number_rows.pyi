@@ -13,7 +13,6 @@ class Rows:
     width: int
     uneven_row: int
     uneven_cells: int
-    uneven_start: int
     uneven_end: int
     breaks: int
     first_break_row: int

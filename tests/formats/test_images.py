@@ -107,7 +107,7 @@ def scaled(image, factor):
         (lambda: encoded(thick_image(MAZE.walls, 32, 2, 25, ink=(20, 20, 20)).reduce(2)), 1),
         *(
             (lambda turn=turn: encoded(THICK.rotate(turn, Image.Resampling.BICUBIC, True, fillcolor="white")), 1)
-            for turn in (0.4, 1, 3)
+            for turn in (0.2, 0.4, 0.7, 1, 3)
         ),
     ],
 )
