@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from interrupt cimport Pace, spend
-from terms cimport DOWN, FAILED, LEFT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached
+from terms cimport Cell, Grid, fill_unreached
 
 
 cdef inline bint is_line(const Grid *grid) noexcept nogil:
@@ -38,21 +38,3 @@ cdef inline int line_field(
         count_along(grid, sources[i].row + sources[i].col, 1, limit, field, pace)
         count_along(grid, sources[i].row + sources[i].col, -1, limit, field, pace)
     return 0
-
-
-cdef inline int32_t line_steps(const Grid *grid, Cell start, Cell goal, Pace *pace) except FAILED nogil:
-    cdef Py_ssize_t first = start.row + start.col, steps = goal.row + goal.col - first, step
-    cdef Py_ssize_t way = 1 if steps > 0 else -1
-    for step in range(way * steps):
-        if grid.walls[first + way * step]:
-            return NO_ROUTE
-        if step & 0xFFFF == 0xFFFF:
-            spend(pace, 0x10000)
-    return way * steps
-
-
-cdef inline int line_move(Cell start, Cell goal) noexcept nogil:
-    """The one move that a route along a line repeats."""
-    if start.row != goal.row:
-        return DOWN if start.row < goal.row else UP
-    return RIGHT if start.col < goal.col else LEFT

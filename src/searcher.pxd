@@ -1,18 +1,20 @@
 # The plain search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
 #
-# A single line needs neither. A lattice maze or a thin grid goes to the corridor kernel. Anything else goes to the tile
-# kernel first, which gives up early where the ground is all narrow turns; the corridor kernel then starts afresh.
+# A single line needs neither, and nor does a route that can make a beeline. A lattice maze or a thin grid goes to the
+# corridor kernel. Anything else goes to the tile kernel first, which gives up early where the ground is all narrow
+# turns; the corridor kernel then starts afresh.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
+from beeline cimport beeline
 from corridor_graph cimport Layout, cell_layout, find_layout
 from corridor_search cimport (
     CorridorSearch, close_corridors, corridor_field, corridor_moves, corridor_steps, open_corridors,
 )
 from interrupt cimport Pace
-from line_search cimport is_line, line_field, line_move, line_steps
-from terms cimport FAILED, GAVE_UP, Cell, Grid
+from line_search cimport is_line, line_field
+from terms cimport FAILED, GAVE_UP, NO_ROUTE, Cell, Grid
 from tile cimport AREA
 from tile_search cimport TileSearch, close_tiles, open_tiles, tile_field, tile_moves, tile_steps
 
@@ -30,8 +32,9 @@ ctypedef struct Search:  # start it zeroed
     int kernel
     bint surveyed
     bint tiles_first
-    int found_by  # for the last route: TILES, CORRIDORS or, along a line, AUTOMATIC
-    int line_move
+    int found_by  # for the last route: TILES, CORRIDORS or, for a beeline, AUTOMATIC
+    Cell start
+    Cell goal
     Layout layout
     Pace pace
     TileSearch tiles
@@ -94,10 +97,13 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
     """The length of the shortest route, or NO_ROUTE."""
     if start.row == goal.row and start.col == goal.col:
         return 0
-    if is_line(&search.grid) and search.kernel == AUTOMATIC:
-        search.found_by, search.line_move = AUTOMATIC, line_move(start, goal)
-        return line_steps(&search.grid, start, goal, &search.pace)
-    cdef int32_t steps = tile_steps(&search.tiles, start, goal, &search.pace) if tiles_go_first(search) else GAVE_UP
+    cdef int32_t steps
+    if search.kernel == AUTOMATIC:
+        search.found_by, search.start, search.goal = AUTOMATIC, start, goal
+        steps = beeline(&search.grid, start, goal, NULL, &search.pace)
+        if steps != GAVE_UP or is_line(&search.grid):
+            return NO_ROUTE if steps == GAVE_UP else steps
+    steps = tile_steps(&search.tiles, start, goal, &search.pace) if tiles_go_first(search) else GAVE_UP
     search.found_by = CORRIDORS if steps == GAVE_UP else TILES
     if search.found_by == TILES:
         return steps
@@ -110,7 +116,7 @@ cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) exce
     if steps <= 0:
         return 0
     if search.found_by == AUTOMATIC:
-        memset(moves, search.line_move, steps)
+        beeline(&search.grid, search.start, search.goal, moves, &search.pace)
         return 0
     if search.found_by == TILES:
         return tile_moves(&search.tiles, steps, moves, &search.pace)
