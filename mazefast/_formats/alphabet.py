@@ -20,7 +20,7 @@ RARE = 2  # a character that occurs no more often is some mark or thing on the f
 
 class Alphabet(NamedTuple):
     walls: str
-    doubtful: str  # could be either. Those in `walls` are more likely walls
+    doubtful: str  # taken as open, but could be walls
     floor: str  # the commonest open character, if it is not just a mark
 
 
@@ -35,7 +35,7 @@ def tell_walls(glyphs: Glyphs) -> Alphabet:
     counts = glyphs.counts
     by_count = sorted(counts, key=counts.__getitem__, reverse=True)
     solids = [c for c in by_count if c in SOLID]
-    others = [c for c in by_count if c not in SOLID and c not in MARK_LETTERS]
+    others = [c for c in by_count if c not in SOLID and (c not in MARK_LETTERS or counts[c] > RARE)]
     if len(solids) == 1 and all(c in " ." for c in others):
         return _with_floor(solids[0], "", glyphs)
 
@@ -81,6 +81,8 @@ def _with_floor(walls: str, doubtful: str, glyphs: Glyphs) -> Alphabet:
     floor = max((c for c in counts if c not in walls and c not in SOLID), key=counts.__getitem__, default="")
     if floor in MARK_LETTERS and (counts[floor] <= RARE or any(c in FLOOR for c in counts)):
         floor = ""
+    if floor not in FLOOR and 4 * (counts.get(" ", 0) + counts.get(".", 0)) > counts[floor]:
+        floor = ""  # there is a plainer one
     return Alphabet(walls, doubtful.replace(floor, ""), floor)
 
 
@@ -102,12 +104,11 @@ def _frame_is_wall(frame: str, solids: list[str], glyphs: Glyphs) -> bool:
     has_floor = any(c != frame and (c in " ." or (count > RARE and c not in SOLID)) for c, count in counts.items())
     if frame in FLOOR or frame in "0O":
         return not plenty_solid and any(c in counts for c in " .") and frame not in "-_"
-    return has_floor and frame not in MARK_LETTERS - set("BbTt") and (frame in "Ww1" or any(c in FLOOR for c in counts))
+    return has_floor and (frame in "Ww1" or any(c in FLOOR for c in counts))
 
 
 def _is_doubtful(character: str, count: int, walls: str, is_stroke: bool) -> bool:
     if character in SOLID or is_stroke:
         return True
-    if character in FLOOR or count <= RARE or (walls == PACMAN_WALL and character.isdigit()):
-        return False
-    return character not in MARK_LETTERS
+    is_ghost = walls == PACMAN_WALL and (character.isdigit() or character == "G")
+    return character not in FLOOR and count > RARE and not is_ghost

@@ -18,7 +18,7 @@ from .endpoints import Ends, assemble
 from .glyphs import ASCII, BLANK, Glyphs, lay_out, narrowed
 from .margin import find_outline
 from .marks import find_marks
-from .outline import box_outline, whole
+from .outline import FEW_GAPS, box_outline, whole
 from .request import Request
 from .spelling import spell_rows
 from .text import SMALL, error_at, quoted, with_plain_line_ends
@@ -202,6 +202,9 @@ class Page:
         """A character that could be a wall or open is left open only where that cannot change the answer."""
         doubtful = [c for c in alphabet.doubtful if c in glyphs.counts]
         marked = find_marks(glyphs, alphabet)
+        if marked and (marked.starts or len(marked.goals) <= FEW_GAPS):
+            letters = {glyphs.alphabet[glyphs.grid[cell]] for cell in marked.starts + marked.goals}
+            doubtful = [c for c in doubtful if c not in letters]
         if not (marked and marked.starts and marked.goals):
             doubtful = [c for c in doubtful if glyphs.counts[c] > 1]  # likely a mark that we do not know
         blocked = glyphs.mask(doubtful) | maze._bytes

@@ -19,7 +19,7 @@ _DRAWN_FLOOR = re.compile(rb"[0-9A-Za-z][ .]+[0-9A-Za-z]")
 
 
 def binary_format(data: bytes) -> str | None:
-    """ "image" or "npy", or None for text."""
+    """The format of a file that is not text, else None."""
     head = data[:SAMPLE]
     if head.startswith(npy.MAGIC):
         return "npy"
