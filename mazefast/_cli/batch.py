@@ -71,10 +71,12 @@ def run(args: argparse.Namespace) -> int:
                 results_file = _open_results(args, job, tally, stack)
                 files = results_file.remaining(files)
             earlier = tally.statuses.total()
-            write = (results_file or _open_stream(args, longest_path, stack)).write
+            rows = results_file or _stream(args, longest_path, stack)
             advance = stack.enter_context(progress("files", count and max(count - earlier, 0)))
+            if isinstance(rows, Stream):
+                stack.enter_context(rows)  # to end first: its timer must not print while the bar swaps stdout back
             for result in stack.enter_context(closing(dispatch(job, files, args.threads))):
-                write(result)
+                rows.write(result)
                 tally.add(result.status, result.message)
                 advance(1)
     except KeyboardInterrupt:
@@ -176,13 +178,13 @@ def _open_results(args: argparse.Namespace, job: Job, tally: Tally, stack: ExitS
     return results_file
 
 
-def _open_stream(args: argparse.Namespace, longest_path: int, stack: ExitStack) -> Stream:
+def _stream(args: argparse.Namespace, longest_path: int, stack: ExitStack) -> Stream:
     if _shows_table(args):
-        return stack.enter_context(Table(longest_path, args.diagonal))
+        return Table(longest_path, args.diagonal)
     if args.output in (None, "-"):
-        return stack.enter_context(Rows(sys.stdout.buffer, CSV))
+        return Rows(sys.stdout.buffer, CSV)
     device = stack.enter_context(open(args.output, "wb"))  # noqa: SIM115
-    return stack.enter_context(Rows(device, DIALECTS.get(_suffix(args.output), CSV)))
+    return Rows(device, DIALECTS.get(_suffix(args.output), CSV))
 
 
 def _sum_up(tally: Tally, earlier: int, walk: Walk, seconds: float) -> None:

@@ -3,7 +3,8 @@ import json
 import os
 import re
 import subprocess
-from contextlib import suppress
+import threading
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -145,6 +146,19 @@ def test_a_terminal_gets_a_table_and_a_bar():
     assert re.search(r"\n  the maze has no start.{1,57}\r\n  \S", text)  # wrapped, for a screen of 80
     assert "files/s" in text
     assert text.endswith(": 2 solved, 1 bad-endpoints, 1 invalid\r\n")
+
+
+def test_no_timer_prints_while_the_bar_ends(batch, monkeypatch):
+    @contextmanager
+    def progress(unit, total):
+        yield lambda done: None
+        timers.extend(thread for thread in threading.enumerate() if isinstance(thread, threading.Timer))
+
+    timers = []
+    monkeypatch.setattr("mazefast._cli.batch.progress", progress)
+    monkeypatch.setattr("mazefast._cli.batch_streams._DELAY", 60)
+    assert paths_in(batch(*plant("a.map"))[1]) == ["a.map"]
+    assert not timers
 
 
 def test_a_closed_pipe_ends_quietly():
