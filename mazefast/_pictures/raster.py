@@ -71,6 +71,8 @@ def _pour_route(pixels: NDArray[np.uint8], scene: Scene, route: Route, widths: R
 
 def _brush_route(pixels: NDArray[np.uint8], turns: NDArray[np.int32], widths: RouteWidths, scale: int) -> None:
     line, halo, glow = (_in_pixels(width, scale) for width in (widths.line, widths.halo, widths.glow))
+    if line == 1 and glow == scale:  # one red pixel between two white ones would read as white
+        line = scale
     # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
     grain = max(1, halo // (4 * scale))
     rough = turns // grain * grain + grain // 2

@@ -60,8 +60,7 @@ async function load() {
   element("flood").hidden = bits.length === 0;
   element("route-switch").hidden = route.length === 0;
   element("show-heat").checked = maze.heatShown;
-  const stops = maze.ramp.filter((_, level) => level % 19 === 0);
-  element("time").style.background = `linear-gradient(to right, ${stops})`;
+  element("time").style.background = `linear-gradient(to right, ${maze.ramp})`;
 }
 
 // ---- Painting

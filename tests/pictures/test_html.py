@@ -151,6 +151,11 @@ def test_the_flood_spreads(show):
     assert_shows(page, render(MAZE, field=FIELD, scale=1))
 
 
+def test_the_slider_is_a_key_to_the_whole_heat(show):
+    key = show(render(MAZE, field=FIELD)).evaluate("time.style.backgroundImage")
+    assert key.endswith(f"rgb{tuple(inks.PALETTE[-1].tolist())})")
+
+
 def test_a_million_cells_pan_and_zoom(show):
     maze = mazefast.generate((1001, 1001), "kruskal", seed=1)
     route, field = mazefast.solve(maze), mazefast.distances(maze)

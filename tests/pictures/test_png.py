@@ -130,3 +130,11 @@ def test_a_broad_line_does_not_cross_the_thin_wall_that_it_hugs(scale):
 def test_a_route_through_walls_is_drawn_over_them():
     pixels = render([[0, 1, 0, 0]], [(0, 0), (0, 3)], scale=1).image()
     assert np.array_equal(pixels, PALETTE[np.array([[inks.START, inks.WALL_TINT, inks.ROUTE, inks.GOAL]])])
+
+
+@pytest.mark.parametrize("scale", range(1, 9))
+def test_a_route_over_heat_is_more_red_than_white(scale):
+    board = np.zeros((81, 81))
+    image = render(board, mazefast.solve(board, (40, 0), (40, 80)), field=board, scale=scale).image()
+    across = np.asarray(image)[:, 40 * scale]
+    assert has_ink(across, inks.ROUTE).sum() >= max(has_ink(across, inks.RIM).sum(), 1)
