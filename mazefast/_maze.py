@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._checks import cell_inside, copy_walls, open_cell, wall_bytes
+from ._checks import cell_inside, copy_walls, hash_values, open_cell, same_values, wall_bytes
 from ._errors import EndpointError
 from ._types import Cell, CellLike, WallBytes
 
@@ -93,10 +93,10 @@ class Maze:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Maze):
             return NotImplemented
-        return (self._start, self._goal) == (other._start, other._goal) and np.array_equal(self._bytes, other._bytes)
+        return (self._start, self._goal) == (other._start, other._goal) and same_values(self._bytes, other._bytes)
 
     def __hash__(self) -> int:
-        return hash((self.shape, self._start, self._goal, self._form("hash", lambda walls: hash(walls.tobytes()))))
+        return hash((self.shape, self._start, self._goal, self._form("hash", hash_values)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.walls, self._start, self._goal)

@@ -2,24 +2,26 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 from numbers import Real
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._checks import MAX_CELLS
+from ._checks import MAX_CELLS, blocks, first_in, hash_values, same_values
 from ._errors import MazeError
 from ._types import Cell
 
 # The letters of a step, by [row change + 1, col change + 1]. The NULs are dropped.
 _LETTERS = np.array([[b"ul", b"U", b"ur"], [b"L", b"", b"R"], [b"dl", b"D", b"dr"]], "S2")
+_CELLS_AT_ONCE = 1 << 12  # that an iterator turns into tuples
 
 
 class Route:
     """The cells of a route, start first. `len()`, iteration and indexing give cells.
 
-    Without a `cost`, a straight step costs 1 and a diagonal one √2.
+    Without a `cost`, a straight step costs 1 and a diagonal one √2; if `cells` is itself a Route, its cost is kept.
 
     >>> route = Route([(0, 0), (1, 0), (1, 1)])
     >>> route.steps, route.cost, route.moves
@@ -41,12 +43,17 @@ class Route:
             raise MazeError(
                 f"a route is one or more (row, col) pairs of whole numbers, not {array.dtype} of shape {array.shape}"
             )
-        for item in np.flatnonzero(((array < 0) | (array >= MAX_CELLS)).any(axis=1))[:1]:
-            raise MazeError(f"cell {item} of the route, {tuple(array[item].tolist())}, is outside any grid")
-        self._cells = np.array(array, np.int32, order="C")
+        self._cells = np.empty(array.shape, np.int32)
+        for part in blocks(array):
+            if (outside := (array[part] < 0) | (array[part] >= MAX_CELLS)).any():
+                item, _ = first_in(part, outside)
+                raise MazeError(f"cell {item} of the route, {tuple(array[item].tolist())}, is outside any grid")
+            self._cells[part] = array[part]
         self._cells.setflags(write=False)
-        if cost is None:
-            diagonals = int(np.count_nonzero((np.diff(self._cells, axis=0) != 0).all(axis=1)))
+        if cost is None and isinstance(cells, Route):
+            cost = cells.cost
+        elif cost is None:
+            diagonals = sum(int(np.count_nonzero((down != 0) & (right != 0))) for _, down, right in self._changes())
             cost = self.steps - diagonals + diagonals * math.sqrt(2)
         elif not isinstance(cost, Real) or not cost >= 0:
             raise MazeError(f"the cost of a route must be a number of at least 0, not {cost!r}")
@@ -78,17 +85,28 @@ class Route:
     @property
     def moves(self) -> str:
         """A letter of U, L, D, R for each straight step, and two small letters for a diagonal one: "DdrR"."""
-        changes = np.diff(self._cells, axis=0)
-        for step in np.flatnonzero(np.maximum(*np.abs(changes).T) != 1)[:1]:
-            raise MazeError(f"step {step + 1} of the route, {self[step]} to {self[step + 1]}, is not to a neighbour")
-        letters: bytes = _LETTERS[changes[:, 0] + 1, changes[:, 1] + 1].tobytes()
-        return letters.translate(None, b"\0").decode()
+        parts = []
+        for first, down, right in self._changes():
+            for step in first + np.flatnonzero(np.maximum(np.abs(down), np.abs(right)) != 1)[:1]:
+                raise MazeError(
+                    f"step {step + 1} of the route, {self[step]} to {self[step + 1]}, is not to a neighbour"
+                )
+            parts.append(_LETTERS[down + 1, right + 1].tobytes().translate(None, b"\0").decode())
+        return "".join(parts)
+
+    def _changes(self) -> Iterator[tuple[int, NDArray[np.int32], NDArray[np.int32]]]:
+        """For each block of steps: the number of its first, and the changes of row and of column."""
+        before, after = self._cells[:-1], self._cells[1:]
+        for part in blocks(before):
+            down, right = (after[part] - before[part]).T
+            yield part[0].start, down, right
 
     def __len__(self) -> int:
         return len(self._cells)
 
     def __iter__(self) -> Iterator[Cell]:
-        return zip(*self._cells.T.tolist(), strict=True)
+        parts = (self._cells[first : first + _CELLS_AT_ONCE] for first in range(0, len(self), _CELLS_AT_ONCE))
+        return chain.from_iterable(zip(*part.T.tolist(), strict=True) for part in parts)
 
     @overload
     def __getitem__(self, item: int) -> Cell: ...
@@ -105,10 +123,10 @@ class Route:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
             return NotImplemented
-        return self._cost == other._cost and np.array_equal(self._cells, other._cells)
+        return self._cost == other._cost and same_values(self._cells, other._cells)
 
     def __hash__(self) -> int:
-        return hash((self._cost, self._cells.tobytes()))
+        return hash((self._cost, hash_values(self._cells)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._cells, self.cost)

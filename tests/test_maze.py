@@ -62,6 +62,11 @@ def test_bad_routes(cells):
         Route(cells)
 
 
+def test_a_route_made_from_a_route_keeps_its_cost():
+    route = solve(drawn(".."), costs=[[1, 7]])
+    assert (Route(route).cost, Route(route, 2).cost, Route(route.cells).cost) == (7, 2, 1)
+
+
 def test_a_jump_has_no_move():
     with pytest.raises(MazeError, match=r"step 2 .*\(0, 1\) to \(0, 3\)"):
         _ = Route([(0, 0), (0, 1), (0, 3)]).moves

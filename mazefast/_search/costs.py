@@ -17,7 +17,7 @@ def cost_array(costs: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
     except ValueError:
         raise MazeError("the rows of costs must all have the same length") from None
     if array.dtype.kind not in "buif" or not array.ndim:
-        found = f"an array of {array.dtype}" if array.ndim else f"a {type(costs).__name__}"
+        found = f"an array of {array.dtype}" if array.ndim else type(costs).__name__
         raise MazeError(f"costs must be a grid of integers or floats, one for each cell, not {found}")
     if array.shape != shape:
         raise MazeError(f"costs has shape {array.shape}, and the maze has {shape}")
@@ -27,8 +27,9 @@ def cost_array(costs: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
 def refuse_infinite(costs: NDArray[Any], cells: NDArray[np.int32], name: str) -> None:
     """Raise if one of these endpoints is on a cell that its cost makes a wall."""
     if costs.dtype.kind == "f":
-        for row, col in cells[costs[cells[:, 0], cells[:, 1]] == np.inf][:1]:
-            raise EndpointError(f"{name} ({row}, {col}) is on a wall: its cost is inf")
+        for some in (cells[block] for block in blocks(cells)):
+            for row, col in some[costs[some[:, 0], some[:, 1]] == np.inf][:1]:
+                raise EndpointError(f"{name} ({row}, {col}) is on a wall: its cost is inf")
 
 
 def load_costs(flood: Flood, costs: NDArray[Any]) -> None:

@@ -4,7 +4,6 @@ from .._checks import open_cell
 from .._errors import EndpointError
 from .._maze import Maze
 from .._types import Cell
-from .single import distances
 
 
 def wanted_endpoints(
@@ -13,12 +12,12 @@ def wanted_endpoints(
     """The cells given, else far-apart ones if `farthest`, else the maze's own. They are not yet checked."""
     if not farthest:
         return start or maze.start, goal or maze.goal
-    if start:
-        return start, goal or _farthest_from(maze, start, "start")
-    if goal:
-        return _farthest_from(maze, goal, "goal"), goal
     from . import regions
 
+    if start:
+        return start, goal or regions.farthest_from(maze._bytes, open_cell(start, maze._bytes, "start"))
+    if goal:
+        return regions.farthest_from(maze._bytes, open_cell(goal, maze._bytes, "goal")), goal
     return regions.farthest(maze)
 
 
@@ -30,8 +29,3 @@ def missing_endpoints(maze: Maze, start: Cell | None, goal: Cell | None) -> Endp
     return EndpointError(
         f"the maze has no {' and no '.join(corners)}{cause}; give --start R,C and --goal R,C, or --farthest"
     )
-
-
-def _farthest_from(maze: Maze, cell: Cell, name: str) -> Cell:
-    field = distances(maze, open_cell(cell, maze._bytes, name))
-    return divmod(int(field.argmax()), maze.shape[1])

@@ -14,7 +14,7 @@ from .._threads import map_ranges, thread_count
 from .._types import Cell, CellLike
 from . import index_state, index_tables
 from .index_tables import Tables
-from .pairs import pair_steps
+from .searchers import borrow, give_back
 from .single import solve
 
 
@@ -98,7 +98,9 @@ class Index:
 
     def _search(self, starts: NDArray[np.int32], goals: NDArray[np.int32]) -> NDArray[np.int32]:
         steps = np.empty(len(starts), np.int32)
-        pair_steps(self._maze, starts, goals, steps)
+        searcher = borrow(self._maze, self._maze._bytes)
+        searcher.routes(starts, goals, steps, False)
+        give_back(self._maze, searcher)
         return steps
 
     def _pairs_worth_a_task(self) -> int:

@@ -32,7 +32,7 @@ _MOST_EDGES = 2**30 - 1  # at both their ends, they are counted in an int32
 
 def build(walls: WallBytes) -> Tables:
     """The forest of dead ends, with the hierarchy of the core if that is affordable, or else the regions' labels."""
-    forest = dict(zip(("ways", "places", "twigs", "spans"), peel.plant(walls), strict=True))
+    forest: Tables = dict(zip(("ways", "places", "twigs", "spans"), peel.plant(walls), strict=True))
     forest["core"] = peel.core_bits(forest["ways"])
     open_cells = walls.size - int(np.count_nonzero(walls)) + SMALL_MAP_ALLOWANCE
     room = BYTES_PER_CELL * walls.size - sum(table.nbytes for table in forest.values())

@@ -1,5 +1,6 @@
 """Many searches in one call: `solve_many` and `distance_tables`."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -37,6 +38,8 @@ def solve_many(
     """
     if isinstance(mazes, Iterable) and not hasattr(mazes, "__array__") and not isinstance(mazes, str):
         items: list[Any] = list(mazes)
+        if items and isinstance(items[0], str | os.PathLike):
+            raise MazeError("solve_many takes mazes, and not their paths; for files, use solve_files")
         if not items or _is_grid(items[0]):
             return _solve_sequence(items, starts, goals, threads)
         mazes = items

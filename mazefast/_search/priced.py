@@ -14,7 +14,7 @@ from .._route import Route
 from .._types import Cell, WallBytes
 from .costs import cost_array, load_costs, refuse_infinite
 from .jumps import Jumps
-from .results import LENGTH_TYPES, STEP_TYPES, can_fill, check_out, closest_reached, deliver
+from .results import LENGTH_TYPES, STEP_TYPES, check_out, closest_reached, deliver, field_for
 from .single import distances, solve
 
 # The largest totals that can be reported: in an int32 field, exactly in `Route.cost`, and as any float.
@@ -59,7 +59,7 @@ def priced_field(
     walls: WallBytes,
     cells: NDArray[np.int32],
     *,
-    limit: float | None,
+    limit: float,
     diagonal: bool,
     costs: ArrayLike | None,
     out: NDArray[Any] | None,
@@ -75,12 +75,11 @@ def priced_field(
         steps = distances(maze, cells, limit=limit)
         return deliver(steps, np.empty(walls.shape) if out is None else out)
     flood = _flood(walls, prices)
-    flood.run(np.ascontiguousarray(cells), diagonal, _as_float(limit))
+    flood.run(cells, diagonal, limit)
     if cell := flood.first_beyond(_MOST_INT32 if whole else _MOST_FLOAT):
         room = "int32; pass float costs" if whole else "float64; scale the costs down"
         raise MazeError(f"the distance at {cell} does not fit in {room}, or set a limit")
-    dtype = np.int32 if whole else np.float64
-    field: NDArray[Any] = out if out is not None and can_fill(out, dtype) else np.empty(walls.shape, dtype)
+    field = field_for(out, walls.shape, np.int32 if whole else np.float64)
     flood.field(field)
     return deliver(field, out)
 
@@ -92,13 +91,6 @@ def is_all_corridors(maze: MazeLike, walls: WallBytes) -> bool:
 
 def _is_whole(prices: NDArray[Any] | None, diagonal: bool) -> bool:
     return not diagonal and prices is not None and prices.dtype.kind != "f"
-
-
-def _as_float(limit: float | None) -> float:
-    try:
-        return math.inf if limit is None else float(limit)
-    except OverflowError:
-        return math.inf
 
 
 def _flood(walls: WallBytes, prices: NDArray[Any] | None) -> Flood:

@@ -43,19 +43,20 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
     sizes, firsts = tuned.regions.Regions(walls).measure()
     if not len(sizes):
         raise EndpointError("the maze has no open cell")
-    one = _farthest_from(walls, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
-    other = _farthest_from(walls, one)
+    one = farthest_from(walls, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
+    other = farthest_from(walls, one)
     return min(one, other), max(one, other)
 
 
-def _farthest_from(walls: WallBytes, cell: Cell) -> Cell:
+def farthest_from(walls: WallBytes, cell: Cell) -> Cell:
+    """The first in reading order of the cells that are the most steps from `cell`."""
     row, col = divmod(_first_largest(distances(walls, cell).ravel()), walls.shape[1])
     return row, col
 
 
 def _first_largest(values: NDArray[np.int32]) -> int:
     """`argmax`, in pieces between which Ctrl-C can arrive."""
-    return max((int(part.start + values[part].argmax()) for part in blocks(values)), key=values.item)
+    return max((int(part[0].start + values[part].argmax()) for part in blocks(values)), key=values.item)
 
 
 def nearest_source(maze: MazeLike, sources: ArrayLike) -> NDArray[np.int32]:

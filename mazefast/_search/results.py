@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import blocks
+from .._checks import blocks, first_in
 from .._errors import MazeError
 from .._types import Cell
 
@@ -27,9 +27,14 @@ def check_out(out: Any, shape: tuple[int, ...], dtypes: tuple[str, ...], *inputs
         raise MazeError("out shares memory with an input, which would be overwritten")
 
 
-def can_fill(out: NDArray[Any] | None, dtype: type) -> bool:
+def can_fill(out: NDArray[Any], dtype: type) -> bool:
     """Whether a kernel that writes `dtype` can write straight into `out`."""
-    return out is not None and out.dtype == dtype and out.flags.c_contiguous and out.flags.aligned
+    return out.dtype == dtype and out.flags.c_contiguous and out.flags.aligned
+
+
+def field_for(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
+    """The array for a kernel to write `dtype` to, and for `deliver` to hand over."""
+    return out if out is not None and can_fill(out, dtype) else np.empty(shape, dtype)
 
 
 def deliver(field: NDArray[Any], out: NDArray[Any] | None, first: int = 0) -> NDArray[Any]:
@@ -43,8 +48,8 @@ def deliver(field: NDArray[Any], out: NDArray[Any] | None, first: int = 0) -> ND
         most = np.iinfo(out.dtype).max if out.dtype.kind == "i" else float(np.finfo(out.dtype).max)
         for part in blocks(field):
             if (highest := field[part].max()) > most:
-                top, *rest = np.argwhere(field[part] == highest)[0].tolist()
-                place = (first + part.start + top, *rest)
+                top, *rest = first_in(part, field[part] == highest)
+                place = (first + top, *rest)
                 raise MazeError(f"the distance {highest} at {place} does not fit in out, which is {out.dtype.name}")
     for part in blocks(field):
         out[part] = field[part]
@@ -72,12 +77,13 @@ def _closest_in(window: NDArray[Any], row: int, col: int) -> tuple[int, float, i
     """(Manhattan distance, value, row, col) of the window's best cell. In each row, only two cells can be it."""
     found = []
     for part in blocks(window):
-        top, reached = part.start, window[part] >= 0
-        for side, sign in ((reached[:, col::-1], -1), (reached[:, col:], 1)):
+        top, left, reached = part[0].start, part[1].start, window[part] >= 0
+        middle = min(max(col - left, 0), reached.shape[1] - 1)
+        for side, sign in ((reached[:, middle::-1], -1), (reached[:, middle:], 1)):
             lines = np.flatnonzero(side.any(axis=1))
             if len(lines):
-                across = side.argmax(axis=1)[lines]
-                gaps, cols = abs(top + lines - row) + across, col + sign * across
+                cols = left + middle + sign * side.argmax(axis=1)[lines]
+                gaps = abs(top + lines - row) + abs(cols - col)
                 values = window[top + lines, cols]
                 best = np.lexsort((values, gaps))[0]
                 found.append((int(gaps[best]), values[best].item(), top + int(lines[best]), int(cols[best])))

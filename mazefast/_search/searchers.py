@@ -11,15 +11,14 @@ if TYPE_CHECKING:
 
 
 def borrow(maze: MazeLike, walls: WallBytes) -> "Searcher":
-    searcher: Searcher
     if isinstance(maze, Maze):
         try:
-            searcher = maze._forms["searchers"].pop()
-            return searcher
+            idle: Searcher = maze._forms["searchers"].pop()
+            return idle
         except LookupError:
             pass
-    searcher = tuned.search.Searcher(walls)
-    return searcher
+    fresh: Searcher = tuned.search.Searcher(walls)
+    return fresh
 
 
 def give_back(maze: MazeLike, searcher: "Searcher") -> None:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import MAX_CELLS, cell_inside, check_size, flag, open_cells
+from .._checks import MAX_CELLS, blocks, cell_inside, check_size, flag, open_cells
 from .._errors import MazeError
 from .._maze import MazeLike, endpoint, walls_of
 from .._native.backtrack import down_field
 from .._route import Route
 from .._types import Cell, CellLike, WallBytes
-from .results import STEP_TYPES, can_fill, check_out, closest_reached, deliver
+from .results import STEP_TYPES, can_fill, check_out, closest_reached, deliver, field_for
 from .searchers import borrow, give_back
 
 _USE_SOLVE = "backtrack takes a plain field from distances; with diagonal or costs, use solve"
@@ -84,19 +84,27 @@ def distances(
     """
     walls = walls_of(maze)
     cells = open_cells(endpoint(maze, walls, None, "start") if sources is None else sources, walls, "source")
-    if limit is not None and (isinstance(limit, bool) or not isinstance(limit, Real) or not limit >= 0):
-        raise MazeError(f"limit must be a number of at least 0, not {limit!r}")
+    limit = math.inf if limit is None else _checked_limit(limit)
     if flag(diagonal, "diagonal") or costs is not None:
         from .priced import priced_field
 
         return priced_field(maze, walls, cells, limit=limit, diagonal=bool(diagonal), costs=costs, out=out)
     if out is not None:
         check_out(out, walls.shape, STEP_TYPES, maze, sources)
-    field = out if out is not None and can_fill(out, np.int32) else np.empty(walls.shape, np.int32)
+    field = field_for(out, walls.shape, np.int32)
     searcher = borrow(maze, walls)
-    searcher.field(cells, MAX_CELLS if limit is None or limit == math.inf else min(int(limit), MAX_CELLS), field)
+    searcher.field(cells, int(limit) if limit < MAX_CELLS else MAX_CELLS, field)
     give_back(maze, searcher)
     return deliver(field, out)
+
+
+def _checked_limit(limit: float) -> float:
+    if isinstance(limit, bool) or not isinstance(limit, Real) or not limit >= 0:
+        raise MazeError(f"limit must be a number of at least 0, not {limit!r}")
+    try:
+        return float(limit)
+    except OverflowError:
+        return math.inf
 
 
 def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
@@ -131,6 +139,9 @@ def _step_counts(field: ArrayLike) -> NDArray[np.int32]:
     if array.ndim != 2 or array.dtype.kind not in "iu":
         raise MazeError(f"a {array.ndim}-D array of {array.dtype} is not a field of step counts: {_USE_SOLVE}")
     check_size(*array.shape)
-    if not np.can_cast(array.dtype, np.int32):
-        array = array.clip(-2 if array.dtype.kind == "i" else 0, MAX_CELLS)  # so that nothing wraps into a count
-    return np.require(array, np.int32, "CA")
+    if can_fill(array, np.int32):
+        return array
+    counts, fits = np.empty(array.shape, np.int32), np.can_cast(array.dtype, np.int32)
+    for part in blocks(array):  # clipped, so that nothing wraps into a count
+        counts[part] = array[part] if fits else array[part].clip(-2 if array.dtype.kind == "i" else 0, MAX_CELLS)
+    return counts

@@ -117,3 +117,9 @@ def test_a_table_that_does_not_fit_names_its_place():
     sources = [(0, 20_000)] * 9 + [(0, 0)]
     with pytest.raises(MazeError, match=r"39999 at \(9, 0, 39999\) does not fit"):
         distance_tables(np.zeros((1, 40_000)), sources, out=np.empty((10, 1, 40_000), np.int16))
+
+
+def test_paths_are_sent_to_solve_files(tmp_path):
+    for paths in (["a.map", "b.map"], iter([tmp_path / "a.map"])):
+        with pytest.raises(MazeError, match="solve_files"):
+            solve_many(paths)

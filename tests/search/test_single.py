@@ -130,6 +130,22 @@ def test_ways_to_give_sources():
 
 
 @pytest.mark.parametrize(
+    ("sources", "cause"),
+    [
+        ([(0, 0), (0, 10**30)], "item 1: source"),
+        ([(0, 0), (2**63, 0)], "item 1: source"),
+        ([(0, 0), (np.inf, 0)], r"item 1: source .* \(inf, 0"),
+        ([(0, 0), (0, 0), (None, 0)], r"item 2: source .* \(None, 0\)"),
+        ({(0, 0), (2, 4)}, "a list .* not set"),
+        (np.eye(3, 5, dtype=np.uint8), "mask of sources must be an array of bool, not of uint8"),
+    ],
+)
+def test_an_error_names_what_is_wrong_with_the_sources(sources, cause):
+    with pytest.raises(EndpointError, match=cause):
+        distances(WINDING, sources)
+
+
+@pytest.mark.parametrize(
     ("limit", "expected"),
     [(0, [0, -1, -1, -1]), (2, [0, 1, 2, -1]), (2.5, [0, 1, 2, -1]), (np.inf, [0, 1, 2, 3]), (10**400, [0, 1, 2, 3])],
     ids=str,
