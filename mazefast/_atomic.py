@@ -21,7 +21,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         with open(path, "wb") as device:
             yield device
         return
-    target = os.path.realpath(path)
+    target = os.path.realpath(os.fsdecode(path))
     if os.path.exists(target) and not os.access(target, os.W_OK):  # a rename would not ask
         raise OSError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     draft = os.path.join(os.path.dirname(target), f".mazefast-{os.urandom(6).hex()}.tmp")

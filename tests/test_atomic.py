@@ -44,3 +44,9 @@ def test_a_write_protected_file_is_kept(tmp_path, monkeypatch):
     with pytest.raises(PermissionError, match="maze.map"), replacing(path):
         pass
     assert path.read_bytes() == b"old"
+
+
+def test_a_name_may_be_bytes(tmp_path):
+    with replacing(os.fsencode(tmp_path / "maze.map")) as file:
+        file.write(b"new")
+    assert (tmp_path / "maze.map").read_bytes() == b"new"
