@@ -15,7 +15,9 @@ import atheris
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = Path(os.environ.get("MAZEFAST_FUZZ_DIR", ROOT / "build" / "fuzz"))
-sys.path[:0] = [str(WORK / "instrumented"), str(ROOT)]  # instrument.py's copy of the package, if there is one
+sys.path.insert(0, str(ROOT))
+if "asan_with_fuzzer" in os.environ.get("LD_PRELOAD", ""):  # which instrument.py's copy of the package needs
+    sys.path.insert(0, str(WORK / "instrumented"))
 
 with atheris.instrument_imports(include=["mazefast"]):
     import mazefast
