@@ -39,7 +39,9 @@ cdef inline const uint16_t *edge_of(const Tile *tile, int side) noexcept nogil:
         return tile.cells
     if side == DOWN:
         return tile.cells + AREA - SIDE
-    return &tile.left[0] if side == LEFT else &tile.right[0]
+    if side == LEFT:
+        return tile.left
+    return tile.right
 
 
 cdef inline Lanes entered(Lanes cells, Lanes neighbours) noexcept nogil:
