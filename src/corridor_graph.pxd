@@ -14,7 +14,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from interrupt cimport Pace, spend
+from interrupt cimport WORK_BUDGET, Pace, spend
 from intrinsics cimport equal_bits
 from terms cimport DOWN, LEFT, RIGHT, UP, Cell, Grid, is_open, moved
 
@@ -58,7 +58,7 @@ cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col
             if not grid.walls[at]:
                 return False
             at += 2
-        spend(pace, grid.cols // 16)
+        spend(pace, grid.cols // 16 + 1)
     return True
 
 
@@ -76,7 +76,7 @@ cdef inline int find_layout(const Grid *grid, Layout *layout, Pace *pace) except
     cdef Py_ssize_t pitch, rows
     cdef int offsets, first_row, first_col, spur
     layout[0] = cell_layout(grid)
-    if min(grid.rows, grid.cols) < 5:
+    if min(grid.rows, grid.cols) < 5 or grid.cols > 4 * WORK_BUDGET:  # Ctrl-C waits for a whole row
         return 0
     for offsets in range(4):
         first_row, first_col, spur = offsets >> 1, offsets & 1, NO_SPUR

@@ -52,6 +52,7 @@ ctypedef struct CorridorSearch:
     uint64_t *head
     uint64_t *tail
     int64_t limit
+    Py_ssize_t crowd  # the fewest waiting entries at which they are popped in groups
     Py_ssize_t goals[2]  # the goal's node, or the two rooms of a door
     Cell start  # or in place of the spur, its door
     Cell goal
@@ -102,6 +103,7 @@ cdef inline int open_corridors(
             search.layout = layout[0]
             make_table(search)
         search.grid, search.layout, search.logged = grid[0], layout[0], False
+        search.crowd = GROUP if min(grid.rows, grid.cols) >= 32 else 4 * GROUP  # a strip is more predictable
         make_nodes(grid, layout, search.exits, pace)
         search.made = True
     if search.logged:
@@ -226,7 +228,7 @@ cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *fiel
     cdef const Children *children[GROUP]
     cdef Py_ssize_t pitch = search.layout.pitch
     cdef int i
-    while head < end and head + GROUP <= tail and distance_of(head[GROUP - 1]) <= search.limit:
+    while head < end and head + search.crowd <= tail and distance_of(head[GROUP - 1]) <= search.limit:
         for i in range(GROUP):
             children[i] = &search.children[visit(search, marks, head[i], field, has_field)]
             prefetch(marks + (head[i] & FIELD_MASK) + 2 * pitch)
@@ -265,7 +267,7 @@ cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *fiel
         tail = push_if(search, tail, entry, exits & EXIT_RIGHT, EXIT_RIGHT)
         tail = push_if(search, tail, entry, exits & (EXIT_UP | TURN_UP), EXIT_UP)
         tail = push_if(search, tail, entry, exits & (EXIT_DOWN | TURN_DOWN), EXIT_DOWN)
-        if head + GROUP <= tail:
+        if head + search.crowd <= tail:
             break
     search.head, search.tail = head, tail
 

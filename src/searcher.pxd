@@ -1,8 +1,8 @@
 # The plain search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
 #
-# A single line needs neither, and nor does a route that can make a beeline. A lattice maze or a thin grid goes to the
-# corridor kernel. Anything else goes to the tile kernel first, which gives up early where the ground is all narrow
-# turns; the corridor kernel then starts afresh.
+# A single line needs neither, and nor does a route that can make a beeline. A lattice maze, a thin grid or a maze of
+# two-cell corridors goes to the corridor kernel. Anything else goes to the tile kernel first, which gives up early
+# where the ground is all narrow turns; the corridor kernel then starts afresh.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
@@ -12,11 +12,12 @@ from corridor_graph cimport Layout, cell_layout, find_layout
 from corridor_search cimport (
     CorridorSearch, close_corridors, corridor_field, corridor_moves, corridor_steps, open_corridors,
 )
+from ground cimport is_two_wide
 from interrupt cimport Pace
 from line_search cimport is_line, line_field
 from terms cimport FAILED, GAVE_UP, NO_ROUTE, Cell, Grid
 from tile cimport AREA
-from tile_search cimport TileSearch, close_tiles, open_tiles, tile_field, tile_moves, tile_steps
+from tile_search cimport TileSearch, close_tiles, drop_slots, open_tiles, tile_field, tile_moves, tile_steps
 
 
 # Tests force each of these. Every one gives the same answers.
@@ -62,7 +63,7 @@ cdef inline int survey(Search *search) except -1 nogil:
     if search.kernel != CORRIDORS_BY_CELL:
         find_layout(grid, &search.layout, &search.pace)
     if search.kernel == AUTOMATIC:
-        search.tiles_first = search.layout.stride == 1 and min(grid.rows, grid.cols) >= 8
+        search.tiles_first = search.layout.stride == 1 and min(grid.rows, grid.cols) >= 12 and not is_two_wide(grid)
     else:
         search.tiles_first = search.kernel == TILES or search.kernel == TILES_THEN_CORRIDORS
     search.surveyed = True
@@ -82,6 +83,12 @@ cdef inline int tiles_go_first(Search *search) except -1 nogil:
     return search.tiles_first
 
 
+cdef inline int hand_to_corridors(Search *search) except -1 nogil:
+    """Free the tiles first, which keeps a search within 8 bytes a cell."""
+    drop_slots(&search.tiles)
+    return open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
+
+
 cdef inline int search_field(
     Search *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field
 ) except -1 nogil:
@@ -89,7 +96,7 @@ cdef inline int search_field(
         return line_field(&search.grid, sources, count, limit, field, &search.pace)
     if tiles_go_first(search) and tile_field(&search.tiles, sources, count, limit, field, &search.pace) != GAVE_UP:
         return 0
-    open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
+    hand_to_corridors(search)
     return corridor_field(&search.corridors, sources, count, limit, field, &search.pace)
 
 
@@ -107,7 +114,7 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
     search.found_by = CORRIDORS if steps == GAVE_UP else TILES
     if search.found_by == TILES:
         return steps
-    open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
+    hand_to_corridors(search)
     return corridor_steps(&search.corridors, start, goal, &search.pace)
 
 
@@ -116,7 +123,8 @@ cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) exce
     if steps <= 0:
         return 0
     if search.found_by == AUTOMATIC:
-        beeline(&search.grid, search.start, search.goal, moves, &search.pace)
+        if beeline(&search.grid, search.start, search.goal, moves, &search.pace) == GAVE_UP:
+            memset(moves, 0, steps)  # another thread has changed the walls
         return 0
     if search.found_by == TILES:
         return tile_moves(&search.tiles, steps, moves, &search.pace)

@@ -12,7 +12,7 @@
 # A wall is 0xFFFF and additions saturate, so nothing flows out of a wall. Read as signed, a wall is -1 and every
 # other value is at least 1, so `signed_min(value, 1)` is the price of entering a cell, and nothing flows in.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from intrinsics cimport (
@@ -161,3 +161,13 @@ cdef inline void write_row(const uint16_t *cells, uint16_t zero, int32_t *field)
     cdef Lanes values = lanes_load(cells)
     cdef Lanes unreached = lanes_equal(lanes_or(values, lanes_of(WALL ^ FAR)), lanes_of(WALL))
     lanes_store_wide(field, lanes_or(lanes_excess(values, lanes_of(zero)), unreached))
+
+
+cdef inline void add_row(const uint16_t *cells, int count, uint32_t offset, int32_t *field) noexcept nogil:
+    """Write each value plus `offset`, and leave the field alone at a wall or an unreached cell."""
+    cdef uint32_t value, reached
+    cdef int col
+    for col in range(count):
+        value = cells[col]
+        reached = -(value < FAR)
+        field[col] = (value + offset) & reached | field[col] & ~reached

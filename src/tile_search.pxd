@@ -24,10 +24,11 @@ from intrinsics cimport (
 )
 from memory cimport allocate_big, allocate_zeros, release
 from terms cimport (
-    DOWN, FAILED, GAVE_UP, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, col_change, moved, row_change,
+    DOWN, FAILED, GAVE_UP, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, col_change, fill_unreached, moved,
+    row_change,
 )
 from tile cimport (
-    AREA, FAR, SIDE, WALL, Tile, edge_of, entered, fill_tile, prefetch_walls, read_walls, settle, write_row,
+    AREA, FAR, SIDE, WALL, Tile, add_row, edge_of, entered, fill_tile, prefetch_walls, read_walls, settle, write_row,
 )
 from tile_queue cimport Link, TileQueue, detach, offer, start_queue, take
 
@@ -81,15 +82,15 @@ cdef inline int open_tiles(TileSearch *search, const Grid *grid) except -1 nogil
     search.pitch = cols + 1  # one border column serves both sides
     if search.slot_at == NULL:
         search.slot_at = <int32_t *> allocate_zeros((rows + 2) * search.pitch * sizeof(int32_t))
+        for i in range(search.pitch):
+            search.slot_at[i] = search.slot_at[(rows + 1) * search.pitch + i] = OUTSIDE
+        for i in range(rows + 1):
+            search.slot_at[i * search.pitch] = OUTSIDE
     search.block = allocate_big((FIRST_SLOT + rows * cols) * sizeof(Slot) + 64)
     search.slots = <Slot *> (<char *> search.block + (-<uintptr_t> search.block & 63))
     search.used = FIRST_SLOT
     fill_tile(&search.slots[UNCLAIMED].tile, FAR)
     fill_tile(&search.slots[OUTSIDE].tile, WALL)
-    for i in range(search.pitch):
-        search.slot_at[i] = search.slot_at[(rows + 1) * search.pitch + i] = OUTSIDE
-    for i in range(rows + 1):
-        search.slot_at[i * search.pitch] = OUTSIDE
     return 0
 
 
@@ -101,6 +102,22 @@ cdef inline void close_tiles(TileSearch *search) noexcept nogil:
 
 cdef inline int32_t *slot_number(const TileSearch *search, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     return search.slot_at + (row + 1) * search.pitch + col + 1
+
+
+cdef inline void unclaim_slots(TileSearch *search) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(FIRST_SLOT, search.used):
+        slot_number(search, search.slots[i].row, search.slots[i].col)[0] = UNCLAIMED
+    search.used = FIRST_SLOT
+
+
+cdef inline void drop_slots(TileSearch *search) noexcept nogil:
+    """Free all but the small table, until the next `open_tiles`."""
+    if search.slots != NULL:
+        unclaim_slots(search)
+        release(search.block)
+        release(search.own_field)
+        search.block, search.slots, search.own_field = NULL, NULL, NULL
 
 
 cdef inline uint16_t *value_at(const TileSearch *search, Cell cell) noexcept nogil:
@@ -233,17 +250,20 @@ cdef inline int write_round(TileSearch *search, Pace *pace) except -1 nogil:
     """Add this round's values to the field."""
     cdef Slot *slot = search.round
     cdef int32_t *target
-    cdef Py_ssize_t top, left, row, col
-    cdef uint16_t value
+    cdef Py_ssize_t top, left, row
     if not search.written:
-        return write_all(search, pace)
+        if search.used * 16 > search.grid.rows * search.grid.cols // AREA:
+            return write_all(search, pace)
+        fill_unreached(search.field, search.grid.rows * search.grid.cols, pace)
+        search.written = True
     while slot != search.slots:
         top, left = SIDE * <Py_ssize_t> slot.row, SIDE * <Py_ssize_t> slot.col
         for row in range(min(<Py_ssize_t> SIDE, search.grid.rows - top)):
             target = search.field + (top + row) * search.grid.cols + left
-            for col in range(min(<Py_ssize_t> SIDE, search.grid.cols - left)):
-                value = slot.tile.cells[SIDE * row + col]
-                target[col] = <int32_t> (<unsigned int> search.offset + value) if value < FAR else target[col]
+            if left + SIDE <= search.grid.cols:  # a constant count, for the compiler to vectorise
+                add_row(slot.tile.cells + SIDE * row, SIDE, search.offset, target)
+            else:
+                add_row(slot.tile.cells + SIDE * row, search.grid.cols - left, search.offset, target)
         slot = slot.next_in_round
         spend(pace, AREA)
     return 0
@@ -289,9 +309,7 @@ cdef inline int flood(
     """Search from the sources. The last round's values stay in the tiles."""
     cdef Py_ssize_t i
     cdef Slot *slot
-    for i in range(FIRST_SLOT, search.used):
-        slot_number(search, search.slots[i].row, search.slots[i].col)[0] = UNCLAIMED
-    search.used = FIRST_SLOT
+    unclaim_slots(search)
     search.written = False
     start_queue(&search.queue)
     cdef uint16_t first = start_round(search, 0, limit)

@@ -28,7 +28,7 @@ def open_cells(walls):
 
 @st.composite
 def lattices(draw, rows=24, cols=24):
-    """Random walls in which every pillar is solid but maybe the last cell, with the pillars on any of the four offsets."""
+    """Random walls with solid pillars, but maybe for the last cell, on any of the four offsets."""
     walls = draw(grids(rows, cols))
     walls[draw(st.integers(0, 1)) :: 2, draw(st.integers(0, 1)) :: 2] = True
     walls[-1, -1] &= draw(st.booleans())

@@ -76,6 +76,12 @@ def large_case(name):
     elif name.startswith("serpentine"):  # three rounds of the tile kernel
         walls, start = serpentine(601, 400, int(name[-1])), (0, 0)
         goal = tuple(np.argwhere(~walls)[-1].tolist())
+    elif name == "two wide":
+        widths = np.resize([2, 1], 81)
+        walls, start, goal = generate((81, 81), seed=1).walls.repeat(widths, 0).repeat(widths, 1), (0, 0), (121, 121)
+    elif name == "pocket":  # the flood touches few of the tiles
+        walls, start, goal = np.zeros((200, 200), bool), (199, 199), (190, 195)
+        walls[180] = walls[:, 185] = True
     else:
         maze = generate((161, 161), name, seed=1, **({"loops": 0.2} if name == "kruskal" else {}))
         walls, start, goal = maze.walls, maze.start, maze.goal
@@ -83,7 +89,19 @@ def large_case(name):
 
 
 @pytest.mark.parametrize(
-    "name", [*AWKWARD, "backtracker", "kruskal", "random", "rooms", "caves", "serpentine 1", "serpentine 2"]
+    "name",
+    [
+        *AWKWARD,
+        "backtracker",
+        "kruskal",
+        "random",
+        "rooms",
+        "caves",
+        "two wide",
+        "pocket",
+        "serpentine 1",
+        "serpentine 2",
+    ],
 )
 def test_large_and_awkward_grids(name):
     walls, start, goal, field = large_case(name)

@@ -1,5 +1,6 @@
 """The arguments and results of `solve`, `distances` and `backtrack`."""
 
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mazefast import EndpointError, Maze, MazeError, backtrack, distances, generate, solve
+from mazefast._bench.awkward import AWKWARD
 from tests import oracle
 from tests.grids import drawn, grids, open_cells, serpentine
 
@@ -256,3 +258,13 @@ def test_one_maze_serves_many_threads(algorithm):
 
 def test_one_long_corridor():
     assert solve(serpentine(4001, 4001)).steps == 2001 * 4000 + 4000
+
+
+@pytest.mark.parametrize("name", [name for name in AWKWARD if not name.startswith("one-")])
+def test_a_field_takes_at_most_8_bytes_a_cell(name):
+    walls, start, _ = AWKWARD[name](257)
+    tracemalloc.start()
+    distances(walls, start)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= 8 * walls.size
