@@ -6,8 +6,8 @@
 'DRRU'
 """
 
+import typing as _typing
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from ._errors import EndpointError, FormatError, MazeError
 from ._maze import Maze
@@ -39,7 +39,7 @@ _HOMES = {
     "run_scenarios": "_scenarios",
 }
 
-if _TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from ._batch import FileResult, solve_files
     from ._formats import load, save
     from ._generators import generate, generate_many, maze_from_route, random_route

@@ -128,11 +128,17 @@ def endpoint(maze: MazeLike, walls: WallBytes, given: CellLike | None, name: str
         own = maze._start if name == "start" else maze._goal
         if own is not None:
             return own
-        corner = _corner(walls, name)
-        cause = f" (the corner {corner} is a wall)" if walls.item(corner) else ""
-        raise EndpointError(f"the maze has no {name}{cause}")
+        raise EndpointError(lacking(maze, name))
     cell = _corner(walls, name) if given is None else given
     return cell_inside(cell, walls.shape, name) if on_wall else open_cell(cell, walls, name)
+
+
+def lacking(maze: Maze, *names: str) -> str:
+    """Says that the maze has no "start", no "goal" or neither, and why, as far as its file or its corners tell."""
+    causes = [maze._forms[f"no {name}"] for name in names if f"no {name}" in maze._forms]
+    corners = [_corner(maze._bytes, name) for name in names]
+    causes += [f"the corner {corner} is a wall" for corner in corners if maze._bytes.item(corner)]
+    return f"the maze has no {' and no '.join(names)}" + (f" ({causes[0]})" if causes else "")
 
 
 def _corner(walls: WallBytes, name: str) -> Cell:

@@ -26,7 +26,7 @@ def in_utf8(text: str) -> str:
         return text.encode("utf-8", "backslashreplace").decode()
 
 
-def _csv_text(text: str, guard: str) -> str:
+def csv_text(text: str, guard: str) -> str:
     text = in_utf8(text)
     if text.lstrip(" ").startswith(_FORMULA):
         text = guard + text
@@ -35,7 +35,7 @@ def _csv_text(text: str, guard: str) -> str:
 
 def _csv_row(result: FileResult) -> bytes:
     # Behind ./ a path is text to a spreadsheet, and still names its file.
-    path, message = _csv_text(result.path, os.curdir + os.sep), result.message and _csv_text(result.message, "'")
+    path, message = csv_text(result.path, os.curdir + os.sep), result.message and csv_text(result.message, "'")
     *facts, seconds = _facts(result)
     middle = ",".join(["" if fact is None else str(fact) for fact in facts])
     return f"{path},{middle},{seconds:.6f},{message}\n".encode()

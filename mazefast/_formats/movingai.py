@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .._maze import Maze
 from .._native import tuned
-from .endpoints import assemble
+from .endpoints import Unknown, assemble
 from .glyphs import lay_out, select
 from .request import Request
 from .spelling import spell_rows
@@ -34,7 +34,8 @@ def read(text: bytes, request: Request) -> Maze:
         _refuse_strays(text, start, end, blanks=False)
     listed = "".join(request.wall or ()).replace(",", "").encode()
     walls = listed if listed and not listed.translate(None, OPEN + WALLS) else WALLS
-    return assemble(select(grid, bytes(byte for byte in found if byte in walls)))
+    unmarked = Unknown("a Moving AI map marks none")
+    return assemble(select(grid, bytes(byte for byte in found if byte in walls)), unmarked, unmarked)
 
 
 def _header(text: bytes, request: Request) -> tuple[int, int, int]:

@@ -11,7 +11,7 @@ from .._errors import FormatError
 from .._maze import Maze
 from .._types import PathLike
 from . import pixels
-from .endpoints import assemble
+from .endpoints import Unknown, assemble
 from .glyphs import select
 from .request import Request
 from .source import fetch
@@ -52,7 +52,8 @@ def read(text: bytes, request: Request) -> Maze:
     levels = np.arange(256)
     occupancy = (levels if negate else 255 - levels) / 255
     walls = select(grey, bytes(levels[occupancy >= free_below].tolist()))
-    return assemble(walls if unknown is None else walls | unknown)
+    unmarked = Unknown("a ROS map marks none")
+    return assemble(walls if unknown is None else walls | unknown, unmarked, unmarked)
 
 
 def _settings(text: bytes) -> dict[Any, Any]:

@@ -2,7 +2,7 @@
 
 from .._checks import open_cell
 from .._errors import EndpointError
-from .._maze import Maze
+from .._maze import Maze, lacking
 from .._types import Cell
 
 
@@ -23,9 +23,5 @@ def wanted_endpoints(
 
 def missing_endpoints(maze: Maze, start: Cell | None, goal: Cell | None) -> EndpointError:
     """The error for a search that lacks one endpoint or both. It says how to supply them."""
-    ends = ("start", start, (0, 0)), ("goal", goal, (maze.shape[0] - 1, maze.shape[1] - 1))
-    corners = {name: corner for name, cell, corner in ends if cell is None}
-    cause = next((f" (the corner {corner} is a wall)" for corner in corners.values() if maze.walls[corner]), "")
-    return EndpointError(
-        f"the maze has no {' and no '.join(corners)}{cause}; give --start R,C and --goal R,C, or --farthest"
-    )
+    names = [name for name, cell in (("start", start), ("goal", goal)) if cell is None]
+    return EndpointError(f"{lacking(maze, *names)}; give --start R,C and --goal R,C, or --farthest")
