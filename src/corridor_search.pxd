@@ -1,4 +1,4 @@
-# The corridor kernel, for mazes: a breadth-first queue with no branch that depends on the walls.
+# The corridor kernel, for mazes: a breadth-first queue whose main loop has no branch that depends on the walls.
 #
 # A textbook search loses its time to mispredicted branches, about one a cell. Here a queue entry is one word,
 #
@@ -8,8 +8,8 @@
 # table that holds what to add to the entry for each child. All three are stored, and the tail moves on by the row's
 # count. A node that was visited before picks the empty row.
 #
-# A visited node holds its distance modulo 64. Neighbours differ by at most 2, so that is enough to backtrack, and a
-# route needs no field.
+# On the way to a goal, a visited node holds its distance modulo 64. Neighbours differ by at most 2, so that is enough
+# to backtrack, and a route needs no field.
 
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
@@ -21,9 +21,7 @@ from corridor_graph cimport (
 from interrupt cimport WORK_BUDGET, Pace, spend
 from intrinsics cimport add_to_four, prefetch
 from memory cimport allocate_big, release, resize
-from terms cimport (
-    DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached,
-)
+from terms cimport DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached
 
 
 cdef enum:

@@ -166,9 +166,10 @@ def distance_tables(
     tables = np.empty(shape, np.int32) if out is None else out
     check_out(tables, shape, STEP_TYPES, maze, sources)
     least = max(1, _TASK_CELLS // walls.size)
+    kept = maze if isinstance(maze, Maze) else Maze(walls)  # so that the tasks share their scratch space
 
     def work(begin: int, end: int) -> None:
-        searcher = borrow(maze, walls)
+        searcher = borrow(kept, kept._bytes)
         if can_fill(tables, np.int32):
             searcher.tables(cells[begin:end], tables[begin:end])
         else:
@@ -178,7 +179,7 @@ def distance_tables(
                 fields = spare[: part.stop - first]
                 searcher.tables(cells[part], fields)
                 deliver(fields, tables[part], first)
-        give_back(maze, searcher)
+        give_back(kept, searcher)
 
     map_ranges(work, len(cells), threads, least=least)
     return tables
