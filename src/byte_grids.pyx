@@ -13,7 +13,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
 from interrupt cimport Pace, spend
-from intrinsics cimport count_bits, equal_bits, lowest_bit
+from intrinsics cimport count_bits, equal_bits, lowest_bit, pick_bytes
 
 
 cdef enum:
@@ -36,6 +36,11 @@ ctypedef struct Characters:
 ctypedef struct Tally:
     Py_ssize_t[256] counts
     Py_ssize_t[256] firsts
+
+# For each byte, the places of its set bits and then of the others.
+cdef uint8_t[256][8] BIT_PLACES = [
+    [bit for value in (1, 0) for bit in range(8) if byte >> bit & 1 == value] for byte in range(256)
+]
 
 
 cdef inline Line line_at(const uint8_t *text, Py_ssize_t size) noexcept nogil:
@@ -207,28 +212,32 @@ cdef inline int code_of(Characters *known, uint32_t character) noexcept nogil:
     return known.slots[slot]
 
 
-cdef inline Py_ssize_t narrow_block(const uint8_t *text, uint32_t character, uint8_t code, uint8_t *out,
-                                    Py_ssize_t *written) noexcept nogil:
-    """Narrows up to a block of ASCII and one three-byte character, such as a full block. Returns the bytes taken."""
+cdef inline Py_ssize_t narrow_run(const uint8_t *text, Py_ssize_t size, uint32_t character, uint8_t code, uint8_t *out,
+                                  Py_ssize_t *written) noexcept nogil:
+    """Narrows ASCII and one three-byte character, such as a full block, up to any other. Returns the bytes taken."""
     cdef uint8_t[BLOCK] narrowed
-    cdef int i, count
-    for i in range(BLOCK):
-        narrowed[i] = code if text[i] >= 128 else text[i]
-    cdef uint64_t leads = equal_bits(text, character & 255)
-    leads &= equal_bits(text, character >> 8 & 255) >> 1 & equal_bits(text, character >> 16) >> 2
-    cdef uint64_t tails = leads << 1 | leads << 2
-    cdef uint64_t others = equal_bits(narrowed, code) & ~(leads | tails)  # or the same, cut off by the block's end
-    cdef uint64_t kept = ~tails & ((others & (~others + 1)) - 1)
-    out += written[0]
-    count = count_bits(kept)
-    written[0] += count
-    while count > 0:
-        for i in range(8):  # past the last, this writes scraps that the next block overwrites
-            out[i] = narrowed[lowest_bit(kept | <uint64_t>1 << 63)]
-            kept &= kept - 1
-        out += 8
-        count -= 8
-    return lowest_bit(others) if others else BLOCK
+    cdef uint64_t leads, tails, others, kept, carried = 0  # the tails that lie in the next block
+    cdef uint8_t *to = out + written[0]
+    cdef Py_ssize_t at = 0
+    cdef int i
+    while at + BLOCK + 2 <= size:
+        for i in range(BLOCK):
+            narrowed[i] = code if text[at + i] >= 128 else text[at + i]
+        leads = equal_bits(text + at, character & 255) & equal_bits(text + at + 1, character >> 8 & 255)
+        leads &= equal_bits(text + at + 2, character >> 16)
+        tails = leads << 1 | leads << 2 | carried
+        others = equal_bits(narrowed, code) & ~(leads | tails)
+        kept = ~tails & ((others & (~others + 1)) - 1)
+        for i in range(BLOCK // 8):  # past the last, this writes scraps that later characters overwrite
+            pick_bytes(to, &narrowed[8 * i], BIT_PLACES[kept & 255])
+            to += count_bits(kept & 255)
+            kept >>= 8
+        if others:
+            at, carried = at + lowest_bit(others), 0
+            break
+        at, carried = at + BLOCK, leads >> 63 | leads >> 62
+    written[0] = to - out
+    return at + count_bits(carried)
 
 
 def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
@@ -260,11 +269,10 @@ def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
                 code = code_of(&known, character)
             out[written] = code & 255
             written += 1
-            taken = BLOCK if character >> 23 == 1 and character & 0xF0 == 0xE0 and code >= 0 else 0
-            while taken >= BLOCK - 2 and at + BLOCK <= size:
-                taken = narrow_block(&text[at], character, code, &out[0], &written)
+            if character >> 23 == 1 and character & 0xF0 == 0xE0 and code >= 0:
+                taken = narrow_run(&text[0] + at, min(size - at, PIECE), character, code, &out[0], &written)
                 at += taken
-                spend(&pace, 16)
+                spend(&pace, taken // 4)
     if code < 0:
         return None
     return written, [int(known.sequences[code]).to_bytes(4, "little").rstrip(b"\0") for code in range(known.count)]

@@ -105,6 +105,16 @@ MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     return bits;
 }
 
+/* to[i] = from[order[i]], for eight bytes. Each of order is below 8. */
+MF_INLINE void pick_bytes(uint8_t *__restrict to, const uint8_t *from, const uint8_t *order) {
+#if defined(__AVX2__)
+    __m128i picked = _mm_shuffle_epi8(_mm_loadl_epi64((const __m128i *)from), _mm_loadl_epi64((const __m128i *)order));
+    _mm_storel_epi64((__m128i *)to, picked);
+#else
+    for (int i = 0; i < 8; i++) to[i] = from[order[i]];
+#endif
+}
+
 /* Lanes: 16 uint16 side by side. Each operation is given for AVX2, for each half in SSE2, and for each lane in C. */
 
 #if defined(__AVX2__)

@@ -15,6 +15,7 @@ cdef extern from "intrinsics.h" nogil:
     void store_word(void *target, uint64_t word) noexcept
     void add_to_four(uint64_t *target, const void *four_words, uint64_t word) noexcept
     uint64_t equal_bits(const uint8_t *sixty_four_bytes, uint8_t value) noexcept
+    void pick_bytes(uint8_t *target, const uint8_t *eight_bytes, const uint8_t *order) noexcept
 
     ctypedef struct Lanes:  # 16 uint16
         pass

@@ -14,7 +14,7 @@ BLANK = ord(" ")
 _OTHER_BLANKS = "\N{NO-BREAK SPACE}\N{EN SPACE}\N{EM SPACE}\N{FIGURE SPACE}\N{BRAILLE PATTERN BLANK}"
 
 
-def narrowed(body: bytes | memoryview) -> tuple[bytes, str]:
+def narrowed(body: bytes | memoryview) -> tuple[bytes | memoryview, str]:
     """UTF-8 as one byte a character, and the character that each byte stands for."""
     out = np.empty(len(body), np.uint8)
     result = tuned.byte_grids.narrow(body, out)
@@ -22,9 +22,9 @@ def narrowed(body: bytes | memoryview) -> tuple[bytes, str]:
         raise FormatError("the text has over 128 different characters beyond ASCII, so it is no maze")
     length, sequences = result
     alphabet = ASCII + "".join(sequence.decode(errors="replace")[-1] for sequence in sequences)
-    text = out[:length].tobytes()
+    text: bytes | memoryview = out[:length].data
     if blanks := bytes(code for code, character in enumerate(alphabet) if character in _OTHER_BLANKS):
-        text = text.translate(bytes.maketrans(blanks, b" " * len(blanks)))
+        text = bytes(text).translate(bytes.maketrans(blanks, b" " * len(blanks)))
     return text, alphabet
 
 
