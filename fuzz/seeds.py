@@ -27,6 +27,9 @@ SEEDS = {
             *(text.replace(" ", "S", 1).replace("  ", " E", 2) for text in DRAWN[::2]),
             "My maze\n3 5\n  #####\nSTART--> P.G#\n\t#####\n-----\n",
             spelled(np.pad(RING, 2), " ", "#"),
+            "maze = [['S', '#'],\n        [' ', 'G']]\n",
+            '["#S#", "# #", "#G#"]',
+            "o--o---o\n|S     |\no  o   o\n|  | G |\no--o---o\n",
         ]
     ),
     "movingai": as_bytes([test_maps.MAP, "type octile\r\nheight 5\r\nwidth 81\r\nmap\r\n" + spelled(WIDE, ".", "@")]),

@@ -30,7 +30,7 @@ def read(text: bytes, request: Request) -> Maze:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]]")
     start = opening.end()
     if OBJECT.match(text, start):
-        raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not an object")
+        raise error_at(text, start, "this is an object; keep only its list of rows, such as [[0, 1], [0, 0]]")
     square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
     outer = _OUTER.match(square, start, end)
     start = outer.end() if outer else start

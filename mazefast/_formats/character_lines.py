@@ -13,7 +13,7 @@ from .text import MOST_CAPTIONS, glance, lines_back, lines_from
 
 _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
-_FENCE = re.compile(r"```\w*\s*")
+_FENCE = re.compile(r"\s*(?:```\w*|/\*+|\*+/)\s*")
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))

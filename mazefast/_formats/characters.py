@@ -19,11 +19,13 @@ from .glyphs import ASCII, BLANK, Glyphs, lay_out, narrowed
 from .margin import find_outline
 from .marks import find_marks
 from .outline import FEW_GAPS, box_outline, whole
+from .quotes import LIST_START, row_offset, unquoted
 from .request import Request
 from .spelling import spell_rows
 from .text import SMALL, error_at, quoted, with_plain_line_ends
 
 _WALL_BYTES = bytes(byte == ord("#") for byte in range(256))
+_SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")
 CHARACTERS_A_CELL = 8  # the most that a drawing takes
 
 
@@ -72,6 +74,12 @@ class Page:
                 raise self.undecodable()
             if not character.isprintable() and character not in "\t\r\N{IDEOGRAPHIC SPACE}":
                 raise self.error(character, f"{quoted(character)} cannot be part of a maze")
+        if any(c in counts for c in "[{") and (listed := LIST_START.search(self.text, self.body.start)):
+            raise error_at(
+                self.text, listed.start(), "this is a list of quoted rows or cells; keep nothing but the list"
+            )
+        if self.body.sizes and any(c.isdigit() and c not in self.lexicon.material for c in counts):
+            self.refuse_second_maze()
         if "\r" in counts:
             return Page(with_plain_line_ends(self.text), self.request).characters()
         if any(c in counts for c in ",;\t") and (fields := cell_widths.without_delimiters(bytes(lines))):
@@ -86,6 +94,10 @@ class Page:
             tidy = self.without_empty_lines(tidy, glyphs)
             tidy = (len(alphabet) > 128 and cell_widths.in_screen_columns(bytes(tidy), alphabet)) or tidy
         return glyphs if tidy is lines else self.laid_out(tidy, alphabet)
+
+    def refuse_second_maze(self) -> None:
+        if sizes := _SIZE_LINE.search(self.text, self.body.start, self.body.end):
+            raise error_at(self.text, sizes.start(), "a second size line stands here; keep one maze in a file")
 
     def undecodable(self) -> FormatError:
         try:
@@ -246,7 +258,13 @@ def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
 
 
 def read(text: bytes, request: Request) -> Maze:
-    return Page(text, request).maze()
+    quoted_rows = unquoted(text)
+    try:
+        return Page(quoted_rows or text, request).maze()
+    except FormatError as error:
+        if quoted_rows and error.line:
+            raise error_at(text, row_offset(text, error.line - 1), error.args[0]) from None
+        raise
 
 
 def write(maze: Maze) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """Turns a line drawing of h x w rooms into (2h + 1) x (2w + 1) characters, with `#` for walls.
 
     +---+---+     #####
-    | S |   |     #S# #       Posts and walls stand on a lattice of evenly spaced columns and rows.
+    | S |   |     #S# #       Posts and walls stand on a lattice of columns and rows.
     +   +   +     # # #       Everything between two of those becomes one cell.
     |     G       #  G
     +---+---+     #####
@@ -12,6 +12,7 @@ them, and box drawing with no text between its rows of corners.
 
 import unicodedata
 from collections.abc import Container
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ from .glyphs import BLANK, Glyphs, select
 Lines = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 WALL, DASH, BAR, POST = b"#-|+"
+ROUND_POSTS = "oO."
 NEARLY_ALL = 0.8
 MOST_SOLID = 0.1  # of the cells in rows of rooms
 
@@ -47,10 +49,12 @@ def redrawn(glyphs: Glyphs) -> WallBytes | None:
             np.putmask(grid, glyphs.mask(characters).view(bool), code)
     if dashes == "_":
         grid = _without_underscores(grid)
+    elif not corners:
+        _mark_round_posts(grid, glyphs.codes(ROUND_POSTS))
     elif corners.strip("+") and (spread := _between_corners(glyphs, grid)) is not None:
         return spread
     try:
-        return _on_lattice(grid, glyphs.alphabet)
+        return _rooms(grid, glyphs.alphabet)
     except Crooked as crooked:
         raise Crooked(crooked.cell[0] // (2 if dashes == "_" else 1), crooked.cell[1]) from None
 
@@ -64,6 +68,18 @@ def _without_underscores(grid: WallBytes) -> WallBytes:
     return tall
 
 
+def _mark_round_posts(grid: WallBytes, candidates: bytes) -> None:
+    """`o---o`: a character that ends the dashes is a post, in the rows where it stands in just those columns."""
+    is_dash = grid == DASH
+    for code in candidates:
+        found = grid == code
+        cols = np.zeros(grid.shape[1], bool)
+        cols[:-1] = (found[:, :-1] & is_dash[:, 1:]).any(axis=0)
+        cols[1:] |= (found[:, 1:] & is_dash[:, :-1]).any(axis=0)
+        if cols.sum() > 1 and not (cols[:-1] & cols[1:]).any():
+            grid[np.ix_((found == cols).all(axis=1), cols)] = POST
+
+
 def _lattice(lines: Lines) -> Lines:
     """The evenly spaced lines that include all of these."""
     pitch = int(np.gcd.reduce(np.diff(lines))) if len(lines) > 1 else 1
@@ -74,15 +90,27 @@ def _is_spaced(lines: Lines) -> bool:
     return len(lines) > 1 and lines[1] - lines[0] > 1
 
 
-def _on_lattice(grid: WallBytes, alphabet: str) -> WallBytes | None:
+def _is_roughly_spaced(lines: Lines) -> bool:
+    gaps = np.diff(lines)
+    return len(gaps) > 0 and gaps.min() > 1 and gaps.max() < 2 * gaps.min()
+
+
+def _rooms(grid: WallBytes, alphabet: str) -> WallBytes | None:
+    is_post = grid == POST
+    upright = is_post | (grid == BAR)
+    rows, cols = np.flatnonzero((is_post | (grid == DASH)).any(axis=1)), np.flatnonzero(upright.any(axis=0))
+    if _is_spaced(_lattice(rows)) and _is_spaced(_lattice(cols)):
+        return _on_lattice(grid, _lattice(rows), _lattice(cols), alphabet)
+    if _is_roughly_spaced(rows) and _is_roughly_spaced(cols) and is_post[np.ix_(rows, cols)].all():
+        with suppress(Crooked):  # then the walls have doors in them, as on a floor plan
+            return _on_lattice(grid, rows, cols, alphabet)
+    if _is_spaced(_lattice(rows)):
+        _refuse_if_nearly_even(upright)
+    return None
+
+
+def _on_lattice(grid: WallBytes, rows: Lines, cols: Lines, alphabet: str) -> WallBytes | None:
     is_dash, is_bar, is_post = grid == DASH, grid == BAR, grid == POST
-    rows = _lattice(np.flatnonzero((is_dash | is_post).any(axis=1)))
-    cols = _lattice(np.flatnonzero((is_bar | is_post).any(axis=0)))
-    if not _is_spaced(rows):
-        return None
-    if not _is_spaced(cols):
-        _refuse_if_nearly_even(is_bar | is_post)
-        return None
     cells = _contents(np.where(is_dash | is_bar | is_post, np.uint8(BLANK), grid), rows, cols, alphabet)
     if select(cells, _codes(alphabet, SOLID))[1::2].mean() > MOST_SOLID:
         return None  # the strokes are a frame, or passages, in a maze with solid walls
@@ -122,18 +150,22 @@ def _contents(written: WallBytes, rows: Lines, cols: Lines, alphabet: str) -> Wa
 
 def _part(places: Lines, lines: Lines) -> Lines:
     """0 on the first line, 1 after it, 2 on the second, and so on."""
-    line, beyond = np.divmod(places.clip(lines[0], lines[-1]) - lines[0], lines[1] - lines[0])
-    parts: Lines = 2 * line + (beyond > 0)
+    within = places.clip(lines[0], lines[-1])
+    line = lines.searchsorted(within)
+    parts: Lines = 2 * line - (lines[line] > within)
     return parts
 
 
 def _walls_along(strokes: Flags, marks: Flags, posts: Lines) -> tuple[Flags, Flags]:
     """For each line, which spaces between posts hold a wall, and which a piece of one. In `+ - +` all are short."""
-    pitch = posts[1] - posts[0]
-    steps = [slice(posts[0] + step, posts[-1], pitch) for step in range(1, pitch)]
-    drawn = np.sum([strokes[:, step] for step in steps], axis=0, dtype=np.int32)
-    walls = (drawn > 0) & ~np.any([marks[:, step] for step in steps], axis=0)
-    return walls, walls & ((drawn < drawn.max()) | ~strokes[:, steps[len(steps) // 2]])
+    widths = np.diff(posts) - 1
+    drawn, marked = np.zeros((len(strokes), len(widths)), np.int32), np.zeros((len(strokes), len(widths)), bool)
+    for step in range(1, widths.max() + 1):
+        places = posts[:-1] + np.minimum(step, widths)
+        drawn += strokes[:, places] & (step <= widths)
+        marked |= marks[:, places]
+    walls, undrawn = (drawn > 0) & ~marked, widths - drawn
+    return walls, walls & ((undrawn > undrawn.min()) | ~strokes[:, posts[:-1] + 1 + widths // 2])
 
 
 def _refuse_if_nearly_even(upright: Flags) -> None:

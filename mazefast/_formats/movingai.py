@@ -14,6 +14,7 @@ from .text import counted, error_at, lines_back, quoted
 OPEN, WALLS = b".GS", b"@OTW"
 TYPE_LINE = re.compile(rb"(?im)^[ \t]*type[ \t]+(?=octile\s|\S+\s+(?:height|width)\s)(\S+)")
 
+_PRINTABLE = bytes(range(33, 127))
 _TYPE = re.compile(rb"(?im)^[ \t]*type[ \t]+(\S+)")
 _SIZE = re.compile(rb"(?i)\s*(height|width)[ \t]+(\d{1,30})(?!\S)")
 _MAP = re.compile(rb"(?i)\s*map[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
@@ -24,16 +25,18 @@ def read(text: bytes, request: Request) -> Maze:
     rows, cols, start = _header(text, request)
     end = next((line[1] for line in lines_back(text, start, len(text)) if not _CAPTION.match(text, *line)), start)
     body = memoryview(text)[start:end]
+    listed = "".join(request.wall or ()).replace(",", "").encode(errors="replace")
+    # In a batch of mixed files, a list that names no terrain is meant for the others.
+    is_listed = any(byte in WALLS for byte in listed) or (bool(listed) and not listed.translate(None, OPEN))
+    walls, known = (listed, _PRINTABLE) if is_listed else (WALLS, OPEN + WALLS)
     lines, shortest, longest, _ = tuned.byte_grids.measure(body)
     if (lines, shortest, longest) != (rows, cols, cols):
-        _refuse_strays(text, start, end, blanks=True)
+        _refuse_strays(text, start, end, known, blanks=True)
         body = memoryview(_tidied(text, start, end, rows, cols))
     grid = lay_out(body, request)
     found = bytes(tuned.byte_grids.census(grid)[0])
-    if found.translate(None, OPEN + WALLS):
-        _refuse_strays(text, start, end, blanks=False)
-    listed = "".join(request.wall or ()).replace(",", "").encode()
-    walls = listed if listed and not listed.translate(None, OPEN + WALLS) else WALLS
+    if found.translate(None, known):
+        _refuse_strays(text, start, end, known, blanks=False)
     unmarked = Unknown("a Moving AI map marks none")
     return assemble(select(grid, bytes(byte for byte in found if byte in walls)), unmarked, unmarked)
 
@@ -59,12 +62,13 @@ def _header(text: bytes, request: Request) -> tuple[int, int, int]:
     return rows, cols, opening.end()
 
 
-def _refuse_strays(text: bytes, start: int, end: int, *, blanks: bool) -> None:
+def _refuse_strays(text: bytes, start: int, end: int, known: bytes, *, blanks: bool) -> None:
     """Raise at the first character that is no terrain. With `blanks`, those are let pass."""
     pattern = rb"[^%s\s]" if blanks else rb"[^%s\r\n]|\r(?=[^\r\n])"
-    if stray := re.compile(pattern % (OPEN + WALLS)).search(text, start, end):
+    if stray := re.compile(pattern % re.escape(known)).search(text, start, end):
         shown = quoted(text[stray.start() : stray.start() + 4].decode(errors="replace")[0])
-        raise error_at(text, stray.start(), f"{shown} is not a Moving AI terrain: {(OPEN + WALLS).decode()}")
+        advice = "; to allow other letters, list the walls, as in --wall @T" if stray[0] in _PRINTABLE else ""
+        raise error_at(text, stray.start(), f"{shown} is not a Moving AI terrain: {(OPEN + WALLS).decode()}{advice}")
 
 
 def _tidied(text: bytes, start: int, end: int, rows: int, cols: int) -> bytes:

@@ -79,5 +79,5 @@ def _objection(value: Value, shown: str) -> str:
         return (
             f"{shown} is not 0, 1 or one of a pair of marks; list the values that are walls, as in --wall 1,{value:g}"
         )
-    advice = "" if value[1:] else "; list the walls with --wall, or use --from ascii if each character is a cell"
-    return f"{shown} is not a number or one of a pair of marks{advice}"
+    advice = "; if it is a wall, list it in --wall, and if each character is a cell, use --from ascii --wall 1"
+    return f"{shown} is not a number or one of a pair of marks{'' if value[1:] else advice}"

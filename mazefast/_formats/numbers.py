@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from .._errors import FormatError
 from .._maze import Maze
 from .._native import tuned
 from .._types import WallBytes
-from .endpoints import Ends, assemble
+from .endpoints import Ends, Unknown, assemble
 from .number_lines import Labels, SizeLine, labels, size_line, without_captions
 from .number_values import decode, is_stray
 from .outline import ends_of_numbers
@@ -24,6 +25,10 @@ if TYPE_CHECKING:
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
+_STATED = re.compile(
+    rb"(?i)\b(?:(?P<start>start|entry|entrance)|goal|end|exit|finish)(?:[ _](?:position|point|pos|cell|at))?"
+    rb"[ \t:=(\[]{1,9}(\d{1,9})[ \t,;]{1,9}(\d{1,9})\)?"
+)
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
     "long value": "this is too long to be a cell",
@@ -125,7 +130,24 @@ def read(text: bytes, request: Request) -> Maze:
         # `0,0;1,0` is two cells, as spreadsheets write them in much of Europe.
         sheet = sheet._replace(text=text.replace(b",", b"."))
         header = size_line(sheet.text, start, end)
-    return _with_header(sheet, header) if header else _without_header(sheet)
+    return _checked_against_captions(_with_header(sheet, header) if header else _without_header(sheet), sheet)
+
+
+def _checked_against_captions(maze: Maze, sheet: Sheet) -> Maze:
+    """The maze without its guessed endpoints, if a caption such as `start = (0, 2)` gives others.
+
+    They are not taken in their place, since the caption does not say which number is the row, nor where counts start.
+    """
+    above, below = _STATED.finditer(sheet.text, 0, sheet.start), _STATED.finditer(sheet.text, sheet.end)
+    for stated in chain(above, below):
+        cell, numbers = maze.start if stated["start"] else maze.goal, sorted(map(int, stated.groups()[-2:]))
+        agrees = cell is None or numbers in (sorted(cell), sorted(at + 1 for at in cell))
+        if not agrees and (maze.start, maze.goal) == ends_of_numbers(maze._bytes):
+            doubt = Unknown(
+                f"line {sheet.error(stated.start(), '').line} says {quoted(stated[0])}, and captions are not read"
+            )
+            return assemble(maze._bytes, doubt, doubt)
+    return maze
 
 
 def _without_header(sheet: Sheet) -> Maze:

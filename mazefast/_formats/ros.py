@@ -88,7 +88,10 @@ def _image_path(settings: dict[Any, Any], yaml_path: str | None) -> str:
     name = settings.get("image")
     if not isinstance(name, str) or not name:
         raise FormatError("the YAML has no 'image' that names a file")
-    return os.path.join(os.path.dirname(yaml_path or ""), name)
+    folder = os.path.dirname(yaml_path or "")
+    # map_saver writes the path that the image had on the machine where it ran.
+    named, beside = os.path.join(folder, name), os.path.join(folder, os.path.basename(name))
+    return beside if os.path.isabs(name) and not os.path.exists(named) and os.path.isfile(beside) else named
 
 
 def _number(settings: dict[Any, Any], key: str, default: float) -> float:

@@ -1,4 +1,4 @@
-"""Tells a file's format from its content. It looks at a few hundred bytes, however long the file."""
+"""Tells a file's format from its content. Of most files it looks at a few hundred bytes, however long they are."""
 
 import re
 from itertools import islice
@@ -6,15 +6,18 @@ from itertools import islice
 from .._errors import FormatError
 from . import brackets, movingai, npy, pixels, ros
 from .number_lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
+from .quotes import unquoted
 from .text import UTF16_MARKS, glance, lines_from
 
 SAMPLE = 256
 _DIGITS_AND_SEPARATORS = DIGITS + SEPARATORS
+_IN_NUMBER_LISTS = _DIGITS_AND_SEPARATORS + b"[]{}"
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\r\f\x1a\x1b"))
 _NUMERIC = re.compile(rb"(?i)[0-9]|true|false")
 _NESTED = re.compile(rb'\s*(?:\[\s*[\["\d]|\[\s*\]\s*\Z|\{\s*["{}])')
 # Walls drawn with one digit, on a floor of blanks or dots.
 _DIGIT_WALL = re.compile(rb"(?m)^ *([0-9])\1\1")
+_LETTER_WALL = re.compile(rb"XXX|xxx|WWW(?!\.)|www(?!\.)")  # which is no word
 _DRAWN_FLOOR = re.compile(rb"[0-9A-Za-z][ .]+[0-9A-Za-z]")
 
 
@@ -47,6 +50,8 @@ def text_format(text: bytes) -> str:
     if inner.translate(None, _DIGITS_AND_SEPARATORS):
         if b"type" in head.lower() and movingai.TYPE_LINE.search(head):
             return "movingai"
+        if inner.translate(None, _IN_NUMBER_LISTS) and (rows := unquoted(text)) and text_format(rows) == "ascii":
+            return "ascii"
         if _NESTED.match(head):
             return "ros" if ros.is_map(text) else "json"
         if ros.is_map(text):
@@ -71,7 +76,7 @@ def _mostly_numbers(text: bytes) -> bool:
         spans.update(islice(lines_from(text, *without_captions(text)), 12))
     weight = 0.0
     for line in (glance(text, span) for span in spans):
-        if line.strip(b"#*\r") and not is_caption(line):
+        if line.strip(b"#*\r") and (not is_caption(line) or _LETTER_WALL.search(line)):
             weight += len(line.strip(b" []{},\r")) * (share_of_cells(line) - 0.45)
         elif line.startswith((b"#", b"*")) and not re.search(rb"[a-z]{2}|[0-9]", line):
             weight -= min(len(line), 3)

@@ -210,6 +210,41 @@ def test_wall_gives_the_characters():
     refusal("S#\n.G\n", "none of the characters", wall="Z")
 
 
+@pytest.mark.parametrize("post", "oO.")
+def test_a_row_of_round_posts_needs_no_dash(post):
+    text = "o---o---o\n| S     |\no   o   o\n|   | G |\no---o---o\n".replace("o", post)
+    assert picture(loaded(text)) == "#####/#S..#/#.#.#/#.#G#/#####"
+
+
+def test_rooms_may_differ_a_little_in_size():
+    text = "+--+--+---+\n|S    |   |\n+--+  +   +\n|         |\n|        E|\n+--+--+---+\n"
+    assert picture(loaded(text)) == "#######/#S..#.#/###.#.#/#....G#/#######"
+
+
+def test_a_floor_plan_with_doors_keeps_a_cell_a_character():
+    text = "+-----+------+\n|S    |      |\n|           G|\n+-----+------+\n"
+    assert picture(loaded(text)) == "##############/#S....#......#/#...........G#/##############"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "['S', '#', ' ']\n[' ', ' ', 'G']\n",
+        '[["S","█"," "],[" "," ","G"]]',
+        "char maze[2][3] = {\r\n  {'S', '#', ' '},\r\n  {' ', ' ', 'G'},\r\n};\r\n",
+        'rows = [\n    "S#.",\n    "..G",\n]\n',
+        "/*\nS#.\n..G\n*/\n",
+    ],
+)
+def test_the_punctuation_of_source_code_is_no_cell(text):
+    assert picture(loaded(text)) == "S#./..G"
+
+
+@pytest.mark.parametrize("wall", "XxW")
+def test_a_run_of_one_letter_under_a_size_line_is_a_wall(wall):
+    assert picture(loaded("7 3\n" + "### ###\n".replace("#", wall) * 3)) == "###S###/###.###/###G###"
+
+
 def test_a_doubtful_character_is_accepted_only_where_it_cannot_matter():
     assert picture(loaded("#####\n#S G#\n#~~~#\n#####\n")) == "#####/#S.G#/#...#/#####"
     for doubtful in "~*":
@@ -233,6 +268,9 @@ def test_a_doubtful_character_is_accepted_only_where_it_cannot_matter():
         ("@.TTT\n..TTT\n@.TTT\n@.T..\n", "'T'.*--wall", 1),
         ("S.BB#\n#.BB#\n#BB.G\n", "'B'.*--wall", 1),
         ("S.WWWW\n..WW*W\n.WWW.G\n", "--wall", 1),
+        ("2 4\n# ##\n# ##\n2 4\n## #\n## #\n", "second size line", 4),
+        ("['#####',\n\n '#S~G#',\n '#~~~#',\n '#   #',\n '#####']", "'~'.*--wall", 3),
+        ("['S', '#']\n[' ', 'G']\n[' ', 7]\n", "nothing but the list", 1),
         ("Dear reader,\nthis is a letter.\n", "no maze", None),
         (" \n\n", "empty", None),
     ],

@@ -47,6 +47,12 @@ def test_a_bad_moving_ai_map_is_refused_with_its_place(old, new, cause, line, co
     assert (error.line, error.column) == (line, column)
 
 
+def test_wall_lets_a_moving_ai_map_have_other_letters():
+    other = MAP.replace(".GS@", ".E#@")
+    refusal(other, "'E'.*--wall")
+    assert picture(loaded(other, wall="@#")) == "..##/...."
+
+
 def test_a_scenario_file_is_no_map():
     refusal("version 1\n0\ta.map\t4\t2\t0\t0\t1\t0\t1\n", "mazefast scen")
 
@@ -84,6 +90,11 @@ def test_a_ros_map_in_colour_takes_the_mean_and_no_transparent_pixel(ros_map):
     Image.fromarray(np.array(pixels, np.uint8)).save(path.with_name("b.png"))
     with open(path) as file:
         assert picture(mazefast.load(file)) == ".##"
+
+
+def test_an_image_whose_absolute_path_is_gone_is_found_beside_the_yaml(ros_map, tmp_path):
+    expected = mazefast.load(ros_map())
+    assert mazefast.load(ros_map(image=tmp_path / "elsewhere" / "a.pgm")) == expected
 
 
 def test_the_image_of_a_ros_map_can_be_asked_for(ros_map, tmp_path):

@@ -228,3 +228,14 @@ def test_the_limit_counts_cells_exactly(cpu_path):
     for content in (text, text.replace(" ", ""), "7 101\n" + text, json.dumps(lattice(3, 50).walls.tolist())):
         assert loaded(content, max_cells=707).shape == (7, 101)
         refusal(content, "over the limit of 706 cells; --max-cells", max_cells=706)
+
+
+@pytest.mark.parametrize("caption", ["start = (0, 0), goal = (2, 3)", "# Start: 1 1, End: 4 3"])
+def test_a_caption_may_agree_with_the_corners(caption):
+    assert picture(loaded(f"{caption}\n{BODY}")) == PICTURE
+
+
+@pytest.mark.parametrize(("text", "line"), [(f"# goal = (0, 3)\n{BODY}", 1), (f"{BODY}Start position: 0 2\n", 4)])
+def test_a_caption_that_gives_other_endpoints_leaves_them_missing(text, line):
+    with pytest.raises(mazefast.EndpointError, match=f"line {line} says"):
+        mazefast.solve(loaded(text))
