@@ -176,10 +176,10 @@ cdef inline int64_t distance_of(uint64_t entry) noexcept nogil:
     return entry << 2 >> FIELD_BITS + 2
 
 
-cdef inline void stop_at_goal(CorridorSearch *search, uint64_t entry, bint fresh) noexcept nogil:
+cdef inline void stop_at_goal(CorridorSearch *search, uint64_t entry) noexcept nogil:
     """Let the search end with the level on which it reaches the goal."""
     cdef Py_ssize_t node = entry & FIELD_MASK
-    if (node == search.goals[0] or node == search.goals[1]) and fresh:
+    if (node == search.goals[0] or node == search.goals[1]) and search.exits[node] & FRESH:
         search.limit = min(search.limit, distance_of(entry))
 
 
@@ -195,7 +195,6 @@ cdef inline int64_t visit(
         field[node] &= distance | ~fresh  # a fresh node holds -1, all ones
     else:
         marks[node] = mark ^ ((mark ^ (distance & MARK_MASK)) & fresh)
-        stop_at_goal(search, entry, fresh != 0)
         mark &= fresh
     return mark & search.onward[entry >> HEADING_SHIFT]
 
@@ -223,19 +222,24 @@ cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *fiel
     cdef uint64_t *head = search.head
     cdef uint64_t *tail = search.tail
     cdef uint8_t *marks = search.marks
-    cdef const Children *children[GROUP]
-    cdef Py_ssize_t pitch = search.layout.pitch
+    cdef const Children *table = search.children
+    cdef int64_t exits[GROUP]
+    cdef Py_ssize_t pitch = search.layout.pitch, node
     cdef int i
     while head < end and head + search.crowd <= tail and distance_of(head[GROUP - 1]) <= search.limit:
         for i in range(GROUP):
-            children[i] = &search.children[visit(search, marks, head[i], field, has_field)]
-            prefetch(marks + (head[i] & FIELD_MASK) + 2 * pitch)
-            prefetch(marks + (head[i] & FIELD_MASK) - 2 * pitch)
+            node = head[i] & FIELD_MASK
+            exits[i] = visit(search, marks, head[i], field, has_field)
+            prefetch(marks + node + 2 * pitch)
+            prefetch(marks + node - 2 * pitch)
             if has_field:
-                prefetch(field + (head[i] & FIELD_MASK) + pitch)
-                prefetch(field + (head[i] & FIELD_MASK) - pitch)
+                prefetch(field + node + pitch)
+                prefetch(field + node - pitch)
         for i in range(GROUP):
-            tail = push_children(tail, head[i], children[i])
+            tail = push_children(tail, head[i], table + exits[i])
+        if not has_field and not marks[search.goals[0]] & marks[search.goals[1]] & FRESH:
+            for i in range(GROUP):
+                stop_at_goal(search, head[i])
         head += GROUP
     search.head, search.tail = head, tail
 
@@ -259,7 +263,7 @@ cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *fiel
         if has_field:
             field[node] = distance_of(entry)
         else:
-            stop_at_goal(search, entry, True)
+            stop_at_goal(search, entry)
         entry = entry << 2 >> 2
         tail = push_if(search, tail, entry, exits & EXIT_LEFT, EXIT_LEFT)
         tail = push_if(search, tail, entry, exits & EXIT_RIGHT, EXIT_RIGHT)
