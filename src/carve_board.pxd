@@ -16,7 +16,7 @@ from libc.string cimport memset
 
 from interrupt cimport Pace, spend
 from intrinsics cimport lowest_bit
-from memory cimport allocate, release
+from memory cimport allocate_big, release
 from random_stream cimport Stream, below
 
 
@@ -82,7 +82,7 @@ cdef inline void *scratch(Board *board, size_t size) except NULL nogil:
     if size > board.scratch_size:
         release(board.scratch)
         board.scratch, board.scratch_size = NULL, 0
-        board.scratch = allocate(size)
+        board.scratch = allocate_big(size)
         board.scratch_size = size
     return board.scratch
 
@@ -125,7 +125,7 @@ cdef inline int fence(Board *board, uint8_t *lattice, Py_ssize_t height, Py_ssiz
 
 cdef inline int clear_rooms(Board *board) except -1 nogil:
     if board.rooms == NULL:
-        board.rooms = <uint8_t *> allocate(lattice_size(board))
+        board.rooms = <uint8_t *> allocate_big(lattice_size(board))
     return fence(board, board.rooms, board.height, board.width)
 
 

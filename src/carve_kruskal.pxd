@@ -9,11 +9,12 @@ from libc.stdint cimport uint8_t, uint32_t
 from carve_board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
 from interrupt cimport spend
 from intrinsics cimport prefetch
-from random_stream cimport shuffle_in
+from random_stream cimport foresee, shuffle_in
 
 
 cdef enum:
     DOORS_AHEAD = 32  # the order is known, so the sets of a later door can be on their way from memory
+    CACHED_DOORS = 1 << 19  # past this many, so can a later door's place in the shuffle
 
 
 cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 nogil:
@@ -21,6 +22,9 @@ cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 no
     for row in range(board.height):
         for col in range(board.width):
             room = room_at(board, row, col)
+            if count > CACHED_DOORS:
+                prefetch(doors + foresee(&board.stream, DOORS_AHEAD, <uint32_t> count + DOORS_AHEAD + 1))
+                prefetch(doors + foresee(&board.stream, DOORS_AHEAD + 1, <uint32_t> count + DOORS_AHEAD + 2))
             if col + 1 < board.width:
                 shuffle_in(&board.stream, doors, <uint32_t> count, <uint32_t> (2 * room))
                 count += 1

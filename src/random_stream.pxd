@@ -39,6 +39,13 @@ cdef inline uint32_t below(Stream *stream, uint32_t bound) noexcept nogil:
             return <uint32_t> (scaled >> 32)
 
 
+cdef inline uint32_t foresee(const Stream *stream, uint64_t draws, uint32_t bound) noexcept nogil:
+    """What `below` will most likely give after that many draws. The stream stays as it is."""
+    cdef Stream later
+    later.state = stream.state + draws * 0x9E3779B97F4A7C15ULL
+    return <uint32_t> ((draw(&later) >> 32) * bound >> 32)
+
+
 cdef inline bint coin(Stream *stream) noexcept nogil:
     return <bint> (draw(stream) >> 63)
 
