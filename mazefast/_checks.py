@@ -102,6 +102,8 @@ def hash_values(array: NDArray[Any]) -> int:
 
 def cell_inside(cell: Any, shape: tuple[int, ...], name: str) -> Cell:
     """`cell` as a pair of ints that lies on the grid."""
+    if type(cell) is np.ndarray and cell.shape == (2,) and cell.dtype.kind in "iu":
+        cell = tuple(cell.tolist())  # to unpack an array takes longer than to search a small maze
     try:
         row, col = cell
         if type(cell) is not tuple or type(row) is not int or type(col) is not int:
