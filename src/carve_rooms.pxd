@@ -6,22 +6,38 @@
 #     #.####.#
 #     ........
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from carve_board cimport OPEN, WALL, Board, fill_bytes
 from interrupt cimport spend
 from random_stream cimport below
 
 
-cdef inline int build_walls(
+cdef inline int build_walls(Board *board) except -1 nogil:
+    """Row by row, since a walk down each upright wall would miss the cache at every cell."""
+    cdef Py_ssize_t size = board.room_size, wall_row = size, row, col
+    cdef uint8_t *cells
+    for row in range(board.rows):
+        cells = board.cells + row * board.cols
+        if row == wall_row and row < board.rows - 1:
+            fill_bytes(board, cells, WALL, board.cols)
+            wall_row += size + 1
+            continue
+        fill_bytes(board, cells, OPEN, board.cols)
+        col = size
+        while col < board.cols - 1:
+            cells[col] = WALL
+            col += size + 1
+            spend(&board.pace, 1)
+    return 0
+
+
+cdef inline int open_doors(
     Board *board, Py_ssize_t lines, Py_ssize_t line_step, Py_ssize_t length, Py_ssize_t cell_step
 ) except -1 nogil:
-    """Build the walls that run one way, on a grid seen as `lines` lines of `length` cells."""
+    """The doors of the walls that run one way, on a grid seen as `lines` lines of `length` cells."""
     cdef Py_ssize_t size = board.room_size, line = size, begin, end, along
     while line < lines - 1:
-        for along in range(length):
-            board.cells[line * line_step + along * cell_step] = WALL
-            spend(&board.pace, 1)
         begin = 0
         while begin < length:
             end = begin + size if begin + size < length - 1 else length
@@ -34,6 +50,6 @@ cdef inline int build_walls(
 
 
 cdef inline int square_rooms(Board *board) except -1 nogil:
-    fill_bytes(board, board.cells, OPEN, board.rows * board.cols)
-    build_walls(board, board.rows, board.cols, board.cols, 1)
-    return build_walls(board, board.cols, 1, board.rows, board.cols)
+    build_walls(board)
+    open_doors(board, board.rows, board.cols, board.cols, 1)
+    return open_doors(board, board.cols, 1, board.rows, board.cols)
