@@ -15,13 +15,12 @@ from random_stream cimport below
 
 cdef inline int build_walls(Board *board) except -1 nogil:
     """Row by row, since a walk down each upright wall would miss the cache at every cell."""
-    cdef Py_ssize_t size = board.room_size, wall_row = size, row, col
+    cdef Py_ssize_t size = board.room_size, row, col
     cdef uint8_t *cells
     for row in range(board.rows):
         cells = board.cells + row * board.cols
-        if row == wall_row and row < board.rows - 1:
+        if row % (size + 1) == size and row < board.rows - 1:
             fill_bytes(board, cells, WALL, board.cols)
-            wall_row += size + 1
             continue
         fill_bytes(board, cells, OPEN, board.cols)
         col = size

@@ -11,9 +11,13 @@ ctypedef struct Stream:
     uint64_t state
 
 
+cdef inline void skip(Stream *stream, uint64_t draws) noexcept nogil:
+    stream.state += draws * 0x9E3779B97F4A7C15ULL
+
+
 cdef inline uint64_t draw(Stream *stream) noexcept nogil:
     """64 random bits."""
-    stream.state += 0x9E3779B97F4A7C15ULL
+    skip(stream, 1)
     cdef uint64_t bits = stream.state
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
@@ -41,8 +45,8 @@ cdef inline uint32_t below(Stream *stream, uint32_t bound) noexcept nogil:
 
 cdef inline uint32_t foresee(const Stream *stream, uint64_t draws, uint32_t bound) noexcept nogil:
     """What `below` will most likely give after that many draws. The stream stays as it is."""
-    cdef Stream later
-    later.state = stream.state + draws * 0x9E3779B97F4A7C15ULL
+    cdef Stream later = stream[0]
+    skip(&later, draws)
     return <uint32_t> ((draw(&later) >> 32) * bound >> 32)
 
 

@@ -26,16 +26,20 @@ def in_utf8(text: str) -> str:
         return text.encode("utf-8", "backslashreplace").decode()
 
 
-def csv_text(text: str, guard: str) -> str:
+def _csv_text(text: str, guard: str) -> str:
     text = in_utf8(text)
     if text.lstrip(" ").startswith(_FORMULA):
         text = guard + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def csv_path(path: str) -> str:
+    """Behind ./ a path is text to a spreadsheet, and still names its file."""
+    return _csv_text(path, os.curdir + os.sep)
+
+
 def _csv_row(result: FileResult) -> bytes:
-    # Behind ./ a path is text to a spreadsheet, and still names its file.
-    path, message = csv_text(result.path, os.curdir + os.sep), result.message and csv_text(result.message, "'")
+    path, message = csv_path(result.path), result.message and _csv_text(result.message, "'")
     *facts, seconds = _facts(result)
     middle = ",".join(["" if fact is None else str(fact) for fact in facts])
     return f"{path},{middle},{seconds:.6f},{message}\n".encode()

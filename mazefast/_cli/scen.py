@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._atomic import replacing
-from .._batch.rows import csv_text
+from .._batch.rows import csv_path
 from .._checks import whole_number
 from .._errors import MazeError
 from .._scenarios.reader import Problems, read_problems
@@ -169,8 +169,7 @@ def _say_mismatches(outcome: _Outcome) -> None:
 
 def _csv_rows(outcome: _Outcome) -> bytes:
     problems = outcome.problems
-    # Behind ./ a name is text to a spreadsheet, and still names its file.
-    names = {name: csv_text(name, os.curdir + os.sep) for name in {outcome.path, *problems.maps}}
+    names = {name: csv_path(name) for name in {outcome.path, *problems.maps}}
     columns = (
         [names[outcome.path]] * len(problems.maps),
         problems.lines.tolist(),

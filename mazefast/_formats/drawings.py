@@ -99,12 +99,13 @@ def _rooms(grid: WallBytes, alphabet: str) -> WallBytes | None:
     is_post = grid == POST
     upright = is_post | (grid == BAR)
     rows, cols = np.flatnonzero((is_post | (grid == DASH)).any(axis=1)), np.flatnonzero(upright.any(axis=0))
-    if _is_spaced(_lattice(rows)) and _is_spaced(_lattice(cols)):
-        return _on_lattice(grid, _lattice(rows), _lattice(cols), alphabet)
+    even_rows, even_cols = _lattice(rows), _lattice(cols)
+    if _is_spaced(even_rows) and _is_spaced(even_cols):
+        return _on_lattice(grid, even_rows, even_cols, alphabet)
     if _is_roughly_spaced(rows) and _is_roughly_spaced(cols) and is_post[np.ix_(rows, cols)].all():
         with suppress(Crooked):  # then the walls have doors in them, as on a floor plan
             return _on_lattice(grid, rows, cols, alphabet)
-    if _is_spaced(_lattice(rows)):
+    if _is_spaced(even_rows):
         _refuse_if_nearly_even(upright)
     return None
 

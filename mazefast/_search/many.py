@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._checks import cell_array, open_cell, open_cells, wall_bytes
 from .._errors import EndpointError, MazeError
-from .._maze import Maze, MazeLike, endpoint, walls_of
+from .._maze import Maze, MazeLike, as_maze, endpoint, walls_of
 from .._native import tuned
 from .._threads import map_ranges
 from .._types import WallBytes
@@ -160,16 +160,16 @@ def distance_tables(
     <BLANKLINE>
            [[2, 1, 0]]], dtype=int32)
     """
-    walls = walls_of(maze)
+    kept = as_maze(maze)  # so that the tasks share their scratch space
+    walls = walls_of(kept)
     cells = open_cells(sources, walls, "source")
     shape = (len(cells), *walls.shape)
     tables = np.empty(shape, np.int32) if out is None else out
     check_out(tables, shape, STEP_TYPES, maze, sources)
     least = max(1, _TASK_CELLS // walls.size)
-    kept = maze if isinstance(maze, Maze) else Maze(walls)  # so that the tasks share their scratch space
 
     def work(begin: int, end: int) -> None:
-        searcher = borrow(kept, kept._bytes)
+        searcher = borrow(kept, walls)
         if can_fill(tables, np.int32):
             searcher.tables(cells[begin:end], tables[begin:end])
         else:
