@@ -1,4 +1,4 @@
-"""Compiles each src/NAME.pyx into mazefast/_native/NAME.
+"""Compiles each src/SUBJECT/NAME.pyx into mazefast/_native/NAME.
 
 A source with the line `# build: portable and avx2` is compiled a second time on x86-64, as NAME_avx2, and
 `mazefast._native.tuned` picks between the two at run time.
@@ -45,7 +45,7 @@ def extension(name: str, sources: list[str], flags: list[str]) -> Extension:
         name,
         sources,
         include_dirs=[str(SOURCES)],
-        depends=[path.as_posix() for path in SOURCES.glob("*.h")],
+        depends=[path.as_posix() for path in SOURCES.rglob("*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITIZERS,
     )
@@ -91,4 +91,4 @@ class BuildBesideSources(build_ext):
 
 
 if __name__ == "__main__":
-    setup(ext_modules=extensions(sorted(SOURCES.glob("*.pyx"))), cmdclass={"build_ext": BuildBesideSources})
+    setup(ext_modules=extensions(sorted(SOURCES.glob("*/*.pyx"))), cmdclass={"build_ext": BuildBesideSources})

@@ -14,13 +14,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COPY = Path(os.environ.get("MAZEFAST_FUZZ_DIR", ROOT / "build" / "fuzz")) / "instrumented"
-PARSERS = "number_rows", "byte_grids", "pixel_tones", "repaint"
+PARSERS = "number_rows", "byte_grids", "pixel_tones", "flood_fill"
 FLAGS = ["-O1", "-g", "-fPIC", "-fsanitize=address,fuzzer-no-link", f"-I{ROOT / 'src'}"]
+
+
+def source_of(name: str) -> Path:
+    return next(ROOT.glob(f"src/*/{name.removesuffix('_avx2')}.pyx"))
 
 
 def build(name: str, flags: list[str]) -> None:
     native = COPY / "mazefast" / "_native"
-    source, module = ROOT / "src" / f"{name.removesuffix('_avx2')}.pyx", f"mazefast._native.{name}"
+    source, module = source_of(name), f"mazefast._native.{name}"
     c_file, object_file = native / f"{name}.c", native / f"{name}.o"
     directives = "wraparound=False,cdivision=True,auto_pickle=False,show_performance_hints=False"
     for command in (
@@ -36,7 +40,7 @@ def main() -> None:
     shutil.copytree(ROOT / "mazefast", COPY / "mazefast")
     for name in PARSERS:
         build(name, [])
-        if "# build: portable and avx2" in (ROOT / "src" / f"{name}.pyx").read_text(encoding="utf-8"):
+        if "# build: portable and avx2" in source_of(name).read_text(encoding="utf-8"):
             build(f"{name}_avx2", ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"])
     runtime = Path(find_spec("atheris").origin).parent.parent / "asan_with_fuzzer.so"
     print(f"LD_PRELOAD={runtime} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc python fuzz/run.py TARGET")

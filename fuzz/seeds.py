@@ -5,7 +5,10 @@ import gzip
 import numpy as np
 from PIL import Image
 
-from tests.formats import test_characters, test_images, test_maps, test_numbers
+from tests.formats import test_maps
+from tests.formats.ascii import test_characters
+from tests.formats.image import test_images
+from tests.formats.numeric import test_numbers
 from tests.formats.samples import encoded, lattice, round_image, spelled, thick_image
 
 

@@ -24,7 +24,7 @@ _HOMES = {
     "components": "_search.regions",
     "farthest": "_search.regions",
     "nearest_source": "_search.regions",
-    "Index": "_search.index",
+    "Index": "_index.index",
     "generate": "_generators",
     "generate_many": "_generators",
     "maze_from_route": "_generators",
@@ -43,9 +43,9 @@ if _typing.TYPE_CHECKING:
     from ._batch import FileResult, solve_files
     from ._formats import load, save
     from ._generators import generate, generate_many, maze_from_route, random_route
+    from ._index.index import Index
     from ._pictures import Picture, render
     from ._scenarios import Scenarios, run_scenarios
-    from ._search.index import Index
     from ._search.many import distance_tables, solve_many
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes

@@ -10,11 +10,15 @@ from .._atomic import replacing
 from .._errors import FormatError, MazeError
 from .._maze import Maze, MazeLike
 from .._types import Cell, PathLike
-from . import brackets, characters, image, movingai, npy, numbers, ros, sniff
-from .endpoints import Ends, assemble
-from .outline import ends_of_numbers
+from . import sniff
+from .ascii import characters, movingai
+from .image import reader as image_reader
+from .image import ros
+from .image.ros import ros_image_of
+from .infer.endpoints import Ends, assemble
+from .infer.outline import ends_of_numbers
+from .numeric import brackets, npy, numbers
 from .request import Request, WallOption, checked_request
-from .ros import ros_image_of
 from .source import fetch
 from .text import as_utf8
 
@@ -41,7 +45,7 @@ FORMATS = {
     "json": Format(brackets.read, brackets.write, ".json", kept_ends=_unmarked_ends),
     "ascii": Format(characters.read, characters.write, ".txt", kept_ends=characters.kept_ends),
     "movingai": Format(movingai.read, movingai.write, ".map", kept_ends=lambda maze: (None, None)),
-    "image": Format(image.read, image.write, ".png", is_text=False),
+    "image": Format(image_reader.read, image_reader.write, ".png", is_text=False),
     "npy": Format(npy.read, npy.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
     "ros": Format(ros.read, None, ".yaml"),
 }

@@ -4,9 +4,11 @@ import re
 from itertools import islice
 
 from .._errors import FormatError
-from . import brackets, movingai, npy, pixels, ros
-from .number_lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
-from .quotes import unquoted
+from .ascii import movingai
+from .ascii.quotes import unquoted
+from .image import pixels, ros
+from .numeric import brackets, npy
+from .numeric.number_lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
 from .text import UTF16_MARKS, glance, lines_from
 
 SAMPLE = 256

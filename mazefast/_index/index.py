@@ -10,12 +10,13 @@ from .._errors import EndpointError
 from .._maze import Maze, MazeLike, as_maze, endpoint
 from .._native.lookup import NEEDS_SEARCH, Lookup
 from .._route import Route
+from .._search.searchers import borrow, give_back
+from .._search.single import solve
 from .._threads import map_ranges, thread_count
 from .._types import Cell, CellLike
-from . import index_state, index_tables
-from .index_tables import Tables
-from .searchers import borrow, give_back
-from .single import solve
+from . import state as index_state
+from . import tables as index_tables
+from .tables import Tables
 
 
 class Index:

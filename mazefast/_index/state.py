@@ -15,8 +15,8 @@ import numpy as np
 
 from .._errors import MazeError
 from .._maze import Maze
-from . import index_tables
-from .index_tables import Tables
+from . import tables as index_tables
+from .tables import Tables
 
 _CHUNK = 1 << 26  # bytes between two chances for Ctrl-C
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import contract, corners, peel
+from .._native import contract, peel, subgoal_graph
+from .._search.regions import components
 from .._types import WallBytes
-from .regions import components
 
 Tables: TypeAlias = dict[str, NDArray[Any]]
 
@@ -45,12 +45,12 @@ def most_seen(shape: tuple[int, int]) -> int:
 
 
 def _hierarchy(ways: NDArray[np.uint8], open_cells: int, room: int) -> Tables | None:
-    sight, count = corners.find(ways)
+    sight, count = subgoal_graph.find(ways)
     room -= sum(table.nbytes for table in sight) + _NODE_BYTES * count
     most_edges = min(room // _EDGE_BYTES, _MOST_EDGES)
     most_work = WORK_PER_OPEN_CELL * open_cells + WORK_PER_CORNER * count
     most_links = min(count + int(LOOPS_PER_OPEN_CELL * open_cells), most_edges)
-    graph = corners.link(sight, ways.shape[1], count, 2 * most_links, most_work // 8) if room >= 0 else None
+    graph = subgoal_graph.link(sight, ways.shape[1], count, 2 * most_links, most_work // 8) if room >= 0 else None
     if graph is None:
         return None
     corner_cells, contraction = graph[0], contract.Contraction(*graph[1:])

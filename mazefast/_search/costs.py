@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._checks import blocks
 from .._errors import EndpointError, MazeError
-from .._native.priced_flood import Flood
+from .._native.dijkstra import Flood
 
 
 def cost_array(costs: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:

@@ -43,7 +43,7 @@ def solve(
     diagonal = diagonal is not False and flag(diagonal, "diagonal")
     start, goal = endpoint(maze, walls, start, "start"), endpoint(maze, walls, goal, "goal", on_wall=closest)
     if diagonal or costs is not None:
-        from .priced import priced_route
+        from .weighted import priced_route
 
         return priced_route(maze, walls, start, goal, diagonal=diagonal, costs=costs, closest=closest)
     if closest:
@@ -86,7 +86,7 @@ def distances(
     cells = open_cells(endpoint(maze, walls, None, "start") if sources is None else sources, walls, "source")
     limit = math.inf if limit is None else _checked_limit(limit)
     if flag(diagonal, "diagonal") or costs is not None:
-        from .priced import priced_field
+        from .weighted import priced_field
 
         return priced_field(maze, walls, cells, limit=limit, diagonal=bool(diagonal), costs=costs, out=out)
     if out is not None:

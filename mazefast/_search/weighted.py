@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._errors import MazeError
 from .._maze import Maze, MazeLike
-from .._native.priced_flood import Flood, has_open_square
+from .._native.dijkstra import Flood, has_open_square
 from .._route import Route
 from .._types import Cell, WallBytes
 from .costs import cost_array, load_costs, refuse_infinite

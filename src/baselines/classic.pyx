@@ -13,8 +13,8 @@ That is why the tuned kernels, which visit cells in other orders, cannot make th
 
 from libc.stdint cimport int32_t, uint8_t
 
-from interrupt cimport Pace, spend
-from memory cimport allocate, release
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate, release
 
 
 ctypedef struct Search:
@@ -38,7 +38,7 @@ def fill_steps(const uint8_t[:, ::1] walls, Py_ssize_t start, Py_ssize_t goal, i
     if steps.shape[0] != walls.shape[0] or steps.shape[1] != cols or not 0 <= start < size:
         raise ValueError("the table and the start must fit the walls")
     cdef Search search = Search(&walls[0, 0], &steps[0, 0], <int32_t *>allocate(size * sizeof(int32_t)), 1, start)
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef int32_t farther
     search.queue[0] = <int32_t>start
     try:
@@ -55,6 +55,6 @@ def fill_steps(const uint8_t[:, ::1] walls, Py_ssize_t start, Py_ssize_t goal, i
                     visit(&search, here + cols, farther)
                 if col < cols - 1:
                     visit(&search, here + 1, farther)
-                spend(&pace, 4)
+                poll_interrupt(&counter, 4)
     finally:
         release(search.queue)

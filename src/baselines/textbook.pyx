@@ -7,12 +7,12 @@ as the same loop written in C: a slow baseline would flatter every figure in the
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
-from interrupt cimport Pace, spend
+from core.interrupt cimport WorkCounter, poll_interrupt
 
 
 cdef enum:
     UNREACHED = -1  # all bits set, so memset can write it
-    STRETCH = 1 << 20  # cells between two reports to `spend`
+    STRETCH = 1 << 20  # cells between two reports to `poll_interrupt`
 
 ctypedef struct Search:
     const uint8_t *walls
@@ -55,37 +55,37 @@ cdef inline bint advance(Search *state, int rows, int cols, int goal, int32_t ri
     return search.head < search.tail
 
 
-cdef int clear(int32_t *field, Py_ssize_t cells, Pace *pace) except -1 nogil:
+cdef int clear(int32_t *field, Py_ssize_t cells, WorkCounter *counter) except -1 nogil:
     cdef Py_ssize_t count
     while cells:
         count = min(cells, 4 * STRETCH)
         memset(field, UNREACHED, count * sizeof(int32_t))
         field, cells = field + count, cells - count
-        spend(pace, count)
+        poll_interrupt(counter, count)
     return 0
 
 
 def fill(const uint8_t[:, ::1] walls, int start, int goal, int32_t[:, ::1] field, int32_t[::1] queue):
     """Fill `field` from the cell numbered `start`, until `goal` leaves the queue. A negative goal never does."""
     cdef Search search = Search(&walls[0, 0], &field[0, 0], &queue[0], 0, 1)
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
-        clear(search.field, walls.shape[0] * walls.shape[1], &pace)
+        clear(search.field, walls.shape[0] * walls.shape[1], &counter)
         search.field[start] = 0
         search.queue[0] = start
         while advance(&search, <int> walls.shape[0], <int> walls.shape[1], goal, 1):
-            spend(&pace, STRETCH)
+            poll_interrupt(&counter, STRETCH)
 
 
 def label(const uint8_t[:, ::1] walls, int32_t[:, ::1] labels, int32_t[::1] queue):
     """Number the regions from 1 in reading order, by flooding each from its first cell. Walls get 0."""
     cdef Search search = Search(&walls[0, 0], &labels[0, 0], &queue[0], 0, 0)
     cdef int rows = <int> walls.shape[0], cols = <int> walls.shape[1], cell, regions = 0
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
-        clear(search.field, rows * cols, &pace)
+        clear(search.field, rows * cols, &counter)
         for cell in range(rows * cols):
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)
             if search.walls[cell]:
                 search.field[cell] = 0
             elif search.field[cell] < 0:
@@ -93,8 +93,8 @@ def label(const uint8_t[:, ::1] walls, int32_t[:, ::1] labels, int32_t[::1] queu
                 search.field[cell], search.queue[0] = regions, cell
                 search.head, search.tail = 0, 1
                 while advance(&search, rows, cols, -1, 0):
-                    spend(&pace, STRETCH)
-                spend(&pace, search.tail)
+                    poll_interrupt(&counter, STRETCH)
+                poll_interrupt(&counter, search.tail)
 
 
 def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t[:, ::1] cells):
@@ -102,7 +102,7 @@ def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t
     cdef Py_ssize_t rows = field.shape[0], cols = field.shape[1]
     cdef const int32_t *here = &field[row, col]
     cdef int32_t steps = here[0]
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
         while True:
             cells[steps, 0], cells[steps, 1] = <int32_t> row, <int32_t> col
@@ -117,4 +117,4 @@ def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t
                 row, here = row + 1, here + cols
             else:
                 col, here = col + 1, here + 1
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)

@@ -5,7 +5,7 @@ Both work straight on a grid of odd sides, with bounds checks and no tuning.
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from random_stream cimport Stream, below, stream_of
+from generate.random_stream cimport Stream, below, stream_of
 
 import numpy as np
 

@@ -5,9 +5,9 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from interrupt cimport Pace, spend
-from memory cimport release
-from priced_agenda cimport Visit, Visits, sift_in, sift_out
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport release
+from weighted.bucket_queue cimport Visit, Visits, sift_in, sift_out
 
 import numpy as np
 
@@ -28,7 +28,7 @@ cdef inline double unobstructed(int down, int across) noexcept nogil:
     return max(abs(down), abs(across)) - fewer + fewer * sqrt(2)
 
 
-cdef double search(Board *board, const int32_t *start, const int32_t *goal, Pace *pace) except -2 nogil:
+cdef double search(Board *board, const int32_t *start, const int32_t *goal, WorkCounter *counter) except -2 nogil:
     cdef int rows = board.rows, cols = board.cols, goal_row = goal[0], goal_col = goal[1]
     cdef int cell = start[0] * cols + start[1], row, col, to_row, to_col, to
     cdef const uint8_t *walls = board.walls
@@ -55,7 +55,7 @@ cdef double search(Board *board, const int32_t *start, const int32_t *goal, Pace
                 if marks[to] == UNSEEN or length < lengths[to]:
                     marks[to], lengths[to] = SEEN, length
                     sift_in(&board.heap, Visit(length + unobstructed(goal_row - to_row, goal_col - to_col), to))
-        spend(pace, 8)
+        poll_interrupt(counter, 8)
     return -1
 
 
@@ -64,12 +64,12 @@ def lengths(const uint8_t[:, ::1] walls, const int32_t[:, ::1] starts, const int
     cdef double[::1] known = np.empty(walls.size), found = np.empty(starts.shape[0])
     cdef uint8_t[::1] marks = np.empty(walls.size, np.uint8)
     cdef Board board = Board(&walls[0, 0], walls.shape[0], walls.shape[1], &known[0], &marks[0], Visits(NULL, 0, 0))
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Py_ssize_t i
     try:
         with nogil:
             for i in range(starts.shape[0]):
-                found[i] = search(&board, &starts[i, 0], &goals[i, 0], &pace)
+                found[i] = search(&board, &starts[i, 0], &goals[i, 0], &counter)
     finally:
         release(board.heap.items)
     return found.base

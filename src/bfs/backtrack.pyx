@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from descent cimport descend, follow
-from interrupt cimport Pace, spend
-from memory cimport allocate, release
-from terms cimport Cell, Grid, is_inside, moved
+from bfs.descent cimport descend, follow
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate, release
+from core.grid cimport Cell, Grid, is_inside, moved
 
 
 cdef bint is_level(const int32_t[:, ::1] field, Cell cell) noexcept nogil:
@@ -25,7 +25,7 @@ cdef bint is_level(const int32_t[:, ::1] field, Cell cell) noexcept nogil:
 
 def down_field(const int32_t[:, ::1] field, int32_t row, int32_t col, int32_t[:, ::1] cells):
     """Fill `cells` with the route to (row, col). Returns None, or a cell at which the field is no step count."""
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Cell at = Cell(row, col)
     cdef Cell *route = <Cell *> &cells[0, 0]
     cdef int32_t steps = cells.shape[0] - 1
@@ -34,15 +34,15 @@ def down_field(const int32_t[:, ::1] field, int32_t row, int32_t col, int32_t[:,
     cdef uint8_t *moves = <uint8_t *> allocate(steps)
     try:
         with nogil:
-            sound = descend(&field[0, 0], field.shape[0], field.shape[1], &at, steps, moves, &pace) == 0
+            sound = descend(&field[0, 0], field.shape[0], field.shape[1], &at, steps, moves, &counter) == 0
             if sound:
-                follow(at, moves, steps, route, &pace)
+                follow(at, moves, steps, route, &counter)
                 for step in range(cells.shape[0]):
                     at = route[step]
                     if not is_level(field, at):
                         sound = False
                         break
-                    spend(&pace, 1)
+                    poll_interrupt(&counter, 1)
     finally:
         release(moves)
     return None if sound else (at.row, at.col)
@@ -50,8 +50,8 @@ def down_field(const int32_t[:, ::1] field, int32_t row, int32_t col, int32_t[:,
 
 def along_moves(int32_t row, int32_t col, const uint8_t[::1] moves, int32_t[:, ::1] cells):
     """Fill `cells`, one more than the moves, from (row, col)."""
-    cdef Pace pace = Pace(0)
-    follow(Cell(row, col), &moves[0] if moves.shape[0] else NULL, moves.shape[0], <Cell *> &cells[0, 0], &pace)
+    cdef WorkCounter counter = WorkCounter(0)
+    follow(Cell(row, col), &moves[0] if moves.shape[0] else NULL, moves.shape[0], <Cell *> &cells[0, 0], &counter)
 
 
 def mark_routes(
@@ -62,7 +62,7 @@ def mark_routes(
     uint8_t[:, :, ::1] masks,
 ):
     """Set the cells of each route in its own mask."""
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Grid grid = Grid(NULL, masks.shape[1], masks.shape[2])
     cdef Py_ssize_t item, step
     cdef Cell here
@@ -74,4 +74,4 @@ def mark_routes(
                     here = moved(here, moves[first_moves[item] + step - 1])
                 if is_inside(&grid, here):
                     masks[item, here.row, here.col] = 1
-                spend(&pace, 4)
+                poll_interrupt(&counter, 4)

@@ -10,11 +10,11 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
-from interrupt cimport Pace, spend
-from terms cimport DOWN, FAILED, GAVE_UP, LEFT, RIGHT, UP, Cell, Grid
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.grid cimport DOWN, FAILED, GAVE_UP, LEFT, RIGHT, UP, Cell, Grid
 
 
-cdef inline int32_t beeline(const Grid *grid, Cell start, Cell goal, uint8_t *moves, Pace *pace) except FAILED nogil:
+cdef inline int32_t beeline(const Grid *grid, Cell start, Cell goal, uint8_t *moves, WorkCounter *counter) except FAILED nogil:
     """The route's length, or GAVE_UP. Its moves are written unless `moves` is NULL."""
     cdef Py_ssize_t down = start.row - goal.row, right = start.col - goal.col, cols = grid.cols
     cdef Py_ssize_t length = max(down, -down) + max(right, -right), steps = length
@@ -35,5 +35,5 @@ cdef inline int32_t beeline(const Grid *grid, Cell start, Cell goal, uint8_t *mo
         if moves != NULL:
             moves[steps] = move
         if steps & 0xFFFF == 0xFFFF:
-            spend(pace, 0x10000)
+            poll_interrupt(counter, 0x10000)
     return length

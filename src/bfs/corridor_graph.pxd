@@ -14,9 +14,9 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from interrupt cimport WORK_BUDGET, Pace, spend
-from intrinsics cimport equal_bits
-from terms cimport DOWN, LEFT, RIGHT, UP, Cell, Grid, is_open, moved
+from core.interrupt cimport WORK_BUDGET, WorkCounter, poll_interrupt
+from simd.intrinsics cimport equal_bits
+from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell, Grid, is_open, moved
 
 
 cdef enum:
@@ -43,7 +43,7 @@ ctypedef struct Layout:
     int spur  # the way from the spur to its door, UP or LEFT; or NO_SPUR
 
 
-cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col, Pace *pace) except -1 nogil:
+cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col, WorkCounter *counter) except -1 nogil:
     """But for the last cell."""
     cdef Py_ssize_t size = grid.rows * grid.cols, row, at, end
     cdef uint64_t pillars
@@ -58,7 +58,7 @@ cdef inline int has_solid_pillars(const Grid *grid, int first_row, int first_col
             if not grid.walls[at]:
                 return False
             at += 2
-        spend(pace, grid.cols // 16 + 1)
+        poll_interrupt(counter, grid.cols // 16 + 1)
     return True
 
 
@@ -70,7 +70,7 @@ cdef inline Cell last_cell(const Grid *grid) noexcept nogil:
     return Cell(grid.rows - 1, grid.cols - 1)
 
 
-cdef inline int find_layout(const Grid *grid, Layout *layout, Pace *pace) except -1 nogil:
+cdef inline int find_layout(const Grid *grid, Layout *layout, WorkCounter *counter) except -1 nogil:
     """The lattice if the grid is one, else the cells. On a thin grid the lattice's border would outweigh its gain."""
     cdef Cell last = last_cell(grid)
     cdef Py_ssize_t pitch, rows
@@ -84,7 +84,7 @@ cdef inline int find_layout(const Grid *grid, Layout *layout, Pace *pace) except
             spur = UP if is_open(grid, moved(last, UP)) else LEFT
             if is_open(grid, moved(last, LEFT)) == (spur == UP):
                 continue
-        if has_solid_pillars(grid, first_row, first_col, pace):
+        if has_solid_pillars(grid, first_row, first_col, counter):
             pitch, rows = (grid.cols + 1 - first_col) // 2 + 1, (grid.rows + 1 - first_row) // 2 + 2
             layout[0] = Layout(2, first_row, first_col, pitch, rows * pitch + 1, spur)
             break
@@ -157,19 +157,19 @@ cdef inline void make_span(
         nodes[i] = <uint8_t> BLOCKED if level[left + 1] else exits
 
 
-cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, Pace *pace) except -1 nogil:
+cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
     cdef Py_ssize_t size = grid.rows * grid.cols, span, row
     for span in range((size + SPAN - 1) // SPAN):
         make_span(grid, SPAN * span, size - SPAN * span, 1, nodes + SPAN * span)
-        spend(pace, SPAN // 4)
+        poll_interrupt(counter, SPAN // 4)
     for row in range(grid.rows):
         nodes[row * grid.cols] &= ~EXIT_LEFT
         nodes[(row + 1) * grid.cols - 1] &= ~EXIT_RIGHT
-        spend(pace, 1)
+        poll_interrupt(counter, 1)
     return 0
 
 
-cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, Pace *pace) except -1 nogil:
+cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
     """An exit that wraps round a row leads into the border, where it ends."""
     cdef Py_ssize_t rooms = layout.pitch - 1, row, room
     memset(nodes, BLOCKED, layout.pitch)
@@ -179,14 +179,14 @@ cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t 
         room = 0
         while room < rooms:
             make_span(grid, row * grid.cols + layout.first_col + 2 * room, rooms - room, 2, nodes + 1 + room)
-            spend(pace, min(rooms, <Py_ssize_t> SPAN))
+            poll_interrupt(counter, min(rooms, <Py_ssize_t> SPAN))
             room += SPAN
     memset(nodes + layout.pitch, BLOCKED, layout.pitch + 1)
     return 0
 
 
-cdef inline int make_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, Pace *pace) except -1 nogil:
-    return make_cell_nodes(grid, nodes, pace) if layout.stride == 1 else make_room_nodes(grid, layout, nodes, pace)
+cdef inline int make_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
+    return make_cell_nodes(grid, nodes, counter) if layout.stride == 1 else make_room_nodes(grid, layout, nodes, counter)
 
 
 cdef inline int32_t door_distance(uint8_t wall, uint32_t one_room, uint32_t other, uint32_t limit) noexcept nogil:
@@ -214,7 +214,7 @@ cdef inline void write_door_row(
 
 
 cdef inline int write_lattice(
-    const Grid *grid, const Layout *layout, const int32_t *rooms, int32_t limit, int32_t *field, Pace *pace
+    const Grid *grid, const Layout *layout, const int32_t *rooms, int32_t limit, int32_t *field, WorkCounter *counter
 ) except -1 nogil:
     """Spread the distances of the nodes over the cells. A door is one step past the nearer of its rooms."""
     cdef Py_ssize_t first = layout.first_col, pairs = (grid.cols - first) // 2, last = grid.cols - 1, row
@@ -237,7 +237,7 @@ cdef inline int write_lattice(
                 field[last] = above[pairs]
         walls += grid.cols
         field += grid.cols
-        spend(pace, grid.cols // 2)
+        poll_interrupt(counter, grid.cols // 2)
     return 0
 
 

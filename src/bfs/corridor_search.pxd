@@ -14,14 +14,14 @@
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
-from corridor_graph cimport (
+from bfs.corridor_graph cimport (
     CHUNK, EXIT_DOWN, EXIT_LEFT, EXIT_RIGHT, EXIT_UP, FRESH, NO_SPUR, TURN_DOWN, TURN_UP, Layout, door_axis, is_node,
     leave_spur, make_nodes, node_change, node_of, write_lattice, write_spur,
 )
-from interrupt cimport WORK_BUDGET, Pace, spend
-from intrinsics cimport add_to_four, prefetch
-from memory cimport allocate_big, release, resize
-from terms cimport DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached
+from core.interrupt cimport WORK_BUDGET, WorkCounter, poll_interrupt
+from simd.intrinsics cimport add_to_four, prefetch
+from core.memory cimport allocate_big, release, resize
+from core.grid cimport DOWN, FAILED, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, fill_unreached
 
 
 cdef enum:
@@ -87,7 +87,7 @@ cdef inline void make_table(CorridorSearch *search) noexcept nogil:
 
 
 cdef inline int open_corridors(
-    CorridorSearch *search, const Grid *grid, const Layout *layout, Pace *pace
+    CorridorSearch *search, const Grid *grid, const Layout *layout, WorkCounter *counter
 ) except -1 nogil:
     """Get ready for a search, from a zeroed CorridorSearch or from what any earlier search left."""
     cdef Py_ssize_t i, node
@@ -102,7 +102,7 @@ cdef inline int open_corridors(
             make_table(search)
         search.grid, search.layout, search.logged = grid[0], layout[0], False
         search.crowd = GROUP if min(grid.rows, grid.cols) >= 32 else 4 * GROUP  # a strip is more predictable
-        make_nodes(grid, layout, search.exits, pace)
+        make_nodes(grid, layout, search.exits, counter)
         search.made = True
     if search.logged:
         for i in range(search.tail - search.queue):
@@ -113,7 +113,7 @@ cdef inline int open_corridors(
         while node < layout.count:
             i = min(layout.count - node, <Py_ssize_t> WORK_BUDGET)
             memcpy(search.marks + node, search.exits + node, i)
-            spend(pace, i // 16)
+            poll_interrupt(counter, i // 16)
             node += i
     search.head = search.tail = search.queue
     search.logged = True
@@ -147,7 +147,7 @@ cdef inline void push(CorridorSearch *search, Py_ssize_t node, int distance, int
     search.tail += 1
 
 
-cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t count, Pace *pace) except -1 nogil:
+cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t count, WorkCounter *counter) except -1 nogil:
     """Queue in order of distance: source nodes as if heading up, the rooms beside source doors, the nodes below."""
     cdef const Layout *layout = &search.layout
     cdef Py_ssize_t i, node
@@ -168,7 +168,7 @@ cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t cou
                 push(search, node, 0, UP)
             elif distance == 2 and search.exits[node] & EXIT_DOWN:
                 push(search, node + layout.pitch, layout.stride, DOWN)
-            spend(pace, 1)
+            poll_interrupt(counter, 1)
     return 0
 
 
@@ -274,7 +274,7 @@ cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *fiel
     search.head, search.tail = head, tail
 
 
-cdef inline int pop_all(CorridorSearch *search, int32_t *field, bint has_field, Pace *pace) except -1 nogil:
+cdef inline int pop_all(CorridorSearch *search, int32_t *field, bint has_field, WorkCounter *counter) except -1 nogil:
     cdef uint64_t *end
     while search.head < search.tail and distance_of(search.head[0]) <= search.limit:
         make_room(search)
@@ -282,12 +282,12 @@ cdef inline int pop_all(CorridorSearch *search, int32_t *field, bint has_field, 
         while search.head < min(end, search.tail) and distance_of(search.head[0]) <= search.limit:
             pop_groups(search, end, field, has_field)
             pop_singly(search, end, field, has_field)
-        spend(pace, BATCH)
+        poll_interrupt(counter, BATCH)
     return 0
 
 
 cdef inline int corridor_field(
-    CorridorSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, Pace *pace
+    CorridorSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, WorkCounter *counter
 ) except -1 nogil:
     cdef int32_t *distances = field
     cdef Py_ssize_t i
@@ -295,21 +295,21 @@ cdef inline int corridor_field(
         if search.rooms == NULL:
             search.rooms = <int32_t *> allocate_big(search.layout.count * sizeof(int32_t))
         distances = search.rooms
-    fill_unreached(distances, search.layout.count, pace)
+    fill_unreached(distances, search.layout.count, counter)
     search.limit = limit
-    seed(search, sources, count, pace)
-    pop_all(search, distances, True, pace)
+    seed(search, sources, count, counter)
+    pop_all(search, distances, True, counter)
     if search.layout.stride == 2:
-        write_lattice(&search.grid, &search.layout, distances, limit, field, pace)
+        write_lattice(&search.grid, &search.layout, distances, limit, field, counter)
         for i in range(count):
             field[sources[i].row * search.grid.cols + sources[i].col] = 0
-            spend(pace, 1)
+            poll_interrupt(counter, 1)
         if search.layout.spur != NO_SPUR:
             write_spur(&search.grid, &search.layout, limit, field)
     return 0
 
 
-cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal, Pace *pace) except FAILED nogil:
+cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal, WorkCounter *counter) except FAILED nogil:
     """The length of the route between two different cells, or NO_ROUTE."""
     cdef const Layout *layout = &search.layout
     search.from_spur, search.to_spur = leave_spur(&search.grid, layout, &start), leave_spur(&search.grid, layout, &goal)
@@ -319,12 +319,12 @@ cdef inline int32_t corridor_steps(CorridorSearch *search, Cell start, Cell goal
     search.start, search.goal, search.limit = start, goal, NO_LIMIT
     search.goals[0] = node_of(layout, goal)
     search.goals[1] = search.goals[0] + (node_change(layout, door_axis(layout, goal)) if at_door else 0)
-    seed(search, &start, 1, pace)
-    pop_all(search, NULL, False, pace)
+    seed(search, &start, 1, counter)
+    pop_all(search, NULL, False, counter)
     return NO_ROUTE if search.limit == NO_LIMIT else search.from_spur + search.limit + at_door + search.to_spur
 
 
-cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
+cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, WorkCounter *counter) except -1 nogil:
     """The moves of the route that `corridor_steps` has just found."""
     cdef const Layout *layout = &search.layout
     cdef const uint8_t *marks = search.marks
@@ -345,7 +345,7 @@ cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t
             moves[steps] ^= 2
     while steps >= stride:
         stop = max(steps - WORK_BUDGET, stride - 1)
-        spend(pace, steps - stop)
+        poll_interrupt(counter, steps - stop)
         while steps > stop:
             steps -= stride
             nearer, ways = steps & MARK_MASK, exits[node]

@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from interrupt cimport WORK_BUDGET, Pace, spend
-from intrinsics cimport load_word, store_word
-from terms cimport DOWN, LEFT, RIGHT, UP, Cell
+from core.interrupt cimport WORK_BUDGET, WorkCounter, poll_interrupt
+from simd.intrinsics cimport load_word, store_word
+from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell
 
 
 cdef inline int32_t descend(
-    const int32_t *field, Py_ssize_t rows, Py_ssize_t cols, Cell *at, int32_t steps, uint8_t *moves, Pace *pace
+    const int32_t *field, Py_ssize_t rows, Py_ssize_t cols, Cell *at, int32_t steps, uint8_t *moves, WorkCounter *counter
 ) except -1 nogil:
     """Walk `at`, which lies `steps` from a source, down the field by the tie rule, and fill `moves` from its end.
 
@@ -29,12 +29,12 @@ cdef inline int32_t descend(
             break
         steps -= 1
         if not steps & 0xFFFF:
-            spend(pace, min(steps, 0x10000))
+            poll_interrupt(counter, min(steps, 0x10000))
     at.row, at.col = row, col
     return steps
 
 
-cdef inline int follow(Cell here, const uint8_t *moves, int32_t steps, Cell *cells, Pace *pace) except -1 nogil:
+cdef inline int follow(Cell here, const uint8_t *moves, int32_t steps, Cell *cells, WorkCounter *counter) except -1 nogil:
     """Write the steps + 1 cells that the moves pass through."""
     cdef int64_t[4] changes = [-1, -(<int64_t> 1 << 32), 1, <int64_t> 1 << 32]  # to a Cell read as one word
     cdef uint64_t cell = load_word(&here)
@@ -45,6 +45,6 @@ cdef inline int follow(Cell here, const uint8_t *moves, int32_t steps, Cell *cel
         for step in range(done, stop):
             cell += changes[moves[step] & 3]
             store_word(cells + step + 1, cell)
-        spend(pace, stop - done)
+        poll_interrupt(counter, stop - done)
         done = stop
     return 0

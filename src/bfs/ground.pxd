@@ -5,8 +5,8 @@
 
 from libc.stdint cimport uint64_t
 
-from intrinsics cimport count_bits, equal_bits
-from terms cimport Grid
+from simd.intrinsics cimport count_bits, equal_bits
+from core.grid cimport Grid
 
 
 cdef enum:

@@ -8,8 +8,8 @@ import numpy as np
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from interrupt cimport Pace, spend
-from ways cimport ALL_WAYS, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways, offset_of
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.neighbour_mask cimport ALL_WAYS, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways, offset_of
 
 
 cdef inline Py_ssize_t claim(
@@ -30,7 +30,7 @@ def fill(const uint8_t[:, ::1] walls, const int32_t[:, ::1] sources, int32_t[:, 
     cdef int32_t[::1] queued = np.empty(rows * cols + 1, np.int32)
     cdef int32_t *owners = &result[0, 0]
     cdef int32_t *queue = &queued[0]
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef int32_t owner
     cdef uint32_t recent = 0  # which of the last 32 cells had a closed way
     cdef int way, side
@@ -39,10 +39,10 @@ def fill(const uint8_t[:, ::1] walls, const int32_t[:, ::1] sources, int32_t[:, 
         for item in range(0, rows * cols, 4096):
             for cell in range(item, min(item + 4096, rows * cols)):
                 owners[cell] = -1
-            spend(&pace, 4096)
+            poll_interrupt(&counter, 4096)
         for item in range(sources.shape[0]):
             tail = claim(owners, queue, tail, sources[item, 0] * cols + sources[item, 1], <int32_t> item)
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)
         while head < tail:
             cell = queue[head]
             head += 1
@@ -60,4 +60,4 @@ def fill(const uint8_t[:, ::1] walls, const int32_t[:, ::1] sources, int32_t[:, 
                     neighbour = cell + offset_of(1 << side, cols)
                     if owners[neighbour] < 0:
                         tail = claim(owners, queue, tail, neighbour, owner)
-            spend(&pace, 4)
+            poll_interrupt(&counter, 4)

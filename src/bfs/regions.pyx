@@ -16,8 +16,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from interrupt cimport Pace, spend
-from intrinsics cimport count_bits, equal_bits, lowest_bit
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport count_bits, equal_bits, lowest_bit
 
 
 cdef enum:
@@ -73,7 +73,7 @@ cdef class Regions:
     cdef const uint8_t[:, ::1] walls
     cdef uint64_t[:, ::1] open
     cdef int32_t[::1] runs  # each run's pointer, and in the end its label
-    cdef Pace pace
+    cdef WorkCounter counter
 
     def __init__(self, const uint8_t[:, ::1] walls):
         cdef Py_ssize_t runs
@@ -94,7 +94,7 @@ cdef class Regions:
             for at in range(self.open.shape[1]):
                 advance(&word, open_bits(&self.walls[row, 64 * at], self.walls.shape[1] - 64 * at), at == 0)
                 self.open[row, at] = word.open
-                spend(&self.pace, 16)
+                poll_interrupt(&self.counter, 16)
         return word.run + count_bits(word.starts)
 
     cdef int join(self) except -1 nogil:
@@ -117,20 +117,20 @@ cdef class Regions:
                 while others:
                     unite(earlier, <int32_t> run_at(&word, others), <int32_t> run_at(&above, others))
                     others &= others - 1
-                spend(&self.pace, 64)
+                poll_interrupt(&self.counter, 64)
         return 0
 
     cdef int number(self, Py_ssize_t runs) except -1 nogil:
         cdef int32_t *labels = &self.runs[0]
         cdef int32_t count = 0, earlier
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Py_ssize_t run
         for run in range(runs):
             earlier = labels[run]
             count += earlier == run
             labels[run] = count
             labels[run] = labels[earlier]
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)
         self.count = count
         return 0
 
@@ -145,7 +145,7 @@ cdef class Regions:
                     self.paint_word(
                         &word, &self.walls[row, 64 * at], &labels[row, 64 * at], labels.shape[1] - 64 * at
                     )
-                    spend(&self.pace, 64)
+                    poll_interrupt(&self.counter, 64)
 
     cdef inline void paint_word(
         self, const Word *word, const uint8_t *walls, int32_t *labels, Py_ssize_t count
@@ -188,5 +188,5 @@ cdef class Regions:
                             firsts[region] = <int32_t> (row * self.walls.shape[1] + 64 * at + lowest_bit(cells))
                         sizes[region] += count_bits(first_run(cells))
                         cells ^= first_run(cells)
-                    spend(&self.pace, 64)
+                    poll_interrupt(&self.counter, 64)
         return np.asarray(sizes), np.asarray(firsts)

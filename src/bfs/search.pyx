@@ -4,11 +4,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from descent cimport follow
-from interrupt cimport spend
-from memory cimport allocate, release, resize
-from searcher cimport Search, close_search, search_field, search_moves, search_steps, set_grid
-from terms cimport NO_LIMIT, Cell, Grid
+from bfs.descent cimport follow
+from core.interrupt cimport poll_interrupt
+from core.memory cimport allocate, release, resize
+from bfs.searcher cimport Search, close_search, search_field, search_moves, search_steps, set_grid
+from core.grid cimport NO_LIMIT, Cell, Grid
 
 import numpy as np
 
@@ -89,7 +89,7 @@ cdef class Searcher:
             return None
         cells = empty((steps + 1, 2), INT32)
         cdef int32_t[:, ::1] view = cells
-        follow(first, self.moves, steps, <Cell *> &view[0, 0], &self.search.pace)
+        follow(first, self.moves, steps, <Cell *> &view[0, 0], &self.search.counter)
         return cells
 
     def routes(
@@ -117,7 +117,7 @@ cdef class Searcher:
                     steps[item] = search_steps(&self.search, cell_of(starts, item), cell_of(goals, item))
                     if with_moves:
                         end = self.keep_moves(steps[item], end)
-                    spend(&self.search.pace, 256)
+                    poll_interrupt(&self.search.counter, 256)
         finally:
             release(each)
         return self.moves[:end] if end else b""

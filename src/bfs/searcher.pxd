@@ -7,17 +7,17 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
-from beeline cimport beeline
-from corridor_graph cimport Layout, cell_layout, find_layout
-from corridor_search cimport (
+from bfs.beeline cimport beeline
+from bfs.corridor_graph cimport Layout, cell_layout, find_layout
+from bfs.corridor_search cimport (
     CorridorSearch, close_corridors, corridor_field, corridor_moves, corridor_steps, open_corridors,
 )
-from ground cimport is_two_wide
-from interrupt cimport Pace
-from line_search cimport is_line, line_field
-from terms cimport FAILED, GAVE_UP, NO_ROUTE, Cell, Grid
-from tile cimport AREA
-from tile_search cimport TileSearch, close_tiles, drop_slots, open_tiles, tile_field, tile_moves, tile_steps
+from bfs.ground cimport is_two_wide
+from core.interrupt cimport WorkCounter
+from bfs.line_search cimport is_line, line_field
+from core.grid cimport FAILED, GAVE_UP, NO_ROUTE, Cell, Grid
+from bfs.tile cimport AREA
+from bfs.tile_search cimport TileSearch, close_tiles, drop_slots, open_tiles, tile_field, tile_moves, tile_steps
 
 
 # Tests force each of these. Every one gives the same answers.
@@ -37,7 +37,7 @@ ctypedef struct Search:  # start it zeroed
     Cell start
     Cell goal
     Layout layout
-    Pace pace
+    WorkCounter counter
     TileSearch tiles
     CorridorSearch corridors
 
@@ -61,7 +61,7 @@ cdef inline int survey(Search *search) except -1 nogil:
     cdef const Grid *grid = &search.grid
     search.layout = cell_layout(grid)
     if search.kernel != CORRIDORS_BY_CELL:
-        find_layout(grid, &search.layout, &search.pace)
+        find_layout(grid, &search.layout, &search.counter)
     if search.kernel == AUTOMATIC:
         search.tiles_first = search.layout.stride == 1 and min(grid.rows, grid.cols) >= 12 and not is_two_wide(grid)
     else:
@@ -86,18 +86,18 @@ cdef inline int tiles_go_first(Search *search) except -1 nogil:
 cdef inline int hand_to_corridors(Search *search) except -1 nogil:
     """Free the tiles first, which keeps a search within 8 bytes a cell."""
     drop_slots(&search.tiles)
-    return open_corridors(&search.corridors, &search.grid, &search.layout, &search.pace)
+    return open_corridors(&search.corridors, &search.grid, &search.layout, &search.counter)
 
 
 cdef inline int search_field(
     Search *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field
 ) except -1 nogil:
     if is_line(&search.grid) and search.kernel == AUTOMATIC:
-        return line_field(&search.grid, sources, count, limit, field, &search.pace)
-    if tiles_go_first(search) and tile_field(&search.tiles, sources, count, limit, field, &search.pace) != GAVE_UP:
+        return line_field(&search.grid, sources, count, limit, field, &search.counter)
+    if tiles_go_first(search) and tile_field(&search.tiles, sources, count, limit, field, &search.counter) != GAVE_UP:
         return 0
     hand_to_corridors(search)
-    return corridor_field(&search.corridors, sources, count, limit, field, &search.pace)
+    return corridor_field(&search.corridors, sources, count, limit, field, &search.counter)
 
 
 cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except FAILED nogil:
@@ -107,15 +107,15 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
     cdef int32_t steps
     if search.kernel == AUTOMATIC:
         search.found_by, search.start, search.goal = AUTOMATIC, start, goal
-        steps = beeline(&search.grid, start, goal, NULL, &search.pace)
+        steps = beeline(&search.grid, start, goal, NULL, &search.counter)
         if steps != GAVE_UP or is_line(&search.grid):
             return NO_ROUTE if steps == GAVE_UP else steps
-    steps = tile_steps(&search.tiles, start, goal, &search.pace) if tiles_go_first(search) else GAVE_UP
+    steps = tile_steps(&search.tiles, start, goal, &search.counter) if tiles_go_first(search) else GAVE_UP
     search.found_by = CORRIDORS if steps == GAVE_UP else TILES
     if search.found_by == TILES:
         return steps
     hand_to_corridors(search)
-    return corridor_steps(&search.corridors, start, goal, &search.pace)
+    return corridor_steps(&search.corridors, start, goal, &search.counter)
 
 
 cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) except -1 nogil:
@@ -123,9 +123,9 @@ cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) exce
     if steps <= 0:
         return 0
     if search.found_by == AUTOMATIC:
-        if beeline(&search.grid, search.start, search.goal, moves, &search.pace) == GAVE_UP:
+        if beeline(&search.grid, search.start, search.goal, moves, &search.counter) == GAVE_UP:
             memset(moves, 0, steps)  # another thread has changed the walls
         return 0
     if search.found_by == TILES:
-        return tile_moves(&search.tiles, steps, moves, &search.pace)
-    return corridor_moves(&search.corridors, steps, moves, &search.pace)
+        return tile_moves(&search.tiles, steps, moves, &search.counter)
+    return corridor_moves(&search.corridors, steps, moves, &search.counter)

@@ -15,11 +15,11 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from intrinsics cimport (
+from simd.intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or,
     lanes_signed_min, lanes_store, lanes_store_wide, lanes_widen, load_word, prefetch, transpose_16x16,
 )
-from terms cimport DOWN, LEFT, RIGHT, UP, Grid
+from core.grid cimport DOWN, LEFT, RIGHT, UP, Grid
 
 
 cdef enum:

@@ -16,21 +16,21 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uintptr_t
 from libc.string cimport memcpy
 
-from descent cimport descend
-from interrupt cimport Pace, spend
-from intrinsics cimport (
+from bfs.descent cimport descend
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load, lanes_min, lanes_of, lanes_or,
     lanes_widen, prefetch,
 )
-from memory cimport allocate_big, allocate_zeros, release
-from terms cimport (
+from core.memory cimport allocate_big, allocate_zeros, release
+from core.grid cimport (
     DOWN, FAILED, GAVE_UP, LEFT, NO_LIMIT, NO_ROUTE, RIGHT, UP, Cell, Grid, col_change, fill_unreached, moved,
     row_change,
 )
-from tile cimport (
+from bfs.tile cimport (
     AREA, FAR, SIDE, WALL, Tile, add_row, edge_of, entered, fill_tile, prefetch_walls, read_walls, settle, write_row,
 )
-from tile_queue cimport Link, TileQueue, detach, offer, start_queue, take
+from bfs.tile_queue cimport Link, TileQueue, detach, offer, start_queue, take
 
 
 cdef enum:
@@ -189,7 +189,7 @@ cdef inline bint goal_reached(const TileSearch *search) noexcept nogil:
     return search.has_goal and value_at(search, search.goal)[0] < FAR
 
 
-cdef inline int run_round(TileSearch *search, Pace *pace) except FAILED nogil:
+cdef inline int run_round(TileSearch *search, WorkCounter *counter) except FAILED nogil:
     cdef Tile *around[4]
     cdef Slot *slot
     cdef const int32_t *number
@@ -214,11 +214,11 @@ cdef inline int run_round(TileSearch *search, Pace *pace) except FAILED nogil:
         search.credit -= sweeps
         if search.credit < 0:
             return GAVE_UP
-        spend(pace, 16 * sweeps)
+        poll_interrupt(counter, 16 * sweeps)
     return 0
 
 
-cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
+cdef inline int write_all(TileSearch *search, WorkCounter *counter) except -1 nogil:
     """Set every cell of the field, from the first round."""
     cdef Py_ssize_t cols = search.grid.cols, whole = cols // SIDE, band, top, height, row, col
     cdef const int32_t *numbers
@@ -241,20 +241,20 @@ cdef inline int write_all(TileSearch *search, Pace *pace) except -1 nogil:
                 for row in range(height):
                     write_row(cells + SIDE * row, zero, last)
                     memcpy(target + cols * row, last, (SIDE if col < whole else cols % SIDE) * sizeof(int32_t))
-            spend(pace, AREA // 4)
+            poll_interrupt(counter, AREA // 4)
     search.written = True
     return 0
 
 
-cdef inline int write_round(TileSearch *search, Pace *pace) except -1 nogil:
+cdef inline int write_round(TileSearch *search, WorkCounter *counter) except -1 nogil:
     """Add this round's values to the field."""
     cdef Slot *slot = search.round
     cdef int32_t *target
     cdef Py_ssize_t top, left, row
     if not search.written:
         if search.used * 16 > search.grid.rows * search.grid.cols // AREA:
-            return write_all(search, pace)
-        fill_unreached(search.field, search.grid.rows * search.grid.cols, pace)
+            return write_all(search, counter)
+        fill_unreached(search.field, search.grid.rows * search.grid.cols, counter)
         search.written = True
     while slot != search.slots:
         top, left = SIDE * <Py_ssize_t> slot.row, SIDE * <Py_ssize_t> slot.col
@@ -265,7 +265,7 @@ cdef inline int write_round(TileSearch *search, Pace *pace) except -1 nogil:
             else:
                 add_row(slot.tile.cells + SIDE * row, search.grid.cols - left, search.offset, target)
         slot = slot.next_in_round
-        spend(pace, AREA)
+        poll_interrupt(counter, AREA)
     return 0
 
 
@@ -288,7 +288,7 @@ cdef inline uint16_t start_round(TileSearch *search, int32_t distance, int32_t l
     return first
 
 
-cdef inline int next_round(TileSearch *search, int32_t limit, Pace *pace) except -1 nogil:
+cdef inline int next_round(TileSearch *search, int32_t limit, WorkCounter *counter) except -1 nogil:
     cdef Slot *slot = search.round
     cdef Slot *done
     cdef uint16_t first = start_round(search, search.offset + FAR - 1, limit)
@@ -299,12 +299,12 @@ cdef inline int next_round(TileSearch *search, int32_t limit, Pace *pace) except
             queue_slot(search, slot, first, True)
         done, slot = slot, slot.next_in_round
         done.next_in_round = NULL
-        spend(pace, AREA)
+        poll_interrupt(counter, AREA)
     return 0
 
 
 cdef inline int flood(
-    TileSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, Pace *pace
+    TileSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, WorkCounter *counter
 ) except FAILED nogil:
     """Search from the sources. The last round's values stay in the tiles."""
     cdef Py_ssize_t i
@@ -317,43 +317,43 @@ cdef inline int flood(
         slot = claim_slot(search, sources[i].row >> 4, sources[i].col >> 4)
         value_at(search, sources[i])[0] = first
         queue_slot(search, slot, first, True)
-        spend(pace, 4)
-    while run_round(search, pace) != GAVE_UP:
+        poll_interrupt(counter, 4)
+    while run_round(search, counter) != GAVE_UP:
         if goal_reached(search) or limit - FAR < search.offset or not search.ran_high:
             return 0
         if search.field == NULL:
             search.own_field = <int32_t *> allocate_big(search.grid.rows * search.grid.cols * sizeof(int32_t))
             search.field = search.own_field
-        write_round(search, pace)
-        next_round(search, limit, pace)
+        write_round(search, counter)
+        next_round(search, limit, counter)
     return GAVE_UP
 
 
 cdef inline int tile_field(
-    TileSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, Pace *pace
+    TileSearch *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, WorkCounter *counter
 ) except FAILED nogil:
     """Fill `field`, or return GAVE_UP."""
     search.has_goal, search.field = False, field
-    if flood(search, sources, count, limit, pace) == GAVE_UP:
+    if flood(search, sources, count, limit, counter) == GAVE_UP:
         return GAVE_UP
-    return write_round(search, pace)
+    return write_round(search, counter)
 
 
-cdef inline int32_t tile_steps(TileSearch *search, Cell start, Cell goal, Pace *pace) except FAILED nogil:
+cdef inline int32_t tile_steps(TileSearch *search, Cell start, Cell goal, WorkCounter *counter) except FAILED nogil:
     """The length of the route, NO_ROUTE or GAVE_UP."""
     search.has_goal, search.goal, search.field = True, goal, search.own_field
-    if flood(search, &start, 1, NO_LIMIT, pace) == GAVE_UP:
+    if flood(search, &start, 1, NO_LIMIT, counter) == GAVE_UP:
         return GAVE_UP
     return value_at(search, goal)[0] + search.offset if goal_reached(search) else NO_ROUTE
 
 
-cdef inline int tile_moves(TileSearch *search, int32_t steps, uint8_t *moves, Pace *pace) except -1 nogil:
+cdef inline int tile_moves(TileSearch *search, int32_t steps, uint8_t *moves, WorkCounter *counter) except -1 nogil:
     """The moves of the route that `tile_steps` has just found."""
     cdef Cell here = search.goal
     cdef int direction
     if search.written:
-        write_round(search, pace)
-        descend(search.field, search.grid.rows, search.grid.cols, &here, steps, moves, pace)
+        write_round(search, counter)
+        descend(search.field, search.grid.rows, search.grid.cols, &here, steps, moves, counter)
         return 0
     while steps:
         steps -= 1

@@ -2,7 +2,7 @@
 
 from cpython.exc cimport PyErr_NoMemory
 
-from intrinsics cimport prefer_huge_pages
+from simd.intrinsics cimport prefer_huge_pages
 
 
 cdef extern from "Python.h" nogil:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from interrupt cimport Pace, spend
+from core.interrupt cimport WorkCounter, poll_interrupt
 
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef inline int find_ways(const uint8_t *walls, Py_ssize_t rows, Py_ssize_t cols
     """Fill `ways`. None leads off the grid, even if `walls` changes meanwhile."""
     cdef const uint8_t *above
     cdef const uint8_t *below
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Py_ssize_t row, begin, col
     cdef uint8_t inside
     for row in range(rows):
@@ -38,11 +38,11 @@ cdef inline int find_ways(const uint8_t *walls, Py_ssize_t rows, Py_ssize_t cols
         for begin in range(1, cols - 1, 4096):
             for col in range(begin, min(begin + 4096, cols - 1)):
                 ways[col] = inside & ways_between(walls[col], above[col], walls[col - 1], below[col], walls[col + 1])
-            spend(&pace, 4096)
+            poll_interrupt(&counter, 4096)
         col = cols - 1
         ways[0] = inside & ways_between(walls[0], above[0], 1, below[0], walls[1] if col else 1)
         ways[col] = inside & ways_between(walls[col], above[col], walls[col - 1] if col else 1, below[col], 1)
-        spend(&pace, 2)
+        poll_interrupt(&counter, 2)
         walls += cols
         ways += cols
     return 0

@@ -12,8 +12,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
-from interrupt cimport Pace, spend
-from intrinsics cimport count_bits, equal_bits, lowest_bit, pick_bytes
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport count_bits, equal_bits, lowest_bit, pick_bytes
 
 
 cdef enum:
@@ -55,7 +55,7 @@ cdef inline Line line_at(const uint8_t *text, Py_ssize_t size) noexcept nogil:
 def measure(const uint8_t[::1] text not None):
     """(lines, shortest, longest, stride). The stride is from each line to the next, or 0 if that varies."""
     cdef Py_ssize_t at = 0, lines = 0, shortest = text.shape[0], longest = 0, stride = 0
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Line line
     with nogil:
         while at < text.shape[0]:
@@ -67,14 +67,14 @@ def measure(const uint8_t[::1] text not None):
                 stride = 0
             shortest, longest = min(shortest, line.length), max(longest, line.length)
             lines += 1
-            spend(&pace, 4 + line.stride // 16)
+            poll_interrupt(&counter, 4 + line.stride // 16)
     return lines, shortest, longest, stride
 
 
 def pad(const uint8_t[::1] text not None, uint8_t[:, ::1] grid not None):
     """Copies each line to its row of the grid, and fills the row up with blanks."""
     cdef Py_ssize_t at = 0, row, length, cols = grid.shape[1]
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Line line
     with nogil:
         for row in range(grid.shape[0] if cols else 0):
@@ -84,7 +84,7 @@ def pad(const uint8_t[::1] text not None, uint8_t[:, ::1] grid not None):
                 length = min(line.length, cols)
                 memcpy(&grid[row, 0], &text[at], length)
                 at += line.stride
-            spend(&pace, 4 + cols // 16)
+            poll_interrupt(&counter, 4 + cols // 16)
 
 
 cdef inline void tally_bits(Tally *tally, uint8_t byte, uint64_t bits, Py_ssize_t index) noexcept nogil:
@@ -135,7 +135,7 @@ def census(const uint8_t[:, :] grid not None):
     """{byte: count} and {byte: flat index}. The index is that of the byte's only cell, if it has just one."""
     check_rows(grid)
     cdef Py_ssize_t rows = grid.shape[0], cols = grid.shape[1], row, col, piece, i
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Tally tally
     cdef int[256] votes
     cdef uint8_t[COMMON] common
@@ -157,7 +157,7 @@ def census(const uint8_t[:, :] grid not None):
             for piece in range((cols + PIECE - 1) // PIECE):
                 col = piece * PIECE
                 tally_cells(&tally, common, &grid[row, col], min(PIECE, cols - col), row * cols + col)
-                spend(&pace, 4 + min(PIECE, cols - col) // 4)
+                poll_interrupt(&counter, 4 + min(PIECE, cols - col) // 4)
     counts = {byte: tally.counts[byte] for byte in range(256) if tally.counts[byte]}
     return counts, {byte: tally.firsts[byte] for byte in counts}
 
@@ -186,7 +186,7 @@ def select(const uint8_t[:, :] grid not None, bytes chosen not None, uint8_t[:, 
         raise ValueError("the grids differ in shape")
     cdef Py_ssize_t cols = grid.shape[1], choices = len(chosen), row, col, piece
     cdef const uint8_t *choice = chosen
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef uint8_t[256] table
     memset(table, 0, sizeof(table))
     for col in range(choices):
@@ -196,7 +196,7 @@ def select(const uint8_t[:, :] grid not None, bytes chosen not None, uint8_t[:, 
             for piece in range((cols + PIECE - 1) // PIECE):
                 col = piece * PIECE
                 select_cells(&grid[row, col], min(PIECE, cols - col), choice, choices, table, &out[row, col])
-                spend(&pace, 4 + min(PIECE, cols - col) // 4)
+                poll_interrupt(&counter, 4 + min(PIECE, cols - col) // 4)
 
 
 cdef inline int code_of(Characters *known, uint32_t character) noexcept nogil:
@@ -248,14 +248,14 @@ def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
     if out.shape[0] < text.shape[0]:
         raise ValueError("the output is shorter than the text")
     cdef Py_ssize_t at = 0, size = text.shape[0], written = 0, taken = 0
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Characters known
     cdef uint32_t character
     cdef int code = 0, shift
     memset(&known, 0, sizeof(known))
     with nogil:
         while at < size and code >= 0:
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)
             code = character = text[at]
             at += 1
             if character >= 128:
@@ -272,7 +272,7 @@ def narrow(const uint8_t[::1] text not None, uint8_t[::1] out not None):
             if character >> 23 == 1 and character & 0xF0 == 0xE0 and code >= 0:
                 taken = narrow_run(&text[0] + at, min(size - at, PIECE), character, code, &out[0], &written)
                 at += taken
-                spend(&pace, taken // 4)
+                poll_interrupt(&counter, taken // 4)
     if code < 0:
         return None
     return written, [int(known.sequences[code]).to_bytes(4, "little").rstrip(b"\0") for code in range(known.count)]

@@ -9,8 +9,8 @@
 
 from libc.stdint cimport int64_t, uint8_t
 
-from interrupt cimport Pace, spend
-from memory cimport release, resize
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport release, resize
 
 
 ctypedef struct Seed:
@@ -49,7 +49,7 @@ def flood(uint8_t[:, ::1] grid not None, Py_ssize_t row, Py_ssize_t col, uint8_t
     cdef uint8_t *cells
     cdef int64_t area = 0
     cdef Stack stack = Stack(NULL, 0, 0)
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     try:
         with nogil:
             push(&stack, row, col)
@@ -73,7 +73,7 @@ def flood(uint8_t[:, ::1] grid not None, Py_ssize_t row, Py_ssize_t col, uint8_t
                     seed_runs(&stack, &grid[row - 1, 0], row - 1, first, last, old)
                 if row + 1 < rows:
                     seed_runs(&stack, &grid[row + 1, 0], row + 1, first, last, old)
-                spend(&pace, 4 + last - first)
+                poll_interrupt(&counter, 4 + last - first)
     finally:
         release(stack.seeds)
     return area, top, left, bottom, right

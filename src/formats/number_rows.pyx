@@ -18,8 +18,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from interrupt cimport Pace, spend
-from intrinsics cimport equal_bits, lowest_bit
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport equal_bits, lowest_bit
 
 
 cdef enum:
@@ -180,14 +180,14 @@ cdef class Rows:
         return 0
 
     cdef inline int read_row(self, bint packed, int64_t label, uint8_t *codes, Py_ssize_t room,
-                             Pace *pace) except -1 nogil:
+                             WorkCounter *counter) except -1 nogil:
         """Reads from `stop` to the end of its line. `label` is the number that comes first in it, or negative."""
         cdef const uint8_t *text = self.text
         cdef Py_ssize_t at = self.stop, cells = self.cells, commas = 0, end, run, reach
         cdef Py_ssize_t last_end = -1  # of the cell before, in this row
         cdef int code
         while at < self.end and KINDS[text[at]] != NEWLINE:
-            spend(pace, 1)
+            poll_interrupt(counter, 1)
             if KINDS[text[at]] != PART:
                 commas += KINDS[text[at]] == COMMA
                 at += 1
@@ -213,7 +213,7 @@ cdef class Rows:
                     at = last_end = at + 2 * run
             if run:
                 cells += run
-                spend(pace, run // 8)
+                poll_interrupt(counter, run // 8)
                 continue
 
             end = at + 1 if packed else self.value_end(at)
@@ -247,14 +247,14 @@ cdef class Rows:
         self.rows += 1
 
     cdef int read(self, bint packed, int64_t first_label, uint8_t *codes, Py_ssize_t room) except -1 nogil:
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Py_ssize_t start, before
         cdef bint after_break = False
         while self.stop < self.end:
             start, before = self.stop, self.cells
             self.stop = self.after_comment(start)
             if self.stop == start:
-                self.read_row(packed, first_label + self.rows if first_label >= 0 else -1, codes, room, &pace)
+                self.read_row(packed, first_label + self.rows if first_label >= 0 else -1, codes, room, &counter)
                 if self._fault != NONE:
                     break
                 if self.cells > before:
@@ -262,7 +262,7 @@ cdef class Rows:
                 after_break = self.cells == before
             if self.stop < self.end:
                 self.stop = self.after_newline(self.stop)
-            spend(&pace, 4)
+            poll_interrupt(&counter, 4)
         return 0
 
 

@@ -9,7 +9,7 @@ from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.string cimport memcpy, strlen
 
-from memory cimport allocate, release
+from core.memory cimport allocate, release
 
 
 cdef enum:

@@ -11,7 +11,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
-from interrupt cimport Pace, spend
+from core.interrupt cimport WorkCounter, poll_interrupt
 
 
 cdef enum:
@@ -61,7 +61,7 @@ def split(const uint32_t[::1] pixels not None, uint8_t[::1] brightness not None,
           int64_t[::1] histogram not None):
     """Fills `brightness`, sets the `hues` of strongly coloured pixels only, and adds those to the histogram."""
     cdef Py_ssize_t size = pixels.shape[0], start = 0, count, i
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     if brightness.shape[0] != size or hues.shape[0] != size or histogram.shape[0] <= HUES:
         raise ValueError("the outputs do not fit the pixels")
     with nogil:
@@ -73,4 +73,4 @@ def split(const uint32_t[::1] pixels not None, uint8_t[::1] brightness not None,
                         hues[i] = hue_of(pixels[i])
                         histogram[hues[i]] += 1
             start += count
-            spend(&pace, count)
+            poll_interrupt(&counter, count)

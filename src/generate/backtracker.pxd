@@ -5,8 +5,8 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_way, room_at, room_list
-from interrupt cimport spend
+from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_way, room_at, room_list
+from core.interrupt cimport poll_interrupt
 
 
 cdef inline int backtracker(Board *board) except -1 nogil:
@@ -26,4 +26,4 @@ cdef inline int backtracker(Board *board) except -1 nogil:
             room = forks[depth]
         else:
             return 0
-        spend(&board.pace, STEP_WORK)
+        poll_interrupt(&board.counter, STEP_WORK)

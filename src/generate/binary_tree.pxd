@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint8_t
 
-from carve_board cimport DOOR_LEFT, DOOR_UP, Board, fill_bytes, room_at
-from interrupt cimport spend
-from random_stream cimport coin
+from generate.board cimport DOOR_LEFT, DOOR_UP, Board, fill_bytes, room_at
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport coin
 
 
 cdef inline int binary_tree(Board *board) except -1 nogil:
@@ -16,5 +16,5 @@ cdef inline int binary_tree(Board *board) except -1 nogil:
         rooms[0] = DOOR_UP
         for col in range(1, board.width):
             rooms[col] = DOOR_LEFT if coin(&board.stream) else DOOR_UP
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
     return 0

@@ -14,10 +14,10 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from interrupt cimport Pace, spend
-from intrinsics cimport lowest_bit
-from memory cimport allocate_big, release
-from random_stream cimport Stream, below
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport lowest_bit
+from core.memory cimport allocate_big, release
+from generate.random_stream cimport Stream, below
 
 
 cdef enum:  # the ways to step; a set of them has bit 1 << way
@@ -39,7 +39,7 @@ cdef enum:
     OPEN = 0
     WALL = 1
     DIE = 12  # a roll below this divides evenly among 1, 2, 3 or 4 ways
-    STEP_WORK = 4  # what a step that may miss the cache reports to `spend`
+    STEP_WORK = 4  # what a step that may miss the cache reports to `poll_interrupt`
     FILL_CHUNK = 1 << 20
 
 ctypedef struct Board:
@@ -52,7 +52,7 @@ ctypedef struct Board:
     uint64_t density  # in 2**-32ths
     Py_ssize_t room_size
     Stream stream
-    Pace pace
+    WorkCounter counter
     void *scratch
     size_t scratch_size
 
@@ -95,7 +95,7 @@ cdef inline int fill_bytes(Board *board, uint8_t *target, int value, Py_ssize_t 
         memset(target, value, chunk)
         target += chunk
         count -= chunk
-        spend(&board.pace, chunk)
+        poll_interrupt(&board.counter, chunk)
     return 0
 
 
@@ -189,5 +189,5 @@ cdef inline int paint(Board *board) except -1 nogil:
             for col in range(last):
                 line[2 * col], line[2 * col + 1] = not (rooms[col] & DOOR_DOWN | rooms[col + stride] & DOOR_UP), WALL
             line[2 * last] = not (rooms[last] & DOOR_DOWN | rooms[last + stride] & DOOR_UP)
-        spend(&board.pace, cols)
+        poll_interrupt(&board.counter, cols)
     return 0

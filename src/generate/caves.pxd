@@ -5,10 +5,10 @@
 
 from libc.stdint cimport uint8_t
 
-from carve_board cimport WALL, Board, fill_bytes, scratch
-from carve_random cimport scatter_walls
-from carve_tunnel cimport tunnel
-from interrupt cimport spend
+from generate.board cimport WALL, Board, fill_bytes, scratch
+from generate.random cimport scatter_walls
+from generate.tunnel cimport tunnel
+from core.interrupt cimport poll_interrupt
 
 
 cdef enum:
@@ -26,7 +26,7 @@ cdef inline int count_threes(Board *board, Py_ssize_t row, uint8_t *counts) exce
         counts[col] = line[col - 1] + line[col] + line[col + 1]
     counts[0] = WALL + line[0] + (line[1] if last else WALL)
     counts[last] = WALL + line[last] + (line[last - 1] if last else WALL)
-    return spend(&board.pace, board.cols)
+    return poll_interrupt(&board.counter, board.cols)
 
 
 cdef inline int smooth(Board *board) except -1 nogil:

@@ -5,9 +5,9 @@
 
 from libc.stdint cimport uint32_t
 
-from carve_board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at
-from interrupt cimport spend
-from random_stream cimport below, coin
+from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below, coin
 
 
 cdef enum:
@@ -59,5 +59,5 @@ cdef inline int division(Board *board) except -1 nogil:
             waiting[count] = rest
             count += 1
         open_corridor(board, chamber)
-        spend(&board.pace, STEP_WORK * (chamber.height + chamber.width))
+        poll_interrupt(&board.counter, STEP_WORK * (chamber.height + chamber.width))
     return 0

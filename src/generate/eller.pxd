@@ -12,9 +12,9 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at, scratch
-from interrupt cimport spend
-from random_stream cimport coin
+from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at, scratch
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport coin
 
 
 cdef inline void splice_rings(uint32_t *before, uint32_t *after, uint32_t col) noexcept nogil:
@@ -39,7 +39,7 @@ cdef inline int eller(Board *board) except -1 nogil:
     cdef bint last_row
     for col in range(width):
         before[col] = after[col] = col
-        spend(&board.pace, 1)
+        poll_interrupt(&board.counter, 1)
     for row in range(board.height):
         rooms = board.rooms + room_at(board, row, 0)
         last_row = row == board.height - 1
@@ -47,7 +47,7 @@ cdef inline int eller(Board *board) except -1 nogil:
             if after[col] != col + 1 and (last_row or coin(&board.stream)):
                 splice_rings(before, after, col)
                 rooms[col] = DOOR_RIGHT
-            spend(&board.pace, STEP_WORK)
+            poll_interrupt(&board.counter, STEP_WORK)
         if last_row:
             break
         for col in range(width):
@@ -55,5 +55,5 @@ cdef inline int eller(Board *board) except -1 nogil:
                 leave_ring(before, after, col)
             else:
                 rooms[col] |= DOOR_DOWN
-            spend(&board.pace, STEP_WORK)
+            poll_interrupt(&board.counter, STEP_WORK)
     return 0

@@ -1,24 +1,24 @@
-"""The table of generators, and the loop that fills a stack of mazes with one. Each has its own carve_*.pxd."""
+"""The table of generators, and the loop that fills a stack of mazes with one. Each has its own file."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from carve_backtracker cimport backtracker
-from carve_binary_tree cimport binary_tree
-from carve_board cimport OPEN, Board, Carve, clear_rooms, close_board, fill_bytes, open_board, paint
-from carve_caves cimport caves
-from carve_division cimport division
-from carve_eller cimport eller
-from carve_growing_tree cimport growing_tree
-from carve_hunt_and_kill cimport hunt_and_kill
-from carve_kruskal cimport kruskal
-from carve_loops cimport add_loops
-from carve_prim cimport prim
-from carve_random cimport random_walls
-from carve_rooms cimport square_rooms
-from carve_sidewinder cimport sidewinder
-from carve_uniform cimport aldous_broder, wilson
-from random_stream cimport coin, stream_of
+from generate.backtracker cimport backtracker
+from generate.binary_tree cimport binary_tree
+from generate.board cimport OPEN, Board, Carve, clear_rooms, close_board, fill_bytes, open_board, paint
+from generate.caves cimport caves
+from generate.division cimport division
+from generate.eller cimport eller
+from generate.growing_tree cimport growing_tree
+from generate.hunt_and_kill cimport hunt_and_kill
+from generate.kruskal cimport kruskal
+from generate.loops cimport add_loops
+from generate.prim cimport prim
+from generate.random cimport random_walls
+from generate.rooms cimport square_rooms
+from generate.sidewinder cimport sidewinder
+from generate.uniform cimport aldous_broder, wilson
+from generate.random_stream cimport coin, stream_of
 
 
 @cython.final

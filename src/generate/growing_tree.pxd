@@ -7,9 +7,9 @@
 
 from libc.stdint cimport uint32_t
 
-from carve_board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_room, random_way, room_list
-from interrupt cimport spend
-from random_stream cimport below, coin
+from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_room, random_way, room_list
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below, coin
 
 
 cdef enum:
@@ -21,7 +21,7 @@ cdef inline Py_ssize_t close_gaps(Board *board, uint32_t *active, Py_ssize_t cou
     for item in range(count):
         active[kept] = active[item]
         kept += active[item] != GAP
-        spend(&board.pace, 1)
+        poll_interrupt(&board.counter, 1)
     return kept
 
 
@@ -53,7 +53,7 @@ cdef inline int grow_from(Board *board, uint32_t *active, Py_ssize_t count) exce
                 gaps -= 1
             if 2 * gaps > count:
                 count, gaps = close_gaps(board, active, count), 0
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)
     return 0
 
 

@@ -6,8 +6,8 @@
 
 from libc.stdint cimport uint8_t
 
-from carve_board cimport FRESH, ROOT, STEP_WORK, Board, enter, fresh_ways, joined_ways, lattice_size, random_way
-from interrupt cimport spend
+from generate.board cimport FRESH, ROOT, STEP_WORK, Board, enter, fresh_ways, joined_ways, lattice_size, random_way
+from core.interrupt cimport poll_interrupt
 
 
 cdef inline int walk_until_boxed_in(Board *board, Py_ssize_t room) except -1 nogil:
@@ -15,7 +15,7 @@ cdef inline int walk_until_boxed_in(Board *board, Py_ssize_t room) except -1 nog
     while ways:
         room = enter(board, room, random_way(board, ways))
         ways = fresh_ways(board.rooms, room, board.stride)
-        spend(&board.pace, STEP_WORK)
+        poll_interrupt(&board.counter, STEP_WORK)
     return 0
 
 
@@ -28,5 +28,5 @@ cdef inline int hunt_and_kill(Board *board) except -1 nogil:
             ways = joined_ways(rooms, room, board.stride)
             rooms[room] = <uint8_t> (1 << random_way(board, ways) if ways else ROOT)
             walk_until_boxed_in(board, room)
-        spend(&board.pace, 1)
+        poll_interrupt(&board.counter, 1)
     return 0

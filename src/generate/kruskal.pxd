@@ -6,10 +6,10 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
-from interrupt cimport spend
-from intrinsics cimport prefetch
-from random_stream cimport foresee, shuffle_in
+from generate.board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
+from core.interrupt cimport poll_interrupt
+from simd.intrinsics cimport prefetch
+from generate.random_stream cimport foresee, shuffle_in
 
 
 cdef enum:
@@ -31,7 +31,7 @@ cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 no
             if row + 1 < board.height:
                 shuffle_in(&board.stream, doors, <uint32_t> count, <uint32_t> (2 * room + 1))
                 count += 1
-            spend(&board.pace, 2 * STEP_WORK)
+            poll_interrupt(&board.counter, 2 * STEP_WORK)
     return count
 
 
@@ -54,7 +54,7 @@ cdef inline int kruskal(Board *board) except -1 nogil:
     cdef uint32_t stride = <uint32_t> board.stride, room, down, first, second
     for item in range(size):
         parents[item] = <uint32_t> item
-        spend(&board.pace, 1)
+        poll_interrupt(&board.counter, 1)
     for item in range(count):
         if item + DOORS_AHEAD < count:
             room = doors[item + DOORS_AHEAD] // 2
@@ -69,5 +69,5 @@ cdef inline int kruskal(Board *board) except -1 nogil:
         second = root_of(parents, room + 1 + down * (stride - 1))
         parents[max(first, second)] = min(first, second)
         rooms[room] |= (first != second) * (DOOR_RIGHT >> down)  # which is DOOR_DOWN for a door below
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)
     return 0

@@ -4,9 +4,9 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from carve_board cimport OPEN, STEP_WORK, Board, scratch
-from interrupt cimport spend
-from random_stream cimport below
+from generate.board cimport OPEN, STEP_WORK, Board, scratch
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below
 
 
 cdef inline Py_ssize_t list_lattice_doors(Board *board, uint32_t *doors) except -1 nogil:
@@ -18,7 +18,7 @@ cdef inline Py_ssize_t list_lattice_doors(Board *board, uint32_t *doors) except 
         for col in range(board.width - 1 + row % 2):
             doors[count] = <uint32_t> (cell + 2 * col)
             count += cells[cell + 2 * col]
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
     return count
 
 
@@ -34,7 +34,7 @@ cdef inline Py_ssize_t list_thin_walls(Board *board, uint32_t *doors) except -1 
             down = 0 < row < rows - 1 and not (cells[cell - cols] | cells[cell + cols])
             doors[count] = <uint32_t> cell
             count += cells[cell] & (across | down)
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
     return count
 
 
@@ -48,5 +48,5 @@ cdef inline int add_loops(Board *board, uint64_t share, bint on_lattice) except 
         board.cells[doors[item]] = OPEN
         closed -= 1
         doors[item] = doors[closed]
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)
     return 0

@@ -3,9 +3,9 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport FRESH, FRONTIER, ROOT, STEP_WORK, Board, joined_ways, random_room, random_way, room_list
-from interrupt cimport spend
-from random_stream cimport below
+from generate.board cimport FRESH, FRONTIER, ROOT, STEP_WORK, Board, joined_ways, random_room, random_way, room_list
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below
 
 
 cdef inline Py_ssize_t widen_frontier(uint8_t *rooms, Py_ssize_t room, uint32_t *frontier_end) noexcept nogil:
@@ -32,4 +32,4 @@ cdef inline int prim(Board *board) except -1 nogil:
         count -= 1
         frontier[item] = frontier[count]
         rooms[room] = <uint8_t> (1 << random_way(board, joined_ways(rooms, room, stride)))
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)

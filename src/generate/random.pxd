@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from carve_board cimport Board
-from carve_tunnel cimport tunnel
-from interrupt cimport spend
-from random_stream cimport draw
+from generate.board cimport Board
+from generate.tunnel cimport tunnel
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport draw
 
 
 cdef inline int scatter_walls(Board *board, uint64_t density) except -1 nogil:
@@ -16,7 +16,7 @@ cdef inline int scatter_walls(Board *board, uint64_t density) except -1 nogil:
     for pair in range(count // 2):
         bits = draw(&board.stream)
         cells[2 * pair], cells[2 * pair + 1] = bits >> 32 < density, <uint32_t> bits < density
-        spend(&board.pace, 2)
+        poll_interrupt(&board.counter, 2)
     if count % 2:
         cells[count - 1] = draw(&board.stream) >> 32 < density
     return 0

@@ -13,7 +13,7 @@ every cell, so it always meets the last column.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from carve_board cimport (
+from generate.board cimport (
     DOWN,
     FRESH,
     LEFT,
@@ -32,10 +32,10 @@ from carve_board cimport (
     room_at,
     room_list,
 )
-from carve_growing_tree cimport grow_from
-from interrupt cimport spend
-from intrinsics cimport lowest_bit
-from random_stream cimport shuffle_in, stream_of
+from generate.growing_tree cimport grow_from
+from core.interrupt cimport poll_interrupt
+from simd.intrinsics cimport lowest_bit
+from generate.random_stream cimport shuffle_in, stream_of
 
 import numpy as np
 
@@ -68,7 +68,7 @@ cdef int walk_to_last_column(Board *board, Walker *walker) except -1 nogil:
             walker.steps += 1
         else:
             back_up(board, walker)
-        spend(&board.pace, STEP_WORK)
+        poll_interrupt(&board.counter, STEP_WORK)
     return 0
 
 
@@ -78,7 +78,7 @@ cdef int retrace(Board *board, Walker *walker, int32_t[:, ::1] cells) except -1 
         if not walker.steps:
             return 0
         back_up(board, walker)
-        spend(&board.pace, STEP_WORK)
+        poll_interrupt(&board.counter, STEP_WORK)
 
 
 def walk(Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t row, Py_ssize_t col, uint64_t key):
@@ -122,7 +122,7 @@ cdef Py_ssize_t lay_route(Board *board, const int32_t[:, ::1] route, uint32_t *l
                 return item
         shuffle_in(&board.stream, laid, <uint32_t> item, <uint32_t> room)
         previous = room
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)
     return route.shape[0]
 
 

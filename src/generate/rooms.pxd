@@ -8,9 +8,9 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport OPEN, WALL, Board, fill_bytes
-from interrupt cimport spend
-from random_stream cimport below
+from generate.board cimport OPEN, WALL, Board, fill_bytes
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below
 
 
 cdef inline int build_walls(Board *board) except -1 nogil:
@@ -27,7 +27,7 @@ cdef inline int build_walls(Board *board) except -1 nogil:
         while col < board.cols - 1:
             cells[col] = WALL
             col += size + 1
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
     return 0
 
 
@@ -43,7 +43,7 @@ cdef inline int open_doors(
             along = begin + below(&board.stream, <uint32_t> (end - begin))
             board.cells[line * line_step + along * cell_step] = OPEN
             begin = end + 1
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
         line += size + 1
     return 0
 

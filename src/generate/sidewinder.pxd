@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOOR_RIGHT, DOOR_UP, Board, fill_bytes, room_at
-from interrupt cimport spend
-from random_stream cimport below, coin
+from generate.board cimport DOOR_RIGHT, DOOR_UP, Board, fill_bytes, room_at
+from core.interrupt cimport poll_interrupt
+from generate.random_stream cimport below, coin
 
 
 cdef inline int sidewinder(Board *board) except -1 nogil:
@@ -20,5 +20,5 @@ cdef inline int sidewinder(Board *board) except -1 nogil:
             else:
                 rooms[run_start + below(&board.stream, <uint32_t> (col + 1 - run_start))] |= DOOR_UP
                 run_start = col + 1
-            spend(&board.pace, 1)
+            poll_interrupt(&board.counter, 1)
     return 0

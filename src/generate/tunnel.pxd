@@ -14,8 +14,8 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from carve_board cimport DOWN, LEFT, OPEN, RIGHT, STEP_WORK, UP, WALL, Board, scratch
-from interrupt cimport spend
+from generate.board cimport DOWN, LEFT, OPEN, RIGHT, STEP_WORK, UP, WALL, Board, scratch
+from core.interrupt cimport poll_interrupt
 
 
 cdef enum:  # while the floods run, a cell holds these above its WALL bit
@@ -92,7 +92,7 @@ cdef inline int meet(Board *board, Contact *contact) except -1 nogil:
             pay_one_wall(board.cells, &flood)
         spread(board, &flood, contact)
         flood, other = other, flood
-        spend(&board.pace, 2 * STEP_WORK)
+        poll_interrupt(&board.counter, 2 * STEP_WORK)
     return 0
 
 
@@ -102,7 +102,7 @@ cdef inline int dig_to_corner(Board *board, Py_ssize_t cell) except -1 nogil:
     while 0 < cell < board.rows * board.cols - 1:
         board.cells[cell] &= ~WALL
         cell -= step[board.cells[cell] >> WAY_SHIFT]
-        spend(&board.pace, STEP_WORK)
+        poll_interrupt(&board.counter, STEP_WORK)
     return 0
 
 
@@ -119,5 +119,5 @@ cdef inline int tunnel(Board *board) except -1 nogil:
     for row in range(board.rows):
         for cell in range(row * cols, (row + 1) * cols):
             cells[cell] &= WALL
-        spend(&board.pace, cols)
+        poll_interrupt(&board.counter, cols)
     return 0

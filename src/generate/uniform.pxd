@@ -14,7 +14,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from carve_board cimport (
+from generate.board cimport (
     BORDER,
     DOOR_DOWN,
     DOOR_LEFT,
@@ -34,9 +34,9 @@ from carve_board cimport (
     room_at,
     scratch,
 )
-from interrupt cimport spend
-from intrinsics cimport lowest_bit
-from random_stream cimport below, draw
+from core.interrupt cimport poll_interrupt
+from simd.intrinsics cimport lowest_bit
+from generate.random_stream cimport below, draw
 
 
 ctypedef struct Compass:  # deals the 32 ways that one draw holds
@@ -47,7 +47,7 @@ ctypedef struct Compass:  # deals the 32 ways that one draw holds
 cdef inline int next_way(Board *board, Compass *compass) except -1 nogil:
     if not compass.left:
         compass.ways, compass.left = draw(&board.stream), 32
-        spend(&board.pace, 32)
+        poll_interrupt(&board.counter, 32)
     cdef int way = compass.ways & 3
     compass.ways >>= 2
     compass.left -= 1
@@ -70,7 +70,7 @@ cdef inline int open_unwalled_doors(Board *board, const uint8_t *pillars) except
         if row + 1 < height:
             for room in range(first, first + width):
                 rooms[room] |= (not (pillars[room] & DOOR_LEFT | pillars[room - 1] & DOOR_RIGHT)) * DOOR_DOWN
-        spend(&board.pace, width)
+        poll_interrupt(&board.counter, width)
     return 0
 
 
@@ -94,8 +94,8 @@ cdef inline int wilson(Board *board) except -1 nogil:
             way = lowest_bit(pillars[pillar])
             pillars[pillar] |= ROOT
             pillar += board.step[way]
-            spend(&board.pace, STEP_WORK)
-        spend(&board.pace, 1)
+            poll_interrupt(&board.counter, STEP_WORK)
+        poll_interrupt(&board.counter, 1)
     return open_unwalled_doors(board, pillars)
 
 
@@ -121,7 +121,7 @@ cdef inline int aldous_broder(Board *board) except -1 nogil:
     while loose:
         if pillars[pillar] == BORDER:
             pillar = step_inside(board, &way)
-            spend(&board.pace, STEP_WORK)
+            poll_interrupt(&board.counter, STEP_WORK)
         if pillars[pillar] == FRESH:
             pillars[pillar] = door_back(way)
             loose -= 1

@@ -16,10 +16,10 @@ cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from couples cimport Couples, append, first_of, pop_least, push, second_of
-from hierarchy cimport DIRECT, Edge
-from interrupt cimport Pace, spend
-from memory cimport allocate, allocate_zeros, release, resize
+from index.couples cimport Couples, append, first_of, pop_least, push, second_of
+from index.hierarchy cimport DIRECT, Edge
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate, allocate_zeros, release, resize
 
 
 cdef enum:
@@ -61,7 +61,7 @@ cdef class Contraction:
     cdef int64_t edge_count, most_edges  # each counted once
     cdef int64_t work_left
     cdef Couples heap, reached, shortcuts
-    cdef Pace pace
+    cdef WorkCounter counter
 
     def __init__(self, const int32_t[::1] firsts, const int32_t[:, ::1] edges):
         cdef Py_ssize_t node, at
@@ -81,7 +81,7 @@ cdef class Contraction:
                 self.left[node] = <int32_t> node
                 for at in range(firsts[node], firsts[node + 1]):
                     self.pool[at] = Edge(edges[at, 0], edges[at, 1], DIRECT)
-                spend(&self.pace, 4 + degree)
+                poll_interrupt(&self.counter, 4 + degree)
 
     def __dealloc__(self):
         release(self.nodes)
@@ -130,7 +130,7 @@ cdef class Contraction:
 
     cdef inline int charge(self, int64_t work) except -1 nogil:
         self.work_left -= work
-        return spend(&self.pace, work)
+        return poll_interrupt(&self.counter, work)
 
     cdef inline bint is_over_budget(self) noexcept nogil:
         return self.work_left < 0 or self.edge_count + self.shortcuts.count > self.most_edges
@@ -143,7 +143,7 @@ cdef class Contraction:
         memset(counts, 0, sizeof(counts))
         for item in range(self.count - self.out):
             counts[score_of(&self.standings[self.left[item]])] += 1
-            spend(&self.pace, 1)
+            poll_interrupt(&self.counter, 1)
         while counts[score] <= wanted:
             wanted -= counts[score]
             score += 1
@@ -290,7 +290,7 @@ cdef class Contraction:
                     edges[used, 2] = DIRECT if edge.via == DIRECT else self.standings[edge.via].rank
                     used += 1
                 firsts[rank + 1] = used
-                spend(&self.pace, 16 + 4 * self.nodes[corner].degree)
+                poll_interrupt(&self.counter, 16 + 4 * self.nodes[corner].degree)
         return np.asarray(ranks), np.asarray(cells), np.asarray(firsts), np.asarray(edges)
 
 
@@ -301,7 +301,7 @@ def tabulate(const int32_t[::1] firsts, const int32_t[:, ::1] edges, Py_ssize_t 
     """
     cdef uint32_t[:, ::1] table = np.empty((count, count), np.uint32)
     cdef Py_ssize_t first_top = len(firsts) - 1 - count, top, higher, at
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef uint32_t *own
     cdef const uint32_t *above
     cdef uint32_t steps
@@ -315,8 +315,8 @@ def tabulate(const int32_t[::1] firsts, const int32_t[:, ::1] edges, Py_ssize_t 
                 above, steps = &table[edges[at, 0] - first_top, 0], edges[at, 1]
                 for higher in range(top + 1, count):
                     own[higher] = min(own[higher], above[higher] + steps)
-                spend(&pace, count)
+                poll_interrupt(&counter, count)
             for higher in range(top + 1, count):
                 table[higher, top] = own[higher]
-            spend(&pace, count)
+            poll_interrupt(&counter, count)
     return np.asarray(table)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from memory cimport resize
+from core.memory cimport resize
 
 
 # Start it zeroed, and release `items` at the end.

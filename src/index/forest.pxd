@@ -14,12 +14,12 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
-from intrinsics cimport highest_bit
-from ways cimport IS_OPEN
+from simd.intrinsics cimport highest_bit
+from core.neighbour_mask cimport IS_OPEN
 
 
 cdef enum:
-    # Flags beside those of ways.pxd. A peeled cell keeps one way, to its parent. A core cell keeps those in the core.
+    # Flags beside those of neighbour_mask.pxd. A peeled cell keeps one way, to its parent. A core cell keeps those in the core.
     IS_PEELED = 32
     IN_TREE = 64  # peeled, or a root
     BLOCK = 64

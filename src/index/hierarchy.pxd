@@ -11,7 +11,7 @@
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
 
-from couples cimport Couples, append, first_of, pop_least, push, second_of
+from index.couples cimport Couples, append, first_of, pop_least, push, second_of
 
 
 cdef enum:

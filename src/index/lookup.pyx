@@ -13,9 +13,9 @@ from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
-from couples cimport Couples, append, first_of, second_of
-from forest cimport Forest, Twig, fork_depth, twig_of
-from hierarchy cimport (
+from index.couples cimport Couples, append, first_of, second_of
+from index.forest cimport Forest, Twig, fork_depth, twig_of
+from index.hierarchy cimport (
     DIRECT,
     Climb,
     Edge,
@@ -28,12 +28,12 @@ from hierarchy cimport (
     reach,
     restart,
 )
-from interrupt cimport Pace, spend
-from intrinsics cimport prefetch
-from memory cimport allocate_zeros, release
-from sight cimport Sight, corner_at, is_clear, look_around, sight_of
-from staircase cimport draw_staircase, has_staircase
-from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport prefetch
+from core.memory cimport allocate_zeros, release
+from index.visibility cimport Sight, corner_at, is_clear, look_around, sight_of
+from index.staircase cimport draw_staircase, has_staircase
+from core.neighbour_mask cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
 
 
 cdef enum:
@@ -63,7 +63,7 @@ ctypedef struct Plan:
 ctypedef struct Pen:
     int32_t *last  # the (row, col) written last
     Py_ssize_t cols
-    Pace pace
+    WorkCounter counter
 
 
 @cython.final
@@ -116,7 +116,7 @@ cdef inline int draw_to(Pen *pen, Py_ssize_t cell) except -1 nogil:
             col += 1 if col < end_col else -1
         pen.last += 2
         pen.last[0], pen.last[1] = row, col
-        spend(&pen.pace, 1)
+        poll_interrupt(&pen.counter, 1)
     return 0
 
 
@@ -181,7 +181,7 @@ cdef class Lookup:
     def open_cells(self, const int64_t[:, :] cells):
         """A copy of the (n, 2) cells as int32, or None if any is not an open cell."""
         cdef Py_ssize_t item, good = 0
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef int64_t row, col
         result = np.empty((len(cells), 2), np.int32)
         cdef int32_t[:, ::1] copied = result
@@ -190,7 +190,7 @@ cdef class Lookup:
                 row, col = cells[item, 0], cells[item, 1]
                 good += self.is_open(row, col)
                 copied[item, 0], copied[item, 1] = <int32_t> row, <int32_t> col
-                spend(&pace, 4)
+                poll_interrupt(&counter, 4)
         return result if good == len(cells) else None
 
     # Steps
@@ -209,53 +209,53 @@ cdef class Lookup:
             self.spare_scratch.append(scratch)
         return 0
 
-    cdef bint look_from(self, Py_ssize_t cell, Couples *seen, Pace *pace) except -1 nogil:
+    cdef bint look_from(self, Py_ssize_t cell, Couples *seen, WorkCounter *counter) except -1 nogil:
         """Find the corners where a route from `cell` can enter the graph. False if they are too many."""
         cdef Py_ssize_t corner = corner_at(&self.sight, cell // self.cols, cell % self.cols)
         seen.count = 0
         if corner < 0:
-            spend(pace, look_around(&self.sight, cell, seen))
+            poll_interrupt(counter, look_around(&self.sight, cell, seen))
         else:
             append(seen, corner, 0)
         return seen.count <= self.most_seen
 
-    cdef int climb_from(self, const Couples *seen, Climb *climb, Pace *pace) except -1 nogil:
+    cdef int climb_from(self, const Couples *seen, Climb *climb, WorkCounter *counter) except -1 nogil:
         cdef Py_ssize_t item
         restart(climb)
         for item in range(seen.count):
             reach(&self.hierarchy, climb, self.nodes[first_of(seen.items[item])], second_of(seen.items[item]), -1)
         ascend(&self.hierarchy, climb)
-        return spend(pace, climb.nodes.count * (16 + climb.tops.count))
+        return poll_interrupt(counter, climb.nodes.count * (16 + climb.tops.count))
 
     cdef int64_t cross(
-        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, Pace *pace
+        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
     ) except? -3 nogil:
         """The steps between two different core cells, or NO_ROUTE or UNKNOWN. Notes in the plan how they go."""
         cdef int64_t manhattan = llabs(start // self.cols - goal // self.cols)
         manhattan += llabs(start % self.cols - goal % self.cols)
-        spend(pace, manhattan)
+        poll_interrupt(counter, manhattan)
         if self.labels and self.labels[start] != self.labels[goal]:
             return NO_ROUTE
         if not self.labels and is_clear(&self.sight, start, goal):
             return manhattan
         plan.crossing = BY_STAIRCASE
-        if manhattan <= NEAR and has_staircase(self.core, self.cols, start, goal, pace):
+        if manhattan <= NEAR and has_staircase(self.core, self.cols, start, goal, counter):
             return manhattan
         if not self.labels and not self.nodes:
             return NO_ROUTE
         if (
             self.nodes
-            and self.look_from(start, &scratch.start_side, pace)
-            and self.look_from(goal, &scratch.goal_side, pace)
+            and self.look_from(start, &scratch.start_side, counter)
+            and self.look_from(goal, &scratch.goal_side, counter)
         ):
-            self.climb_from(&scratch.start_side, &scratch.one, pace)
-            self.climb_from(&scratch.goal_side, &scratch.other, pace)
+            self.climb_from(&scratch.start_side, &scratch.one, counter)
+            self.climb_from(&scratch.goal_side, &scratch.other, counter)
             plan.crossing, plan.meeting = BY_HIERARCHY, meet(&self.hierarchy, &scratch.one, &scratch.other)
             return plan.meeting.steps if plan.meeting.steps < INT32_MAX else NO_ROUTE
-        return manhattan if manhattan > NEAR and has_staircase(self.core, self.cols, start, goal, pace) else UNKNOWN
+        return manhattan if manhattan > NEAR and has_staircase(self.core, self.cols, start, goal, counter) else UNKNOWN
 
     cdef inline int plan(
-        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, Pace *pace
+        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
     ) except -1 nogil:
         cdef Twig one = twig_of(&self.forest, start), other = twig_of(&self.forest, goal)
         cdef int32_t fork = 0
@@ -264,10 +264,10 @@ cdef class Lookup:
         if one.root == other.root:
             fork = one.depth if start == goal else fork_depth(&self.forest, start, goal)
         else:
-            across = self.cross(one.root, other.root, plan, scratch, pace)
+            across = self.cross(one.root, other.root, plan, scratch, counter)
         plan.start_rise, plan.goal_rise = one.depth - fork, other.depth - fork
         plan.steps = across if across < 0 else across + plan.start_rise + plan.goal_rise
-        return spend(pace, 16)
+        return poll_interrupt(counter, 16)
 
     def one_pair(self, start, goal):
         """The steps between two cells, or if that takes a search, the two as an array.
@@ -275,16 +275,16 @@ cdef class Lookup:
         None unless both are plainly open cells.
         """
         cdef Py_ssize_t one = self.flat(start), other = self.flat(goal)
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
         if one < 0 or other < 0:
             return None
         cdef Scratch scratch = self.borrow_scratch()
         if self.nodes or self.labels:
             with nogil:
-                self.plan(one, other, &plan, scratch, &pace)
+                self.plan(one, other, &plan, scratch, &counter)
         else:  # quicker than giving up the GIL
-            self.plan(one, other, &plan, scratch, &pace)
+            self.plan(one, other, &plan, scratch, &counter)
         self.give_back(scratch)
         if plan.steps == UNKNOWN:
             return np.array((divmod(one, self.cols), divmod(other, self.cols)), np.int32)
@@ -294,7 +294,7 @@ cdef class Lookup:
         """Fill `steps` for checked cells. Returns how many are UNKNOWN."""
         cdef Scratch scratch = self.borrow_scratch()
         cdef Py_ssize_t item, soon, later, end, cell, unknown = 0
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
         with nogil:
             for item in range(steps.shape[0]):
@@ -307,7 +307,7 @@ cdef class Lookup:
                         prefetch(self.forest.places + cell)
                         cell = self.index_of(&goals[soon, 0] if end else &starts[soon, 0])
                         prefetch(self.forest.twigs + self.forest.places[cell])
-                self.plan(self.index_of(&starts[item, 0]), self.index_of(&goals[item, 0]), &plan, scratch, &pace)
+                self.plan(self.index_of(&starts[item, 0]), self.index_of(&goals[item, 0]), &plan, scratch, &counter)
                 steps[item] = <int32_t> plan.steps
                 unknown += plan.steps == UNKNOWN
         self.give_back(scratch)
@@ -321,30 +321,30 @@ cdef class Lookup:
         if start < 0 or goal < 0:
             return None
         cdef Scratch scratch = self.borrow_scratch()
-        cdef Pen pen = Pen(NULL, self.cols, Pace(0))
+        cdef Pen pen = Pen(NULL, self.cols, WorkCounter(0))
         cdef int32_t[:, ::1] cells
         cdef Plan plan
         with nogil:
-            self.plan(start, goal, &plan, scratch, &pen.pace)
+            self.plan(start, goal, &plan, scratch, &pen.counter)
         result = plan.steps
         if plan.steps >= 0:
             cells = result = np.empty((plan.steps + 1, 2), np.int32)
             with nogil:
-                start = self.draw_rise(start, plan.start_rise, &cells[0, 0], 2, &pen.pace)
-                goal = self.draw_rise(goal, plan.goal_rise, &cells[plan.steps, 0], -2, &pen.pace)
+                start = self.draw_rise(start, plan.start_rise, &cells[0, 0], 2, &pen.counter)
+                goal = self.draw_rise(goal, plan.goal_rise, &cells[plan.steps, 0], -2, &pen.counter)
                 pen.last = &cells[plan.start_rise, 0]
                 if plan.crossing == BY_HIERARCHY:
                     self.list_waypoints(&plan.meeting, scratch)
                     self.draw_waypoints(&scratch.goal_side, &pen)
                 if plan.crossing == BY_STAIRCASE:
-                    draw_staircase(self.core, self.cols, start, goal, pen.last, &pen.pace)
+                    draw_staircase(self.core, self.cols, start, goal, pen.last, &pen.counter)
                 else:
                     draw_to(&pen, goal)
         self.give_back(scratch)
         return result
 
     cdef Py_ssize_t draw_rise(
-        self, Py_ssize_t cell, Py_ssize_t steps, int32_t *cells, Py_ssize_t stride, Pace *pace
+        self, Py_ssize_t cell, Py_ssize_t steps, int32_t *cells, Py_ssize_t stride, WorkCounter *counter
     ) except -1 nogil:
         """Write `cell` and its next `steps` ancestors, `stride` apart. Returns the last."""
         cdef Py_ssize_t row = cell // self.cols, col = cell % self.cols, down, right, step
@@ -356,7 +356,7 @@ cdef class Lookup:
             right = (ways[cell] & WAY_RIGHT != 0) - (ways[cell] & WAY_LEFT != 0)
             row, col, cell = row + down, col + right, cell + down * cols + right
             cells[step * stride], cells[step * stride + 1] = <int32_t> row, <int32_t> col
-            spend(pace, 1)
+            poll_interrupt(counter, 1)
         return cell
 
     cdef int list_waypoints(self, const Meeting *meeting, Scratch scratch) except -1 nogil:
@@ -389,7 +389,7 @@ cdef class Lookup:
                 stack.count -= 1
             else:
                 append(stack, 0, via)
-            spend(&pen.pace, 16)
+            poll_interrupt(&pen.counter, 16)
         return 0
 
 

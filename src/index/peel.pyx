@@ -12,10 +12,10 @@ import numpy as np
 
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint64_t
 
-from forest cimport BLOCK, IN_TREE, IS_PEELED, Twig, is_core
-from interrupt cimport Pace, spend
-from intrinsics cimport highest_bit
-from ways cimport ALL_WAYS, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways, offset_of, opposite
+from index.forest cimport BLOCK, IN_TREE, IS_PEELED, Twig, is_core
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport highest_bit
+from core.neighbour_mask cimport ALL_WAYS, WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP, find_ways, offset_of, opposite
 
 
 ctypedef struct Peeling:
@@ -23,7 +23,7 @@ ctypedef struct Peeling:
     int32_t *places  # first a cell's descendants; once it is peeled, its place less its parent's; at last its place
     int32_t *order  # the peeled cells
     Py_ssize_t cells, cols, peeled, in_trees
-    Pace pace
+    WorkCounter counter
 
 
 cdef inline bint is_dead_end(uint8_t ways) noexcept nogil:
@@ -51,8 +51,8 @@ cdef int peel(Peeling *state) except -1 nogil:
             state.order[state.peeled] = <int32_t> cell
             state.peeled += 1
             cell = parent
-            spend(&state.pace, 1)
-        spend(&state.pace, 1)
+            poll_interrupt(&state.counter, 1)
+        poll_interrupt(&state.counter, 1)
     return 0
 
 
@@ -69,11 +69,11 @@ cdef int place(Peeling *state, Twig *twigs) except -1 nogil:
             places[parent], taken = taken, taken + places[parent] + 1
         places[cell] += places[parent]
         twigs[places[cell]] = Twig(twigs[places[parent]].depth + 1, twigs[places[parent]].root, 0, 0)
-        spend(&state.pace, 4)
+        poll_interrupt(&state.counter, 4)
     return 0
 
 
-cdef int find_least_depths(Twig *twigs, Py_ssize_t count, int32_t[:, ::1] spans, Pace *pace) except -1 nogil:
+cdef int find_least_depths(Twig *twigs, Py_ssize_t count, int32_t[:, ::1] spans, WorkCounter *counter) except -1 nogil:
     cdef Py_ssize_t blocks = spans.shape[1], block, end, at, level, half
     cdef int32_t least
     for block in range(blocks):
@@ -87,12 +87,12 @@ cdef int find_least_depths(Twig *twigs, Py_ssize_t count, int32_t[:, ::1] spans,
             twigs[at].least_after = least
             least = min(least, twigs[at].depth)
         spans[0, block] = least
-        spend(pace, BLOCK)
+        poll_interrupt(counter, BLOCK)
     for level in range(1, spans.shape[0]):
         half = <Py_ssize_t> 1 << (level - 1)
         for block in range(blocks):
             spans[level, block] = min(spans[level - 1, block], spans[level - 1, min(block + half, blocks - 1)])
-        spend(pace, blocks)
+        poll_interrupt(counter, blocks)
     return 0
 
 
@@ -101,7 +101,7 @@ def plant(const uint8_t[:, ::1] walls):
     cdef Py_ssize_t rows = walls.shape[0], cols = walls.shape[1]
     cdef uint8_t[:, ::1] ways = np.empty((rows, cols), np.uint8)
     cdef int32_t[::1] places = np.zeros(rows * cols, np.int32), order = np.empty(rows * cols, np.int32)
-    cdef Peeling state = Peeling(&ways[0, 0], &places[0], &order[0], rows * cols, cols, 0, 0, Pace(0))
+    cdef Peeling state = Peeling(&ways[0, 0], &places[0], &order[0], rows * cols, cols, 0, 0, WorkCounter(0))
     with nogil:
         find_ways(&walls[0, 0], rows, cols, state.ways)
         peel(&state)
@@ -111,7 +111,7 @@ def plant(const uint8_t[:, ::1] walls):
     if blocks:
         with nogil:
             place(&state, <Twig *> &twigs[0, 0])
-            find_least_depths(<Twig *> &twigs[0, 0], state.in_trees, spans, &state.pace)
+            find_least_depths(<Twig *> &twigs[0, 0], state.in_trees, spans, &state.counter)
     else:
         places = np.empty(0, np.int32)
     return np.asarray(ways), np.asarray(places), np.asarray(twigs), np.asarray(spans)
@@ -122,7 +122,7 @@ def core_bits(const uint8_t[:, ::1] ways):
     cdef Py_ssize_t cells = ways.shape[0] * ways.shape[1], word, bit
     cdef uint64_t[::1] core = np.zeros(cells // 64 + 2, np.uint64)
     cdef const uint8_t *flat = &ways[0, 0]
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef uint64_t bits
     with nogil:
         for word in range((cells + 63) // 64):
@@ -130,5 +130,5 @@ def core_bits(const uint8_t[:, ::1] ways):
             for bit in range(min(64, cells - 64 * word)):
                 bits |= <uint64_t> is_core(flat[64 * word + bit]) << bit
             core[word] = bits
-            spend(&pace, 64)
+            poll_interrupt(&counter, 64)
     return np.asarray(core)

@@ -10,8 +10,8 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from interrupt cimport Pace, spend
-from memory cimport allocate_zeros, release
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate_zeros, release
 
 
 ctypedef struct Rectangle:
@@ -38,7 +38,7 @@ cdef inline bint is_set(const uint64_t *bits, Py_ssize_t bit) noexcept nogil:
 
 
 cdef inline bint sweep(
-    const uint64_t *core, Py_ssize_t cols, Rectangle area, uint64_t *reached, Py_ssize_t stride, Pace *pace
+    const uint64_t *core, Py_ssize_t cols, Rectangle area, uint64_t *reached, Py_ssize_t stride, WorkCounter *counter
 ) except -1 nogil:
     """Whether the far corner is reached. `reached` starts clear, and has rows `stride` apart: 0 keeps only the last."""
     cdef const uint64_t *before = reached
@@ -56,24 +56,24 @@ cdef inline bint sweep(
         if not alive | filled << (-area.width & 63):
             return False
         before, first = reached + row * stride, first + area.onward * cols
-        spend(pace, area.words)
+        poll_interrupt(counter, area.words)
     return is_set(before, area.width - 1)
 
 
 cdef inline bint has_staircase(
-    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, Pace *pace
+    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, WorkCounter *counter
 ) except -1 nogil:
     """`core` has a bit for each cell in reading order, and a spare word at its end."""
     cdef Rectangle area = rectangle_between(start, goal, cols)
     cdef uint64_t *reached = <uint64_t *> allocate_zeros(area.words * sizeof(uint64_t))
     try:
-        return sweep(core, cols, area, reached, 0, pace)
+        return sweep(core, cols, area, reached, 0, counter)
     finally:
         release(reached)
 
 
 cdef inline int draw_staircase(
-    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, int32_t *cells, Pace *pace
+    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, int32_t *cells, WorkCounter *counter
 ) except -1 nogil:
     """Write the (row, col) of each cell of a staircase, which must exist, from `start` to `goal`."""
     cdef Rectangle area = rectangle_between(start, goal, cols)
@@ -81,13 +81,13 @@ cdef inline int draw_staircase(
     cdef Py_ssize_t row = area.height - 1, col = area.width - 1, steps = row + col, step, at
     cdef bint from_row_before
     try:
-        sweep(core, cols, area, reached, area.words, pace)
+        sweep(core, cols, area, reached, area.words, counter)
         for step in range(steps + 1):
             at = step if area.from_goal else steps - step
             cells[2 * at], cells[2 * at + 1] = <int32_t> (area.row + area.onward * row), <int32_t> (area.col + col)
             from_row_before = row > 0 and is_set(reached + (row - 1) * area.words, col)
             row, col = row - from_row_before, col - (not from_row_before)
-            spend(pace, 1)
+            poll_interrupt(counter, 1)
     finally:
         release(reached)
     return 0

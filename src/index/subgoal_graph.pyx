@@ -1,17 +1,17 @@
-"""The graph of a core's corners, with an edge between each two that see each other. sight.pxd explains both."""
+"""The graph of a core's corners, with an edge between each two that see each other. visibility.pxd explains both."""
 
 import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from couples cimport Couples, first_of, second_of
-from forest cimport is_core
-from hierarchy cimport DIRECT
-from interrupt cimport Pace, spend
-from intrinsics cimport count_bits, lowest_bit
-from memory cimport release
-from sight cimport BAND, Sight, look_around, sight_of
-from ways cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
+from index.couples cimport Couples, first_of, second_of
+from index.forest cimport is_core
+from index.hierarchy cimport DIRECT
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport count_bits, lowest_bit
+from core.memory cimport release
+from index.visibility cimport BAND, Sight, look_around, sight_of
+from core.neighbour_mask cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
 
 
 cdef inline bint is_corner(const uint8_t *ways, Py_ssize_t cols) noexcept nogil:
@@ -29,7 +29,7 @@ def find(const uint8_t[:, ::1] ways):
     cdef const uint8_t *cell
     cdef uint64_t core, bends
     cdef int32_t count = 0
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
         for row in range(rows):
             for word in range(words):
@@ -43,7 +43,7 @@ def find(const uint8_t[:, ::1] ways):
                 bands[row // BAND, word] |= ~core | bends
                 before[row, word] = count
                 count += count_bits(core & bends)
-                spend(&pace, 64)
+                poll_interrupt(&counter, 64)
     return (np.asarray(stops), np.asarray(bands), np.asarray(corners), np.asarray(before)), count
 
 
@@ -57,7 +57,7 @@ def link(tables, Py_ssize_t cols, Py_ssize_t count, int64_t most_edges, int64_t 
     cdef int32_t[:, ::1] edges
     cdef Couples seen = Couples(NULL, 0, 0)
     cdef Py_ssize_t corner = 0, word, item
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef int64_t work
     cdef uint64_t bits
     try:
@@ -74,14 +74,14 @@ def link(tables, Py_ssize_t cols, Py_ssize_t count, int64_t most_edges, int64_t 
                     corner += 1
                     firsts[corner] = <int32_t> seen.count
                     bits &= bits - 1
-                    spend(&pace, 4 * work)
-                spend(&pace, 1)
+                    poll_interrupt(&counter, 4 * work)
+                poll_interrupt(&counter, 1)
         edges = np.empty((seen.count, 3), np.int32)
         with nogil:
             for item in range(seen.count):
                 edges[item, 0], edges[item, 1] = first_of(seen.items[item]), second_of(seen.items[item])
                 edges[item, 2] = DIRECT
-                spend(&pace, 1)
+                poll_interrupt(&counter, 1)
         return np.asarray(cells), np.asarray(firsts), np.asarray(edges)
     finally:
         release(seen.items)

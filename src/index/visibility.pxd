@@ -1,4 +1,4 @@
-# Which corners a core cell can see. corners.pyx makes the tables.
+# Which corners a core cell can see. subgoal_graph.pyx makes the tables.
 #
 # A corner is a core cell where a route can bend round a wall. Two cells see each other if the rectangle between them
 # holds no wall and no other corner; they are then their Manhattan distance apart.
@@ -12,8 +12,8 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from couples cimport Couples, append
-from intrinsics cimport count_bits, highest_bit, lowest_bit
+from index.couples cimport Couples, append
+from simd.intrinsics cimport count_bits, highest_bit, lowest_bit
 
 
 cdef enum:

@@ -10,9 +10,9 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from interrupt cimport Pace, spend
-from intrinsics cimport equal_bits, load_word, reverse_bytes, store_word
-from memory cimport allocate_zeros
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport equal_bits, load_word, reverse_bytes, store_word
+from core.memory cimport allocate_zeros
 
 
 cdef enum:
@@ -43,7 +43,7 @@ cdef inline int lay_out(Plane *plane, int64_t lines, int64_t length) except -1 n
     return 0
 
 
-cdef inline int pack_rows(Plane *plane, const uint8_t *walls, int64_t rows, int64_t cols, Pace *pace) except -1 nogil:
+cdef inline int pack_rows(Plane *plane, const uint8_t *walls, int64_t rows, int64_t cols, WorkCounter *counter) except -1 nogil:
     cdef int64_t row, block, col
     cdef uint8_t *line
     lay_out(plane, rows, cols)
@@ -51,10 +51,10 @@ cdef inline int pack_rows(Plane *plane, const uint8_t *walls, int64_t rows, int6
         line = plane.bits + bit_of(plane, row, 0) // 8
         for block in range(cols // 64):
             store_word(line + 8 * block, equal_bits(walls + 64 * block, 0))
-            spend(pace, 8)
+            poll_interrupt(counter, 8)
         for col in range(cols // 64 * 64, cols):
             line[col >> 3] |= (walls[col] == 0) << (col & 7)
-        spend(pace, 64)
+        poll_interrupt(counter, 64)
         walls += cols
     return 0
 
@@ -65,7 +65,7 @@ cdef inline uint64_t swap_bits(uint64_t word, uint64_t mask, int distance) noexc
     return word ^ differ ^ differ << distance
 
 
-cdef inline int transpose(Plane *plane, const Plane *source, int64_t rows, int64_t cols, Pace *pace) except -1 nogil:
+cdef inline int transpose(Plane *plane, const Plane *source, int64_t rows, int64_t cols, WorkCounter *counter) except -1 nogil:
     """Make the plane whose lines are the columns, 8 x 8 cells at a time."""
     cdef int64_t band, stack, i, source_line = source.line
     cdef uint64_t block
@@ -86,11 +86,11 @@ cdef inline int transpose(Plane *plane, const Plane *source, int64_t rows, int64
             block = swap_bits(block, 0x00000000F0F0F0F0ULL, 28)
             for i in range(8):
                 write[i * line] = <uint8_t> (block >> 8 * i)
-            spend(pace, 16)
+            poll_interrupt(counter, 16)
     return 0
 
 
-cdef inline int reverse(Plane *plane, const Plane *source, Pace *pace) except -1 nogil:
+cdef inline int reverse(Plane *plane, const Plane *source, WorkCounter *counter) except -1 nogil:
     cdef int64_t i
     cdef uint64_t word
     plane.size, plane.line = source.size, source.line
@@ -101,15 +101,15 @@ cdef inline int reverse(Plane *plane, const Plane *source, Pace *pace) except -1
         word = swap_bits(word, 0x0F0F0F0F0F0F0F0FULL, 4)
         word = swap_bits(word, 0x3333333333333333ULL, 2)
         store_word(plane.bits + 8 * i, swap_bits(word, 0x5555555555555555ULL, 1))
-        spend(pace, 4)
+        poll_interrupt(counter, 4)
     return 0
 
 
 cdef inline int pack_planes(Plane *planes, const uint8_t *walls, int64_t rows, int64_t cols) except -1 nogil:
     """Fill four zeroed planes. The caller releases their `bits`, after an error too."""
-    cdef Pace pace = Pace(0)
-    pack_rows(&planes[RIGHT], walls, rows, cols, &pace)
-    transpose(&planes[DOWN], &planes[RIGHT], rows, cols, &pace)
-    reverse(&planes[LEFT], &planes[RIGHT], &pace)
-    reverse(&planes[UP], &planes[DOWN], &pace)
+    cdef WorkCounter counter = WorkCounter(0)
+    pack_rows(&planes[RIGHT], walls, rows, cols, &counter)
+    transpose(&planes[DOWN], &planes[RIGHT], rows, cols, &counter)
+    reverse(&planes[LEFT], &planes[RIGHT], &counter)
+    reverse(&planes[UP], &planes[DOWN], &counter)
     return 0

@@ -19,11 +19,11 @@ from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
-from interrupt cimport Pace, spend
-from intrinsics cimport lowest_bit
-from jump_planes cimport RIGHT, Plane, bit_of, bits_from, pack_planes
-from jump_queue cimport BUCKETS, Node, Queue, clear, pop, push, reserve
-from memory cimport allocate_zeros, release
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport lowest_bit
+from jps.jump_planes cimport RIGHT, Plane, bit_of, bits_from, pack_planes
+from jps.jump_queue cimport BUCKETS, Node, Queue, clear, pop, push, reserve
+from core.memory cimport allocate_zeros, release
 
 import numpy as np
 
@@ -161,7 +161,7 @@ cdef inline int run_diagonally(State *state, int64_t row, int64_t col, uint64_t 
     return steps
 
 
-cdef int explore(State *state, int64_t row, int64_t col, Pace *pace) except -1 nogil:
+cdef int explore(State *state, int64_t row, int64_t col, WorkCounter *counter) except -1 nogil:
     """Label cells from the start outward, until the goal's label is final. Returns whether it has one."""
     cdef Node node
     cdef uint64_t length = 0, best
@@ -178,7 +178,7 @@ cdef int explore(State *state, int64_t row, int64_t col, Pace *pace) except -1 n
                 cast_ray(state, row, col, length, heading)
             else:
                 work += run_diagonally(state, row, col, length, heading)
-        spend(pace, 16 * work)
+        poll_interrupt(counter, 16 * work)
         best = label_of(state, state.goal_row, state.goal_col) >> HEADING_BITS
         while True:
             if not state.queue.waiting or best < state.queue.bucket << BUCKET_SHIFT:
@@ -193,7 +193,7 @@ ctypedef struct Steps:
     int64_t straight, diagonal
 
 
-cdef int trace(const State *state, Steps *steps, int32_t *end, Pace *pace) except -1 nogil:
+cdef int trace(const State *state, Steps *steps, int32_t *end, WorkCounter *counter) except -1 nogil:
     """Count the steps back from the goal, and unless `end` is NULL, write the cells backwards from there."""
     cdef int64_t row = state.goal_row, col = state.goal_col
     cdef uint64_t label = label_of(state, row, col), length = label >> HEADING_BITS
@@ -213,7 +213,7 @@ cdef int trace(const State *state, Steps *steps, int32_t *end, Pace *pace) excep
         steps.straight += heading < FIRST_DIAGONAL
         steps.diagonal += heading >= FIRST_DIAGONAL
         length -= STRAIGHT if heading < FIRST_DIAGONAL else DIAGONAL
-        spend(pace, 4)
+        poll_interrupt(counter, 4)
 
 
 cdef inline double cost_of(Steps steps) noexcept nogil:
@@ -265,7 +265,7 @@ cdef class Search:
         state.labels = <uint64_t *> allocate_zeros(self.maze.rows * state.stride * sizeof(uint64_t))
         return 0
 
-    cdef int find(self, int row, int col, int goal_row, int goal_col, Steps *steps, Pace *pace) except -1 nogil:
+    cdef int find(self, int row, int col, int goal_row, int goal_col, Steps *steps, WorkCounter *counter) except -1 nogil:
         """Whether there is a route; if so, `steps` counts it."""
         cdef State *state = &self.state
         cdef int heading
@@ -275,35 +275,35 @@ cdef class Search:
         state.goal_row, state.goal_col = goal_row, goal_col
         for heading in range(4):
             state.goal_bits[heading] = bit_of(&state.planes[heading], goal_row, goal_col)
-        if not explore(state, row, col, pace):
+        if not explore(state, row, col, counter):
             return False
-        trace(state, steps, NULL, pace)
+        trace(state, steps, NULL, counter)
         return True
 
     def route(self, int row, int col, int goal_row, int goal_col):
         """The (n, 2) cells of a shortest route and its length, or None."""
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Steps steps
         cdef bint found
         with nogil:
-            found = self.find(row, col, goal_row, goal_col, &steps, &pace)
+            found = self.find(row, col, goal_row, goal_col, &steps, &counter)
         if not found:
             return None
         cells = np.empty((steps.straight + steps.diagonal + 1, 2), np.int32)
         cdef int32_t[:, ::1] view = cells
         with nogil:
-            trace(&self.state, &steps, &view[0, 0] + 2 * view.shape[0], &pace)
+            trace(&self.state, &steps, &view[0, 0] + 2 * view.shape[0], &counter)
         return cells, cost_of(steps)
 
     def measure(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, double[::1] lengths):
         """Write the length of each shortest route, or -1 if there is none or an end is on a wall."""
-        cdef Pace pace = Pace(0)
+        cdef WorkCounter counter = WorkCounter(0)
         cdef Steps steps
         cdef Py_ssize_t i
         with nogil:
             for i in range(lengths.shape[0]):
-                if self.find(starts[i, 0], starts[i, 1], goals[i, 0], goals[i, 1], &steps, &pace):
+                if self.find(starts[i, 0], starts[i, 1], goals[i, 0], goals[i, 1], &steps, &counter):
                     lengths[i] = cost_of(steps)
                 else:
                     lengths[i] = -1
-                spend(&pace, 64)
+                poll_interrupt(&counter, 64)

@@ -6,8 +6,8 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from intrinsics cimport lowest_bit
-from memory cimport resize
+from simd.intrinsics cimport lowest_bit
+from core.memory cimport resize
 
 
 cdef enum:

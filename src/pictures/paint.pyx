@@ -14,7 +14,7 @@ A stroke has two inks, one for walls and one for the rest, so a line wider than 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from interrupt cimport Pace, spend
+from core.interrupt cimport WorkCounter, poll_interrupt
 
 ctypedef fused distance_t:
     int32_t
@@ -28,7 +28,7 @@ ctypedef struct Pen:
     int64_t size
     uint8_t wall_ink
     uint8_t ink
-    Pace pace
+    WorkCounter counter
 
 
 cdef inline void shade_plain(const uint8_t *walls, Py_ssize_t cols, uint8_t floor, uint8_t *line) noexcept nogil:
@@ -73,7 +73,7 @@ def shade(
     cdef Py_ssize_t row, cols = walls.shape[1], scale = pixels.shape[1] // cols
     cdef double inks_per_step = (255 - nearest_ink) / max(farthest, 1e-300)
     cdef uint8_t *line
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
         for row in range(walls.shape[0]):
             line = &pixels[row * scale, 0]
@@ -82,7 +82,7 @@ def shade(
                 shade_heat(&field[row, 0], cols, inks_per_step, nearest_ink, line)
             if scale > 1:
                 enlarge(line, cols, scale)
-            spend(&pace, cols * scale * scale)
+            poll_interrupt(&counter, cols * scale * scale)
 
 
 cdef inline void recolour(uint8_t *span, int64_t length, uint8_t wall_ink, uint8_t ink) noexcept nogil:
@@ -100,7 +100,7 @@ cdef inline int drag(Pen *pen, int64_t top, int64_t left, int64_t down, int64_t 
         last = min(left + across + pen.size - pen.insets[brush_row], pen.width)
         if first < last:
             recolour(pen.pixels + y * pen.width + first, last - first, pen.wall_ink, pen.ink)
-        spend(&pen.pace, 4 + (across + pen.size) // 8)
+        poll_interrupt(&pen.counter, 4 + (across + pen.size) // 8)
     return 0
 
 
@@ -127,14 +127,14 @@ def stroke(
     The brush is centred if its size is odd or even as the scale is.
     """
     cdef Pen pen = Pen(
-        &pixels[0, 0], pixels.shape[0], pixels.shape[1], &insets[0], insets.shape[0], wall_ink, ink, Pace(0)
+        &pixels[0, 0], pixels.shape[0], pixels.shape[1], &insets[0], insets.shape[0], wall_ink, ink, WorkCounter(0)
     )
     cdef int64_t margin = (scale - pen.size) // 2
     cdef Py_ssize_t here, before
     with nogil:
         for here in range(cells.shape[0]):
             before = max(here - 1, 0)
-            spend(&pen.pace, 1)
+            poll_interrupt(&pen.counter, 1)
             if here and cells[here, 0] == cells[before, 0] and cells[here, 1] == cells[before, 1]:
                 continue
             draw_line(
@@ -149,7 +149,7 @@ def stroke(
 def turns(const int32_t[:, ::1] cells, int32_t[:, ::1] kept):
     """Copies to `kept` the two ends of a route and each cell where its step changes, and returns their number."""
     cdef Py_ssize_t here, count = 0, last = cells.shape[0] - 1
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     with nogil:
         for here in range(last + 1):
             kept[count, 0], kept[count, 1] = cells[here, 0], cells[here, 1]
@@ -159,5 +159,5 @@ def turns(const int32_t[:, ::1] cells, int32_t[:, ::1] kept):
                 or cells[here, 0] - cells[here - 1, 0] != cells[here + 1, 0] - cells[here, 0]
                 or cells[here, 1] - cells[here - 1, 1] != cells[here + 1, 1] - cells[here, 1]
             )
-            spend(&pace, 1)
+            poll_interrupt(&counter, 1)
     return count

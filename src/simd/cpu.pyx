@@ -1,6 +1,6 @@
 """What this processor can run."""
 
-from intrinsics cimport cpu_has_avx2
+from simd.intrinsics cimport cpu_has_avx2
 
 
 def has_avx2():

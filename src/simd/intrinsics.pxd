@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
 
-cdef extern from "intrinsics.h" nogil:
+cdef extern from "simd/intrinsics.h" nogil:
     int lowest_bit(uint64_t word) noexcept  # word must not be 0
     int highest_bit(uint64_t word) noexcept  # word must not be 0
     int count_bits(uint64_t word) noexcept

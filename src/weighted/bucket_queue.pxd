@@ -9,8 +9,8 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from intrinsics cimport lowest_bit
-from memory cimport release, resize
+from simd.intrinsics cimport lowest_bit
+from core.memory cimport release, resize
 
 
 cdef enum:

@@ -7,7 +7,7 @@ The search runs on a padded copy of the grid, in which one number tells all abou
     W 1 i i i W
     W W W W W W        each row's right border is the next row's left one
 
-It takes a bucket of cells at a time (priced_agenda.pxd). First each cell makes an offer to all its neighbours, with
+It takes a bucket of cells at a time (bucket_queue.pxd). First each cell makes an offer to all its neighbours, with
 no branch: every offer is written to a list whose end moves on only if the offer was the best so far. Then the few
 that were kept are put in their buckets.
 
@@ -21,9 +21,9 @@ from libc.math cimport INFINITY, ldexp, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
-from interrupt cimport Pace, spend
-from intrinsics cimport load_word, prefetch
-from priced_agenda cimport Agenda, Visit, Visits, advance, bucket_of, discard, heap_is_due, schedule, sift_out
+from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.intrinsics cimport load_word, prefetch
+from weighted.bucket_queue cimport Agenda, Visit, Visits, advance, bucket_of, discard, heap_is_due, schedule, sift_out
 
 import numpy as np
 
@@ -124,7 +124,7 @@ cdef int leave(
 
 
 cdef int spread(
-    const Ground *ground, const Price *prices, bint diagonal, Agenda *agenda, const double *bound, Pace *pace
+    const Ground *ground, const Price *prices, bint diagonal, Agenda *agenda, const double *bound, WorkCounter *counter
 ) except -1 nogil:
     """Work through the agenda until every distance up to `bound`, which may fall meanwhile, is final."""
     cdef Visits *bucket = advance(agenda)
@@ -135,14 +135,14 @@ cdef int spread(
         while first < bucket.count:
             count = min(bucket.count - first, <int64_t> BATCH)
             leave(ground, prices, diagonal, bucket.items + first, count, agenda)
-            spend(pace, 2 * count)
+            poll_interrupt(counter, 2 * count)
             first += count
         bucket.count = 0
         while heap_is_due(agenda, bound[0]):
             visit = sift_out(&agenda.heap)
             if visit.distance == ground.distances[visit.cell]:
                 leave(ground, prices, diagonal, &visit, 1, agenda)
-            spend(pace, 16)
+            poll_interrupt(counter, 16)
         if agenda.current == bucket_of(agenda, bound[0]):
             break
         bucket = advance(agenda)
@@ -184,7 +184,7 @@ cdef double best_width(const int64_t *prices_per_octave) noexcept nogil:
 
 def has_open_square(const uint8_t[:, ::1] walls):
     """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
-    cdef Pace pace = Pace(0)
+    cdef WorkCounter counter = WorkCounter(0)
     cdef Py_ssize_t row, col
     cdef const uint8_t *upper
     cdef const uint8_t *lower
@@ -196,7 +196,7 @@ def has_open_square(const uint8_t[:, ::1] walls):
                 least = min(least, <uint8_t> (upper[col] | upper[col + 1] | lower[col] | lower[col + 1]))
             if least == 0:
                 break
-            spend(&pace, walls.shape[1])
+            poll_interrupt(&counter, walls.shape[1])
     return least == 0
 
 
@@ -209,7 +209,7 @@ cdef class Flood:
 
     cdef Ground ground
     cdef Agenda agenda
-    cdef Pace pace
+    cdef WorkCounter counter
     cdef int64_t rows, cols
     cdef double limit
     cdef double[::1] distances
@@ -231,7 +231,7 @@ cdef class Flood:
         with nogil:
             for i in range(stride + 1):
                 self.distances[i] = self.distances[(self.rows + 1) * stride + i] = WALL
-                spend(&self.pace, 2)
+                poll_interrupt(&self.counter, 2)
             while self.next_piece(&piece):
                 line, source = &self.distances[self.cell(piece.row, piece.col)], &walls[piece.row, piece.col]
                 for i in range(piece.count):
@@ -250,7 +250,7 @@ cdef class Flood:
         if piece.col == self.cols:
             piece.row, piece.col = piece.row + 1, 0
         piece.count = min(self.cols - piece.col, <int64_t> PIECE)
-        spend(&self.pace, piece.count)
+        poll_interrupt(&self.counter, piece.count)
         return piece.row < self.rows
 
     def price_grid(self, bint small):
@@ -300,11 +300,11 @@ cdef class Flood:
                 if self.distances[cell] != 0:
                     self.distances[cell] = 0
                     schedule(&self.agenda, Visit(0, cell))
-                spend(&self.pace, 4)
+                poll_interrupt(&self.counter, 4)
             if self.large_prices != NULL:
-                spread(&self.ground, self.large_prices, diagonal, &self.agenda, bound, &self.pace)
+                spread(&self.ground, self.large_prices, diagonal, &self.agenda, bound, &self.counter)
             else:
-                spread(&self.ground, self.small_prices, diagonal, &self.agenda, bound, &self.pace)
+                spread(&self.ground, self.small_prices, diagonal, &self.agenda, bound, &self.counter)
 
     def first_beyond(self, double most):
         """The first cell whose distance is within the limit but above `most`, or None."""
@@ -342,7 +342,7 @@ cdef class Flood:
             while self.distances[cell] > 0:
                 cell -= self.ground.offsets[self.sides[cell]]
                 steps += 1
-                spend(&self.pace, 4)
+                poll_interrupt(&self.counter, 4)
         cells = np.empty((steps + 1, 2), np.int32)
         cdef int32_t[:, ::1] view = cells
         with nogil:
@@ -352,5 +352,5 @@ cdef class Flood:
                 view[i, 1] = <int32_t> ((cell - 1) % self.ground.stride)
                 if i:
                     cell -= self.ground.offsets[self.sides[cell]]
-                spend(&self.pace, 4)
+                poll_interrupt(&self.counter, 4)
         return cells, self.distances[end]

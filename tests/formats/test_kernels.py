@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazefast._native import tuned
-from mazefast._native.repaint import flood
+from mazefast._native.flood_fill import flood
 from tests import oracle
 from tests.grids import grids, open_cells
 

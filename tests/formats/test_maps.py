@@ -8,8 +8,8 @@ from PIL import Image
 
 import mazefast
 from mazefast._formats import ros_image_of
+from tests.formats.numeric.test_numbers import SAVINGS
 from tests.formats.samples import format_of, loaded, picture, refusal
-from tests.formats.test_numbers import SAVINGS
 
 MAP = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mazefast import Index
-from mazefast._search import index_tables
+from mazefast._index import tables as index_tables
 from tests import oracle
 
 UNLIMITED = {"BYTES_PER_CELL": 10**6, "WORK_PER_OPEN_CELL": 10**6, "LOOPS_PER_OPEN_CELL": 10**3}

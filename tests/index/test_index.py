@@ -11,7 +11,7 @@ import mazefast
 from mazefast import EndpointError, Index, Maze, MazeError
 from mazefast._native import cancel
 from tests.grids import drawn, grids
-from tests.search.indexes import METHODS, UNLIMITED, assert_exact, index_with, searches
+from tests.index.indexes import METHODS, UNLIMITED, assert_exact, index_with, searches
 
 
 def some_cells(walls, count, seed=0):

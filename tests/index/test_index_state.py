@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from mazefast import Index, Maze, MazeError
-from mazefast._search import index_tables
+from mazefast._index import tables as index_tables
 from tests.grids import drawn
-from tests.search.indexes import METHODS, assert_exact, index_with
+from tests.index.indexes import METHODS, assert_exact, index_with
 
 # Written by pickle.dumps(Index(Maze(WALLS, START, None)), 4) when layout 1 was current. It must open for ever, so a
 # new layout adds a file and leaves this one alone.

@@ -9,7 +9,7 @@ import pytest
 
 from mazefast import Maze, Route, distances, solve
 from mazefast._search.jumps import Jumps
-from tests.search import dijkstra
+from tests.weighted import dijkstra
 
 
 def scattered(shape, density, rng):

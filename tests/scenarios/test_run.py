@@ -11,7 +11,7 @@ import pytest
 import mazefast
 from mazefast import FormatError, MazeError, run_scenarios
 from tests.grids import drawn
-from tests.search import dijkstra
+from tests.weighted import dijkstra
 
 YARD = drawn("...#./...#.")
 GOOD = "0 yard.map 5 2 0 0 2 1 2.41"

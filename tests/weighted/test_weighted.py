@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from mazefast import EndpointError, Maze, MazeError, distances, solve
 from mazefast._native import cancel
 from tests.grids import drawn, grids, open_cells
-from tests.search import dijkstra
+from tests.weighted import dijkstra
 
 ROOT_TWO = math.sqrt(2)
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from .endpoints import MARK_PAIRS
+from ..infer.endpoints import MARK_PAIRS
+from ..infer.outline import LEAST_WALL, bounds
 from .glyphs import Glyphs
-from .outline import LEAST_WALL, bounds
 
 # Of two of these with no other floor, the earlier is the wall.
 SOLID = "#█🧱⬛■◼▇▉▊▓▒Xx@%*░▀▄▌▐▆⬤●◾▪🟫🌲🌳"

@@ -5,10 +5,10 @@ import unicodedata
 
 import numpy as np
 
-from .._types import WallBytes
+from ..._types import WallBytes
+from ..infer.outline import LEAST_WALL
 from .alphabet import FLOOR, MARK_LETTERS
 from .glyphs import BLANK, Glyphs
-from .outline import LEAST_WALL
 
 LEAST_EDGES = 6  # between wall and floor, all on even columns, before that is taken for design and not chance
 WIDE_WALLS = "🧱⬛🟫🌲🌳🟥🟦🟩🟨🟧🟪"

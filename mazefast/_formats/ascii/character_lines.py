@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from .._errors import FormatError
+from ..._errors import FormatError
+from ..text import MOST_CAPTIONS, glance, lines_back, lines_from
 from .alphabet import FLOOR, MARK_LETTERS, SOLID, STROKES, VERTICAL
-from .text import MOST_CAPTIONS, glance, lines_back, lines_from
 
 _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")

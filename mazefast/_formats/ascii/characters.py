@@ -6,23 +6,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._errors import FormatError
-from .._maze import Maze
-from .._search.single import solve
-from .._types import WallBytes
+from ..._errors import FormatError
+from ..._maze import Maze
+from ..._search.single import solve
+from ..._types import WallBytes
+from ..infer.endpoints import Ends, assemble
+from ..infer.margin import find_outline
+from ..infer.outline import FEW_GAPS, box_outline, whole
+from ..request import Request
+from ..spelling import spell_rows
+from ..text import SMALL, error_at, quoted, with_plain_line_ends
 from . import cell_widths
 from .alphabet import MARK_LETTERS, SOLID, STROKES, Alphabet, Undecided, given_walls, tell_walls
 from .character_lines import Body, Lexicon, find_body
 from .drawings import Crooked, redrawn
-from .endpoints import Ends, assemble
 from .glyphs import ASCII, BLANK, Glyphs, lay_out, narrowed
-from .margin import find_outline
 from .marks import find_marks
-from .outline import FEW_GAPS, box_outline, whole
 from .quotes import LIST_START, row_offset, unquoted
-from .request import Request
-from .spelling import spell_rows
-from .text import SMALL, error_at, quoted, with_plain_line_ends
 
 _WALL_BYTES = bytes(byte == ord("#") for byte in range(256))
 _SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")

@@ -17,7 +17,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import WallBytes
+from ..._types import WallBytes
 from .alphabet import FLOOR, HORIZONTAL, JUNCTIONS, MARK_LETTERS, SOLID, VERTICAL
 from .glyphs import BLANK, Glyphs, select
 

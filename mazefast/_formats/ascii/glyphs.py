@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .._errors import FormatError
-from .._native import tuned
-from .._types import Cell, WallBytes
-from .request import Request
+from ..._errors import FormatError
+from ..._native import tuned
+from ..._types import Cell, WallBytes
+from ..request import Request
 
 ASCII = "".join(map(chr, range(128)))
 BLANK = ord(" ")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from .._maze import Maze
-from .._native import tuned
-from .endpoints import Unknown, assemble
+from ..._maze import Maze
+from ..._native import tuned
+from ..infer.endpoints import Unknown, assemble
+from ..request import Request
+from ..spelling import spell_rows
+from ..text import counted, error_at, lines_back, quoted
 from .glyphs import lay_out, select
-from .request import Request
-from .spelling import spell_rows
-from .text import counted, error_at, lines_back, quoted
 
 OPEN, WALLS = b".GS", b"@OTW"
 TYPE_LINE = re.compile(rb"(?im)^[ \t]*type[ \t]+(?=octile\s|\S+\s+(?:height|width)\s)(\S+)")

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native.repaint import flood
-from .._types import Cell, WallBytes
-from .glyphs import select
-from .outline import Box
+from ..._native.flood_fill import flood
+from ..._types import Cell, WallBytes
+from ..ascii.glyphs import select
+from ..infer.outline import Box
 from .pixels import HUES, Tones, rgba
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError
-from .._native import tuned
-from .._types import WallBytes
-from .glyphs import select
-from .request import Request
+from ..._errors import FormatError
+from ..._native import tuned
+from ..._types import WallBytes
+from ..ascii.glyphs import select
+from ..request import Request
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._errors import FormatError
-from .._maze import Maze
-from .._types import Cell, WallBytes
+from ..._errors import FormatError
+from ..._maze import Maze
+from ..._types import Cell, WallBytes
+from ..infer.endpoints import Ends, Unknown, assemble
+from ..infer.margin import find_outline
+from ..request import Request
 from . import pixels
 from .colours import Mark, find_marks
-from .endpoints import Ends, Unknown, assemble
-from .margin import find_outline
-from .request import Request
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import FormatError
-from .._maze import Maze
-from .._types import PathLike
+from ..._errors import FormatError
+from ..._maze import Maze
+from ..._types import PathLike
+from ..ascii.glyphs import select
+from ..infer.endpoints import Unknown, assemble
+from ..request import Request
+from ..source import fetch
+from ..text import as_utf8, quoted
 from . import pixels
-from .endpoints import Unknown, assemble
-from .glyphs import select
-from .request import Request
-from .source import fetch
-from .text import as_utf8, quoted
 
 LONGEST = 1 << 16  # bytes of YAML
 DEEPEST = 16

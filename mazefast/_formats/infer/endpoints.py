@@ -2,10 +2,10 @@
 
 from typing import NamedTuple, TypeAlias
 
-from .._checks import open_cell
-from .._errors import EndpointError
-from .._maze import Maze
-from .._types import Cell, WallBytes
+from ..._checks import open_cell
+from ..._errors import EndpointError
+from ..._maze import Maze
+from ..._types import Cell, WallBytes
 
 # The mark of a start, and those of its goal. Either case will do, and an earlier pair comes before a later one.
 MARK_PAIRS = {"S": "EGFT", "A": "B", "P": "G", "^": "E", "🚩": "🏁"}

@@ -8,8 +8,8 @@ behind it means that there is no outer wall.
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native.repaint import flood
-from .._types import Cell, WallBytes
+from ..._native.flood_fill import flood
+from ..._types import Cell, WallBytes
 from .outline import FEW_GAPS, TOO_WIDE, Box, Outline, ends_of_gaps, middle, open_runs
 
 Spans = tuple[NDArray[np.intp], NDArray[np.intp]]  # the first and last column in each row

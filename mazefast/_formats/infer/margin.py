@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import WallBytes
+from ..._types import WallBytes
 from .endpoints import Unknown
 from .hull import LARGE_SIDE, hull_outline
 from .outline import Box, Outline, bounds, box_outline, whole

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._types import Cell, WallBytes
+from ..._types import Cell, WallBytes
 from .endpoints import Ends, Unknown
 
 LEAST_WALL = 2 / 3  # of an outline

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib import format as npy_format
 
-from .._errors import FormatError
-from .._maze import Maze
-from .endpoints import assemble
+from ..._errors import FormatError
+from ..._maze import Maze
+from ..infer.endpoints import assemble
+from ..infer.outline import ends_of_numbers
+from ..request import Request
+from ..spelling import PIECE
 from .number_values import listed_walls
-from .outline import ends_of_numbers
-from .request import Request
-from .spelling import PIECE
 
 MAGIC = npy_format.MAGIC_PREFIX
 

@@ -4,8 +4,8 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from ..text import glance, lines_back, lines_from
 from .number_values import NUMBER
-from .text import glance, lines_back, lines_from
 
 SEPARATORS = b" \t,;\"'\r\n"
 DIGITS = b"0123456789"

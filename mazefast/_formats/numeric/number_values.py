@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeAlias
 
-from .._errors import FormatError
-from .._native import tuned
-from .._types import WallBytes
-from .endpoints import MARK_PAIRS, Ends
-from .request import Request
-from .text import quoted
+from ..._errors import FormatError
+from ..._native import tuned
+from ..._types import WallBytes
+from ..infer.endpoints import MARK_PAIRS, Ends
+from ..request import Request
+from ..text import quoted
 
 Value: TypeAlias = float | str
 Spelling: TypeAlias = tuple[bytes, int, int]  # with its first offset and its count

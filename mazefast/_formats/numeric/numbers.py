@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._errors import FormatError
-from .._maze import Maze
-from .._native import tuned
-from .._types import WallBytes
-from .endpoints import Ends, Unknown, assemble
+from ..._errors import FormatError
+from ..._maze import Maze
+from ..._native import tuned
+from ..._types import WallBytes
+from ..infer.endpoints import Ends, Unknown, assemble
+from ..infer.outline import ends_of_numbers
+from ..request import Request
+from ..spelling import spell_rows
+from ..text import SMALL, counted, error_at, quoted
 from .number_lines import Labels, SizeLine, labels, size_line, without_captions
 from .number_values import decode, is_stray
-from .outline import ends_of_numbers
-from .request import Request
-from .spelling import spell_rows
-from .text import SMALL, counted, error_at, quoted
 
 if TYPE_CHECKING:
-    from .._native.number_rows import Rows
+    from ..._native.number_rows import Rows
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")

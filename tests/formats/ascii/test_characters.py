@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats import characters
+from mazefast._formats.ascii import characters
 from mazefast._formats.request import checked_request
+from tests.formats.numeric.test_numbers import SAVINGS
 from tests.formats.samples import (
     box_drawing,
     format_of,
@@ -17,7 +18,6 @@ from tests.formats.samples import (
     spelled,
     underscore_drawing,
 )
-from tests.formats.test_numbers import SAVINGS
 
 STYLES = {
     **{f"{wall} on blanks": lambda walls, wall=wall: spelled(walls, " ", wall) for wall in "#%*Xx@█▓■WO+1H0"},

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats import numbers
+from mazefast._formats.numeric import numbers
 from mazefast._formats.request import checked_request
 from tests.formats.samples import format_of, lattice, loaded, picture, refusal, spelled
 from tests.grids import grids

@@ -1,0 +1,1 @@
+"""Mazes drawn with characters."""

@@ -1,0 +1,1 @@
+"""The inference passes that the formats share."""

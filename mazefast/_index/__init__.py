@@ -1,0 +1,1 @@
+"""`Index`: a map prepared for many questions."""
