@@ -16,7 +16,7 @@ from .._formats import load
 from .._maze import Maze, MazeLike, as_maze
 from .._search.jumps import Jumps
 from .._search.many import solve_many
-from .._search.priced import is_all_corridors
+from .._search.weighted import is_all_corridors
 from .._threads import map_ranges, thread_count
 from .._types import PathLike
 from .reader import Problems, read_problems
