@@ -14,10 +14,11 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
+from core.bit_rows cimport pack_row, words_for
 from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport count_bits, equal_bits, lowest_bit
+from simd.intrinsics cimport count_bits, lowest_bit
 
 
 cdef enum:
@@ -46,15 +47,6 @@ cdef inline uint64_t first_run(uint64_t cells) noexcept nogil:
     return cells & ~(cells + (cells & (~cells + 1)))
 
 
-cdef inline uint64_t open_bits(const uint8_t *walls, Py_ssize_t count) noexcept nogil:
-    cdef uint8_t padded[64]
-    if count >= 64:
-        return equal_bits(walls, 0)
-    memset(padded, 1, 64)
-    memcpy(padded, walls, count)
-    return equal_bits(padded, 0)
-
-
 cdef inline void unite(int32_t *earlier, int32_t one, int32_t other) noexcept nogil:
     """Rem's algorithm: climb from whichever run points later, and point it where the other does."""
     cdef int32_t later, one_next = earlier[one], other_next = earlier[other]
@@ -78,7 +70,7 @@ cdef class Regions:
     def __init__(self, const uint8_t[:, ::1] walls):
         cdef Py_ssize_t runs
         self.walls = walls
-        self.open = np.empty((walls.shape[0], (walls.shape[1] + 63) // 64), np.uint64)
+        self.open = np.empty((walls.shape[0], words_for(walls.shape[1])), np.uint64)
         with nogil:
             runs = self.pack()
         self.runs = np.empty(runs + RUNS_IN_A_WORD, np.int32)
@@ -91,10 +83,9 @@ cdef class Regions:
         cdef Word word = Word(0, 0, 0)
         cdef Py_ssize_t row, at
         for row in range(self.open.shape[0]):
+            pack_row(&self.walls[row, 0], self.walls.shape[1], &self.open[row, 0], &self.counter)
             for at in range(self.open.shape[1]):
-                advance(&word, open_bits(&self.walls[row, 64 * at], self.walls.shape[1] - 64 * at), at == 0)
-                self.open[row, at] = word.open
-                poll_interrupt(&self.counter, 16)
+                advance(&word, self.open[row, at], at == 0)
         return word.run + count_bits(word.starts)
 
     cdef int join(self) except -1 nogil:
