@@ -10,7 +10,7 @@ import numpy as np
 
 from .._errors import EndpointError, FormatError, MazeError
 from .._formats import FORMATS, read
-from .._formats.request import checked_request
+from .._formats.request import Query, checked_request
 from .._maze import Maze
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
@@ -69,7 +69,8 @@ class Job:
         """Refuses, once and up front, the reading options that every file would fail on."""
         if self.format is not None and self.format not in tuple(FORMATS):
             raise MazeError(f"format must be one of {', '.join(FORMATS)}, not {self.format!r}")
-        return replace(self, wall=checked_request(None, self.wall, self.max_cells).wall)  # it may have been an iterator
+        request = checked_request(None, self.wall, self.max_cells)
+        return replace(self, wall=request.wall or request.wall_tone)  # it may have been an iterator
 
     def solve_chunk(self, files: list[Input]) -> list[FileResult]:
         return [self.solve_file(file) for file in files]
@@ -86,7 +87,10 @@ class Job:
         maze = route = start = goal = None
         try:
             source = _stdin() if file.is_stdin else place
-            maze, facts["format"] = read(source, format=self.format, wall=self.wall, max_cells=self.max_cells)
+            query = Query(self.start, self.goal, self.farthest, self.diagonal)
+            maze, facts["format"] = read(
+                source, format=self.format, wall=self.wall, max_cells=self.max_cells, query=query
+            )
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
             start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest)

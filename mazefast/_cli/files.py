@@ -2,9 +2,11 @@
 
 import argparse
 import sys
+from typing import Any
 
 from .._errors import MazeError
-from .._formats import FORMATS, WRITABLE, format_for, load, lost_endpoints, save
+from .._formats import FORMATS, WRITABLE, format_for, lost_endpoints, read, save
+from .._formats.request import Query
 from .._maze import Maze
 from .terminal import say
 
@@ -19,7 +21,20 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         help=f"the file's format, where its content does not tell: {', '.join(FORMATS)}",
     )
     group.add_argument(
-        "--wall", type=_wall, metavar="X", help="the characters ('#~') or the numbers (1,9) that are walls"
+        "--wall",
+        type=_wall,
+        metavar="X",
+        help="the characters ('#~') or the numbers (1,9) that are walls; in a picture, light or dark",
+    )
+    group.add_argument(
+        "--literal", action="store_true", help="infer nothing: each character, number or pixel is a cell"
+    )
+    group.add_argument("--select", metavar="N|NAME", help="which grid to read, in a file with several (from 1)")
+    group.add_argument(
+        "--threshold",
+        type=_brightness,
+        metavar="0..255",
+        help="the brightness that parts walls from floor (default: taken from the picture)",
     )
     group.add_argument(
         "--max-cells", type=_limit, default=2**30, metavar="N", help="refuse a larger maze (default: 2**30)"
@@ -32,6 +47,12 @@ def _wall(text: str) -> str:
     return text
 
 
+def _brightness(text: str) -> int:
+    if text.isdecimal() and int(text) <= 255:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 255, not {text!r}")
+
+
 def _limit(text: str) -> int:
     try:
         if (number := int(text.replace(",", ""))) >= 1:
@@ -42,11 +63,25 @@ def _limit(text: str) -> int:
 
 
 def read_maze(path: str, args: argparse.Namespace) -> Maze:
-    """The maze in a file, or for "-" on stdin."""
+    """The maze in a file, or for "-" on stdin, read for the search that the flags ask for."""
+    return read_file(path, args)[0]
+
+
+def read_file(path: str, args: argparse.Namespace) -> tuple[Maze, str]:
+    """As `read_maze`, with the name of the format too."""
     if path == "-" and sys.stdin is None:
         raise MazeError("stdin is closed")
     source = sys.stdin.buffer if path == "-" else path
-    return load(source, format=args.from_format, wall=args.wall, max_cells=args.max_cells)
+    flags = vars(args)
+    cells = (None, None) if flags.get("world") else (flags.get("start"), flags.get("goal"))
+    query = Query(*cells, flags.get("farthest", False), flags.get("diagonal", False))
+    return read(source, **reading_options(args), query=query)
+
+
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The reading flags, as arguments of `load`."""
+    names = "wall", "max_cells", "literal", "select", "threshold"
+    return {"format": args.from_format, **{name: getattr(args, name) for name in names}}
 
 
 def add_writing_flags(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from .image.ros import ros_image_of
 from .infer.endpoints import Ends, assemble
 from .infer.outline import ends_of_numbers
 from .numeric import brackets, npy, numbers
-from .request import Request, WallOption, checked_request
+from .request import Query, Request, WallOption, checked_request
 from .source import fetch
 from .text import as_utf8
 
@@ -59,7 +59,14 @@ _FOREIGN_SUFFIXES = {
 
 
 def load(
-    source: PathLike | IO[Any], *, format: str | None = None, wall: WallOption = None, max_cells: int = 2**30
+    source: PathLike | IO[Any],
+    *,
+    format: str | None = None,
+    wall: WallOption = None,
+    max_cells: int = 2**30,
+    literal: bool = False,
+    select: int | str | None = None,
+    threshold: int | None = None,
 ) -> Maze:
     r"""Read a maze from a path or an open file, gzipped or not.
 
@@ -71,14 +78,25 @@ def load(
     >>> load(io.StringIO("S#G\n...\n"))
     <Maze 2 x 3, start=(0, 0), goal=(0, 2)>
     """
-    return read(source, format=format, wall=wall, max_cells=max_cells)[0]
+    return read(
+        source, format=format, wall=wall, max_cells=max_cells, literal=literal, select=select, threshold=threshold
+    )[0]
 
 
 def read(
-    source: PathLike | IO[Any], *, format: str | None = None, wall: WallOption = None, max_cells: int = 2**30
+    source: PathLike | IO[Any],
+    *,
+    format: str | None = None,
+    wall: WallOption = None,
+    max_cells: int = 2**30,
+    literal: bool = False,
+    select: int | str | None = None,
+    threshold: int | None = None,
+    query: Query | None = None,
 ) -> tuple[Maze, str]:
     """As `load`, with the name of the format too."""
-    request = checked_request(_name_of(source, "read"), wall, max_cells)
+    request = checked_request(_name_of(source, "read"), wall, max_cells, literal, select, threshold)
+    request.query = query or request.query
     if format is not None:
         _check_name(format, FORMATS)
     try:
@@ -91,7 +109,9 @@ def read(
         if not data or data.isspace():
             raise FormatError("the file is empty")
         name = name or sniff.text_format(data)
-        return FORMATS[name].read(data, request), name
+        maze = FORMATS[name].read(data, request)
+        maze._forms["notes"] = tuple(request.notes)
+        return maze, name
     except FormatError as error:
         error.path = request.path
         raise

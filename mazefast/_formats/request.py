@@ -1,19 +1,45 @@
-"""What a caller asks of a reader."""
+"""What a caller asks of a reader, and the notes that its inference passes leave."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
 from .._checks import MAX_CELLS, whole_number
 from .._errors import FormatError, MazeError
+from .._types import Cell
 
 WallOption: TypeAlias = str | float | Iterable[str | float] | None
 
+TONES = "light", "dark"
 
-class Request(NamedTuple):
-    path: str | None  # only to find a file that this one names; `read` puts it into errors
-    wall: tuple[str, ...] | None
-    max_cells: int
+
+class Query(NamedTuple):
+    """The search that a file is read for, as far as the caller has said. The cells are not yet checked."""
+
+    start: Cell | None = None
+    goal: Cell | None = None
+    farthest: bool = False
+    diagonal: bool = False
+
+
+@dataclass(slots=True)
+class Request:
+    """One reading of one file."""
+
+    path: str | None = None  # only to find a file that this one names; `read` puts it into errors
+    wall: tuple[str, ...] | None = None  # the characters or numbers that are walls
+    max_cells: int = 2**30
+    wall_tone: str | None = None  # one of `TONES`, which only pictures heed
+    literal: bool = False
+    select: int | str | None = None
+    threshold: int | None = None
+    query: Query = field(default_factory=Query)
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, name: str, what: str, override: str = "--literal turns this off") -> None:
+        """Record that the pass of this name changed the reading, and how to overrule it."""
+        self.notes.append(f"{name}: {what}; {override}" if override else f"{name}: {what}")
 
     def check_size(self, rows: int, cols: int, line: int | None = None) -> None:
         """Refuse a grid that is empty or over the limit, before anything of its size is allocated."""
@@ -29,11 +55,24 @@ class Request(NamedTuple):
         return f"over the limit of {self.max_cells:,} cells{advice}"
 
 
-def checked_request(path: str | None, wall: Any, max_cells: Any) -> Request:
-    limit = min(whole_number(max_cells, "max_cells", 1), MAX_CELLS)
-    if wall is None:
-        return Request(path, None, limit)
-    items = list(wall) if isinstance(wall, Iterable) and not isinstance(wall, str | bytes) else [wall]
-    if not items or not all(isinstance(item, str | Real) and item != "" for item in items):
-        raise MazeError(f'wall must give the characters or numbers that are walls, as "#X" or [1, 9] do, not {wall!r}')
-    return Request(path, tuple(map(str, items)), limit)
+def checked_request(
+    path: str | None, wall: Any, max_cells: Any, literal: Any = False, select: Any = None, threshold: Any = None
+) -> Request:
+    request = Request(path, None, min(whole_number(max_cells, "max_cells", 1), MAX_CELLS), None, bool(literal))
+    if wall is not None:
+        items = list(wall) if isinstance(wall, Iterable) and not isinstance(wall, str | bytes) else [wall]
+        if not items or not all(isinstance(item, str | Real) and item != "" for item in items):
+            raise MazeError(
+                f'wall must give the characters or numbers that are walls, as "#X" or [1, 9] do, not {wall!r}'
+            )
+        if len(items) == 1 and items[0] in TONES:
+            request.wall_tone = str(items[0])
+        else:
+            request.wall = tuple(map(str, items))
+    if select is not None:
+        request.select = select if isinstance(select, str) else whole_number(select, "select", 1)
+    if threshold is not None:
+        request.threshold = whole_number(threshold, "threshold", 0)
+        if request.threshold > 255:
+            raise MazeError(f"threshold must be a brightness from 0 to 255, not {threshold!r}")
+    return request
