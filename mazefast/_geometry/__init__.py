@@ -1,0 +1,1 @@
+"""Distances to walls, and lines of sight."""
