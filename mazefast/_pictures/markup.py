@@ -4,16 +4,26 @@ import html
 from pathlib import Path
 from string import Template
 
-from . import inks
+from . import palette
 from .scene import Scene
 
-_CSS_INKS = {"wall": inks.WALL, "floor": inks.FLOOR, "route": inks.ROUTE, "start": inks.START, "goal": inks.GOAL}
-CSS_COLOURS = ";".join(f"--{name}:{inks.css(ink)}" for name, ink in _CSS_INKS.items())
+_CSS_INKS = {
+    "wall": palette.WALL,
+    "floor": palette.FLOOR,
+    "route": palette.ROUTE,
+    "start": palette.START,
+    "goal": palette.GOAL,
+}
+CSS_COLOURS = ";".join(
+    f"--{name}:{palette.css(ink)}" for name, ink in _CSS_INKS.items()
+)
 
 
 def title_of(scene: Scene) -> str:
     """The title as markup. What XML or UTF-8 cannot hold, such as a file name's stray bytes, becomes U+FFFD."""
-    return html.escape("".join(c if c.isprintable() else "\ufffd" for c in scene.title or "Maze"))
+    return html.escape(
+        "".join(c if c.isprintable() else "\ufffd" for c in scene.title or "Maze")
+    )
 
 
 def asset(name: str) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._types import WallBytes
-from . import inks, raster
-from .inks import css
+from . import palette, raster
 from .markup import title_of
+from .palette import css
 from .scene import Scene, joined, strips
 from .sizes import mark_width, route_widths, scale_of
 
@@ -32,9 +32,11 @@ def _elements(scene: Scene) -> Iterator[str]:
     )
     yield f"<title>{title_of(scene)}</title>"
     yield f"<desc>{scene.summary()}</desc>"
-    yield f'<rect width="{cols}" height="{rows}" fill="{css(inks.FLOOR)}"/>'
+    yield f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>'
     if scene.field is not None:
-        heat = base64.b64encode(raster.png_bytes(raster.indexed(_heat(scene), heat=True))).decode()
+        heat = base64.b64encode(
+            raster.png_bytes(raster.indexed(_heat(scene), heat=True))
+        ).decode()
         yield (
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
             f'href="data:image/png;base64,{heat}"/>'
@@ -53,8 +55,10 @@ def _walls(scene: Scene) -> Iterator[str]:
     for strip in strips(scene.shape):
         left, top, width, height = _rectangles(scene.walls[strip])
         if len(left):
-            outline = _repeated("M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width)
-            yield f'<path fill="{css(inks.WALL)}" d="{outline}"/>'
+            outline = _repeated(
+                "M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width
+            )
+            yield f'<path fill="{css(palette.WALL)}" d="{outline}"/>'
 
 
 def _heat(scene: Scene) -> NDArray[np.uint8]:
@@ -63,15 +67,15 @@ def _heat(scene: Scene) -> NDArray[np.uint8]:
     for lines in ground, ground.T:
         for strip in strips(lines.shape):
             cells = lines[strip]
-            cells[:, 1:] += (cells[:, 1:] == inks.WALL) * cells[:, :-1]
-            cells[:, :-1] += (cells[:, :-1] == inks.WALL) * cells[:, 1:]
+            cells[:, 1:] += (cells[:, 1:] == palette.WALL) * cells[:, :-1]
+            cells[:, :-1] += (cells[:, :-1] == palette.WALL) * cells[:, 1:]
     return ground
 
 
 def _polyline(turns: NDArray[np.int32], width: float) -> str:
     points = _repeated("%d.5,%d.5 ", turns[:, 1], turns[:, 0])[:-1]
     return (
-        f'<polyline fill="none" stroke="{css(inks.ROUTE)}" stroke-width="{width:.2f}" '
+        f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-width="{width:.2f}" '
         f'stroke-linecap="round" stroke-linejoin="round" points="{points}"/>'
     )
 
@@ -81,14 +85,14 @@ def _marks(scene: Scene) -> Iterator[str]:
         (row, col), width = scene.start, mark_width(scene, scene.start)
         yield (
             f'<circle cx="{col}.5" cy="{row}.5" r="{0.45 * width:.2f}" '
-            f'fill="{css(inks.START)}" stroke="{css(inks.RIM)}" stroke-width="{width / 12:.2f}"/>'
+            f'fill="{css(palette.START)}" stroke="{css(palette.RIM)}" stroke-width="{width / 12:.2f}"/>'
         )
     if scene.goal is not None:
         (row, col), width = scene.goal, mark_width(scene, scene.goal)
         r = f"{0.44 * width:.2f}"
         yield (
             f'<path d="M{col}.5 {row}.5m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
-            f'fill="{css(inks.GOAL)}" stroke="{css(inks.WALL)}" stroke-width="{width / 12:.2f}"/>'
+            f'fill="{css(palette.GOAL)}" stroke="{css(palette.WALL)}" stroke-width="{width / 12:.2f}"/>'
         )
 
 
@@ -107,4 +111,7 @@ def _rectangles(walls: WallBytes) -> tuple[NDArray[np.intp], ...]:
 def _repeated(pattern: str, *columns: NDArray[np.intp] | NDArray[np.int32]) -> str:
     """`pattern` filled in from each row of the columns."""
     table = np.column_stack(columns)
-    return "".join(pattern * len(table[rows]) % tuple(table[rows].ravel().tolist()) for rows in strips(table.shape))
+    return "".join(
+        pattern * len(table[rows]) % tuple(table[rows].ravel().tolist())
+        for rows in strips(table.shape)
+    )
