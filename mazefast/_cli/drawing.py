@@ -38,9 +38,7 @@ def _scale(word: str) -> int:
     with suppress(ValueError):
         if int(word) >= 1:
             return int(word)
-    raise argparse.ArgumentTypeError(
-        f"expected a whole number of at least 1, not {word!r}"
-    )
+    raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {word!r}")
 
 
 def tell_unused_flags(args: argparse.Namespace, missing: str) -> None:
@@ -54,14 +52,8 @@ def check_picture_target(target: str, source: str) -> None:
     """Refuse, before any work, a name that is no kind of picture or is the maze's own file."""
     if target != "-":
         picture_suffix(target)
-        if (
-            source != "-"
-            and os.path.exists(target)
-            and os.path.samefile(source, target)
-        ):
-            raise MazeError(
-                f"{target}: the picture would replace the maze itself; give it another name"
-            )
+        if source != "-" and os.path.exists(target) and os.path.samefile(source, target):
+            raise MazeError(f"{target}: the picture would replace the maze itself; give it another name")
 
 
 def write_picture(
@@ -76,29 +68,18 @@ def write_picture(
     """Write the kind of picture that the suffix of `target` names. "-" is a drawing on stdout, however large."""
     scene = Scene.of(maze, route, field, args.scale, args.labels, title)
     if target == "-":
-        print(
-            _drawing(
-                scene, sys.stdout, compact=2 * scene.shape[1] > _screen(sys.stdout)[0]
-            )
-        )
+        print(_drawing(scene, sys.stdout, compact=2 * scene.shape[1] > _screen(sys.stdout)[0]))
     else:
         Picture(scene).save(target)
     if args.labels and (target == "-" or not picture_suffix(target).startswith(".htm")):
         say("mazefast: --labels shows only in an .html picture, so this one has none")
 
 
-def terminal_drawing(
-    maze: MazeLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None
-) -> str | None:
+def terminal_drawing(maze: MazeLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None) -> str | None:
     """The lines that draw a maze on `stream`, with no newline after the last; None if they would not fit the screen."""
     (rows, cols), (columns, lines) = walls_of(maze).shape, _screen(stream)
     fits = 2 * cols <= columns and rows <= lines
-    if fits or (
-        has_colour(stream)
-        and _has_blocks(stream)
-        and cols <= columns
-        and rows <= 2 * lines
-    ):
+    if fits or (has_colour(stream) and _has_blocks(stream) and cols <= columns and rows <= 2 * lines):
         return _drawing(Scene.of(maze, route, field), stream, compact=not fits)
     return None
 

@@ -14,16 +14,12 @@ _CSS_INKS = {
     "start": palette.START,
     "goal": palette.GOAL,
 }
-CSS_COLOURS = ";".join(
-    f"--{name}:{palette.css(ink)}" for name, ink in _CSS_INKS.items()
-)
+CSS_COLOURS = ";".join(f"--{name}:{palette.css(ink)}" for name, ink in _CSS_INKS.items())
 
 
 def title_of(scene: Scene) -> str:
     """The title as markup. What XML or UTF-8 cannot hold, such as a file name's stray bytes, becomes U+FFFD."""
-    return html.escape(
-        "".join(c if c.isprintable() else "\ufffd" for c in scene.title or "Maze")
-    )
+    return html.escape("".join(c if c.isprintable() else "\ufffd" for c in scene.title or "Maze"))
 
 
 def asset(name: str) -> str:

@@ -5,19 +5,7 @@ from numpy.typing import NDArray
 
 # The glow, wash and tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
 # low ink, so the three wall inks come first, in the order in which they are laid.
-(
-    WALL,
-    WALL_GLOW,
-    WALL_TINT,
-    FLOOR,
-    FLOOR_WASH,
-    FLOOR_TINT,
-    ROUTE,
-    START,
-    GOAL,
-    RIM,
-    NEAREST,
-) = range(11)
+WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_WASH, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(11)
 HEAT_LEVELS = 256 - NEAREST
 
 # Route, start and goal differ in lightness as well as hue, so no kind of colour blindness confuses them.
@@ -35,11 +23,7 @@ _FLAT = {
 }
 
 # The constants that define the Oklab colour space (Björn Ottosson, 2020).
-_OKLAB_TO_CONES = [
-    [1, 0.3963377774, 0.2158037573],
-    [1, -0.1055613458, -0.0638541728],
-    [1, -0.0894841775, -1.291485548],
-]
+_OKLAB_TO_CONES = [[1, 0.3963377774, 0.2158037573], [1, -0.1055613458, -0.0638541728], [1, -0.0894841775, -1.291485548]]
 _CONES_TO_LINEAR_RGB = [
     [4.0767416621, -3.3077115913, 0.2309699292],
     [-1.2684380046, 2.6097574011, -0.3413193965],
@@ -55,25 +39,13 @@ def _heat_ramp() -> NDArray[np.uint8]:
     lightness = np.linspace(0.95, 0.52, HEAT_LEVELS)
     hue = np.radians(np.linspace(100, 285, HEAT_LEVELS))
     chroma = 0.118
-    cones = (
-        np.array(_OKLAB_TO_CONES)
-        @ [lightness, chroma * np.cos(hue), chroma * np.sin(hue)]
-    ) ** 3
+    cones = (np.array(_OKLAB_TO_CONES) @ [lightness, chroma * np.cos(hue), chroma * np.sin(hue)]) ** 3
     linear = (np.array(_CONES_TO_LINEAR_RGB) @ cones).clip(0, 1)
-    srgb = np.where(
-        linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055
-    )
+    srgb = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     return np.array((255 * srgb.T).round(), np.uint8)
 
 
-PALETTE = np.vstack(
-    [
-        np.array(
-            [list(bytes.fromhex(_FLAT[ink][1:])) for ink in range(NEAREST)], np.uint8
-        ),
-        _heat_ramp(),
-    ]
-)
+PALETTE = np.vstack([np.array([list(bytes.fromhex(_FLAT[ink][1:])) for ink in range(NEAREST)], np.uint8), _heat_ramp()])
 
 
 def css(ink: int) -> str:

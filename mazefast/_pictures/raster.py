@@ -35,9 +35,7 @@ def ground(scene: Scene, scale: int = 1) -> NDArray[np.uint8]:
         )
     pixels = np.empty((height, width), np.uint8)
     field = _NO_FIELD if scene.field is None else scene.field
-    paint.shade(
-        scene.walls, field, scene.farthest, palette.FLOOR, palette.NEAREST, pixels
-    )
+    paint.shade(scene.walls, field, scene.farthest, palette.FLOOR, palette.NEAREST, pixels)
     return pixels
 
 
@@ -49,80 +47,43 @@ def painted(scene: Scene) -> NDArray[np.uint8]:
         widths = route_widths(scene, scene.route)
         if widths.wash:
             _pour_route(pixels, scene, scene.route, widths, scale)
-        _brush_route(
-            pixels, scene.turns(), RouteWidths(1) if widths.wash else widths, scale
-        )
+        _brush_route(pixels, scene.turns(), RouteWidths(1) if widths.wash else widths, scale)
     for cell, shape, ink, rim in (
         (scene.start, DISC, palette.START, palette.RIM),
         (scene.goal, DIAMOND, palette.GOAL, palette.WALL),
     ):
         if cell is not None:
-            place, outer = (
-                np.array([cell], np.int32),
-                _in_pixels(mark_width(scene, cell), scale),
-            )
+            place, outer = np.array([cell], np.int32), _in_pixels(mark_width(scene, cell), scale)
             inner = outer - 2 * int(outer / (11 if shape == DISC else 8))
             paint.stroke(pixels, place, scale, _brush(outer, shape), rim, rim)
             paint.stroke(pixels, place, scale, _brush(inner, shape), ink, ink)
     return pixels
 
 
-def _pour_route(
-    pixels: NDArray[np.uint8],
-    scene: Scene,
-    route: Route,
-    widths: RouteWidths,
-    scale: int,
-) -> None:
+def _pour_route(pixels: NDArray[np.uint8], scene: Scene, route: Route, widths: RouteWidths, scale: int) -> None:
     """Widens a route through open cells only. A shortest route hugs walls, and this shows which side it is on."""
     sources = route.cells[scene.walls[tuple(route.cells.T)] == 0]
     if len(sources):
         # Unsigned, the -1 of an unreached cell is the farthest of all.
-        away = distances(scene.walls, sources, limit=int(widths.wash / 2)).view(
-            np.uint32
-        )
+        away = distances(scene.walls, sources, limit=int(widths.wash / 2)).view(np.uint32)
         squares = pixels.reshape(scene.shape[0], scale, scene.shape[1], scale)
         for strip in strips(scene.shape):
-            for width, ink in (
-                (widths.wash, palette.FLOOR_WASH),
-                (widths.line, palette.ROUTE),
-            ):
-                np.copyto(
-                    squares[strip],
-                    np.uint8(ink),
-                    where=away[strip, None, :, None] <= int(width / 2),
-                )
+            for width, ink in (widths.wash, palette.FLOOR_WASH), (widths.line, palette.ROUTE):
+                np.copyto(squares[strip], np.uint8(ink), where=away[strip, None, :, None] <= int(width / 2))
 
 
-def _brush_route(
-    pixels: NDArray[np.uint8], turns: NDArray[np.int32], widths: RouteWidths, scale: int
-) -> None:
-    line, halo, glow = (
-        _in_pixels(width, scale) for width in (widths.line, widths.halo, widths.glow)
-    )
-    if (
-        line == 1 and glow == scale
-    ):  # one red pixel between two white ones would read as white
+def _brush_route(pixels: NDArray[np.uint8], turns: NDArray[np.int32], widths: RouteWidths, scale: int) -> None:
+    line, halo, glow = (_in_pixels(width, scale) for width in (widths.line, widths.halo, widths.glow))
+    if line == 1 and glow == scale:  # one red pixel between two white ones would read as white
         line = scale
     # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
     grain = max(1, halo // (4 * scale))
     rough = turns // grain * grain + grain // 2
     if glow > max(halo, line):
-        paint.stroke(
-            pixels, rough, scale, _brush(glow, DISC), palette.WALL_GLOW, palette.RIM
-        )
+        paint.stroke(pixels, rough, scale, _brush(glow, DISC), palette.WALL_GLOW, palette.RIM)
     if halo > line:
-        paint.stroke(
-            pixels,
-            rough,
-            scale,
-            _brush(halo, DISC),
-            palette.WALL_TINT,
-            palette.FLOOR_TINT,
-        )
-    paint.stroke(
-        pixels, turns, scale, _brush(line, DISC), palette.WALL_TINT, palette.ROUTE
-    )
+        paint.stroke(pixels, rough, scale, _brush(halo, DISC), palette.WALL_TINT, palette.FLOOR_TINT)
+    paint.stroke(pixels, turns, scale, _brush(line, DISC), palette.WALL_TINT, palette.ROUTE)
 
 
 def _in_pixels(cells: float, scale: int) -> int:
@@ -134,9 +95,7 @@ def _brush(size: int, power: int) -> NDArray[np.int32]:
     """How far in each row starts, in the shape |x|**power + |y|**power <= 1. The smallest stay square."""
     radius = size / 2
     heights = np.abs(np.arange(size) + 0.5 - radius)
-    insets: NDArray[np.float64] = radius - (radius**power - heights**power) ** (
-        1 / power
-    )
+    insets: NDArray[np.float64] = radius - (radius**power - heights**power) ** (1 / power)
     return (insets + 0.4).astype(np.int32)
 
 
@@ -156,25 +115,14 @@ def image(scene: Scene) -> "Image":
 def _in_rgb(pixels: NDArray[np.uint8], shrink: int) -> "Image":
     from PIL import Image
 
-    rgb = Image.new(
-        "RGB",
-        (math.ceil(pixels.shape[1] / shrink), math.ceil(pixels.shape[0] / shrink)),
-        None,
-    )
+    rgb = Image.new("RGB", (math.ceil(pixels.shape[1] / shrink), math.ceil(pixels.shape[0] / shrink)), None)
     for rows in strips(pixels.shape, shrink):
-        rgb.paste(
-            indexed(pixels[rows], heat=True).convert("RGB").reduce(shrink),
-            (0, rows.start // shrink),
-        )
+        rgb.paste(indexed(pixels[rows], heat=True).convert("RGB").reduce(shrink), (0, rows.start // shrink))
     return rgb
 
 
 def _encode(picture: "Image", file: BinaryIO) -> None:
-    picture.save(
-        file,
-        "PNG",
-        compress_level=6 if picture.width * picture.height <= QUICK_PIXELS else 2,
-    )
+    picture.save(file, "PNG", compress_level=6 if picture.width * picture.height <= QUICK_PIXELS else 2)
 
 
 def png_bytes(picture: "Image") -> bytes:

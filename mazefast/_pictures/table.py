@@ -10,9 +10,7 @@ from .markup import CSS_COLOURS, asset, page, title_of
 from .scene import Scene
 
 MAX_TABLE_CELLS = 50_000
-_LIGHT_TEXT_FROM = (
-    palette.NEAREST + palette.HEAT_LEVELS * 4 // 5
-)  # the ink at which white reads better than dark
+_LIGHT_TEXT_FROM = palette.NEAREST + palette.HEAT_LEVELS * 4 // 5  # the ink at which white reads better than dark
 
 
 def fits_table(shape: tuple[int, ...]) -> bool:
@@ -44,10 +42,7 @@ def table(scene: Scene) -> str:
 def _labels(scene: Scene) -> tuple[str, NDArray[np.object_]]:
     """What the labels mean, and the label of each cell."""
     if scene.labels != "steps":
-        rows, cols = (
-            numbers.astype(str).astype(object)
-            for numbers in np.indices(scene.shape, sparse=True)
-        )
+        rows, cols = (numbers.astype(str).astype(object) for numbers in np.indices(scene.shape, sparse=True))
         if scene.labels == "xy":
             return "Each cell is labelled x,y", cols + "," + rows
         return "Each cell is labelled row,col", rows + "," + cols
@@ -62,10 +57,7 @@ def _labels(scene: Scene) -> tuple[str, NDArray[np.object_]]:
     if field.dtype == np.int32:
         labels[reached] = field[reached].astype(str)
         return "Each cell is labelled with its distance in steps", labels
-    labels[reached] = [
-        f"{distance:.2f}".rstrip("0").rstrip(".")
-        for distance in field[reached].tolist()
-    ]
+    labels[reached] = [f"{distance:.2f}".rstrip("0").rstrip(".") for distance in field[reached].tolist()]
     return "Each cell is labelled with its distance", labels
 
 
@@ -74,19 +66,13 @@ def _opening_tags(scene: Scene) -> NDArray[np.object_]:
     on_route = links != 0
     heated = (ground >= palette.NEAREST) & ~on_route
     classes, styles = np.full(scene.shape, "", object), np.full(scene.shape, "", object)
-    styles[heated] = np.array(
-        [f' style="background:{palette.css(ink)}"' for ink in range(256)], object
-    )[ground[heated]]
+    styles[heated] = np.array([f' style="background:{palette.css(ink)}"' for ink in range(256)], object)[ground[heated]]
     classes[ground == palette.WALL] = " wall"
     classes[heated] = np.where(ground[heated] < _LIGHT_TEXT_FROM, " near", " far")
     classes[on_route] = " route"
     # Where the route brushes past itself, a line parts the two cells.
-    classes[:, :-1][
-        on_route[:, :-1] & on_route[:, 1:] & (links[:, :-1] & RIGHT == 0)
-    ] += " cut-right"
-    classes[:-1][on_route[:-1] & on_route[1:] & (links[:-1] & DOWN == 0)] += (
-        " cut-below"
-    )
+    classes[:, :-1][on_route[:, :-1] & on_route[:, 1:] & (links[:, :-1] & RIGHT == 0)] += " cut-right"
+    classes[:-1][on_route[:-1] & on_route[1:] & (links[:-1] & DOWN == 0)] += " cut-below"
     for cell, name in (scene.start, " start"), (scene.goal, " goal"):
         if cell is not None:
             classes[cell] += name

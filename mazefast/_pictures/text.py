@@ -10,29 +10,9 @@ from .links import LOOSE, links_of
 from .scene import Scene, joined, strips
 
 # By a cell's links up, left, down and right, which are its four low bits.
-_LINES = [
-    "• ",
-    "╵ ",
-    "╴ ",
-    "╯ ",
-    "╷ ",
-    "│ ",
-    "╮ ",
-    "┤ ",
-    "╶─",
-    "╰─",
-    "──",
-    "┴─",
-    "╭─",
-    "├─",
-    "┬─",
-    "┼─",
-]
+_LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
 _ROUTE_GLYPHS = np.array(
-    [
-        "•" + _LINES[bits % 16][1] if bits & LOOSE else _LINES[bits % 16]
-        for bits in range(2 * LOOSE)
-    ]
+    ["•" + _LINES[bits % 16][1] if bits & LOOSE else _LINES[bits % 16] for bits in range(2 * LOOSE)]
 )
 _ASCII = str.maketrans("█•╵╷│╴╶─╯╮╰╭┤├┴┬┼", "#*|||---+++++++++")
 _RESET = "\x1b[0m"
@@ -57,9 +37,7 @@ def plain_strips(scene: Scene) -> Iterator[str]:
             if cell is not None and rows.start <= cell[0] < rows.stop:
                 place = cell[0] - rows.start, cell[1]
                 glyphs[place] = letter + glyphs[place][1]
-        yield "\n" * bool(rows.start) + "\n".join(
-            glyphs.view(f"U{2 * scene.shape[1]}").ravel().tolist()
-        )
+        yield "\n" * bool(rows.start) + "\n".join(glyphs.view(f"U{2 * scene.shape[1]}").ravel().tolist())
 
 
 def in_ascii(drawing: str) -> str:
@@ -78,28 +56,20 @@ def _cell_inks(scene: Scene) -> NDArray[np.uint8]:
 
 def coloured(scene: Scene, escape: Escape) -> str:
     """The plain drawing, with each cell on a background of its colour."""
-    glyphs = (
-        np.array(plain(scene).replace("█", " ").split("\n"))
-        .view("U2")
-        .reshape(scene.shape)
-    )
+    glyphs = np.array(plain(scene).replace("█", " ").split("\n")).view("U2").reshape(scene.shape)
     pens = {
         palette.ROUTE: escape(palette.RIM, True),
         palette.START: escape(palette.RIM, True),
         palette.GOAL: escape(palette.WALL, True),
     }
-    codes = np.array(
-        [escape(ink, False) + pens.get(ink, "") for ink in range(256)], object
-    )
+    codes = np.array([escape(ink, False) + pens.get(ink, "") for ink in range(256)], object)
     return _lines(codes[_cell_inks(scene)] + glyphs.astype(object))
 
 
 def compact(scene: Scene, escape: Escape) -> str:
     """Half a character a cell: the upper one is the foreground of a half block, and the lower its background."""
     cells = _cell_inks(scene)
-    uppers = np.array([escape(ink, True) + "▀" for ink in range(256)], object)[
-        cells[::2]
-    ]
+    uppers = np.array([escape(ink, True) + "▀" for ink in range(256)], object)[cells[::2]]
     lowers = np.array([escape(ink, False) for ink in range(256)], object)[cells[1::2]]
     uppers[: len(lowers)] = lowers + uppers[: len(lowers)]
     return _lines(uppers)

@@ -34,9 +34,7 @@ def _elements(scene: Scene) -> Iterator[str]:
     yield f"<desc>{scene.summary()}</desc>"
     yield f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>'
     if scene.field is not None:
-        heat = base64.b64encode(
-            raster.png_bytes(raster.indexed(_heat(scene), heat=True))
-        ).decode()
+        heat = base64.b64encode(raster.png_bytes(raster.indexed(_heat(scene), heat=True))).decode()
         yield (
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
             f'href="data:image/png;base64,{heat}"/>'
@@ -55,9 +53,7 @@ def _walls(scene: Scene) -> Iterator[str]:
     for strip in strips(scene.shape):
         left, top, width, height = _rectangles(scene.walls[strip])
         if len(left):
-            outline = _repeated(
-                "M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width
-            )
+            outline = _repeated("M%d %dh%dv%dh-%dz", left, top + strip.start, width, height, width)
             yield f'<path fill="{css(palette.WALL)}" d="{outline}"/>'
 
 
@@ -111,7 +107,4 @@ def _rectangles(walls: WallBytes) -> tuple[NDArray[np.intp], ...]:
 def _repeated(pattern: str, *columns: NDArray[np.intp] | NDArray[np.int32]) -> str:
     """`pattern` filled in from each row of the columns."""
     table = np.column_stack(columns)
-    return "".join(
-        pattern * len(table[rows]) % tuple(table[rows].ravel().tolist())
-        for rows in strips(table.shape)
-    )
+    return "".join(pattern * len(table[rows]) % tuple(table[rows].ravel().tolist()) for rows in strips(table.shape))

@@ -28,14 +28,8 @@ def viewer_page(scene: Scene) -> str:
     scene = scene.flooded()
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
-    distances = np.concatenate(
-        [_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)]
-    )
-    route = (
-        np.empty(0, np.int32)
-        if scene.route is None
-        else scene.route.cells[:, 0] * cols + scene.route.cells[:, 1]
-    )
+    distances = np.concatenate([_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)])
+    route = np.empty(0, np.int32) if scene.route is None else scene.route.cells[:, 0] * cols + scene.route.cells[:, 1]
     maze = {
         "rows": rows,
         "cols": cols,
@@ -45,9 +39,7 @@ def viewer_page(scene: Scene) -> str:
         "heatShown": heat_shown,
         "whole": field.dtype == np.int32,
         "ramp": [palette.css(ink) for ink in range(palette.NEAREST, 256)],
-        "cells": _deflated(
-            ((scene.walls ^ 1) + reached).ravel()
-        ),  # 0 a wall, 1 unreached, 2 reached
+        "cells": _deflated(((scene.walls ^ 1) + reached).ravel()),  # 0 a wall, 1 unreached, 2 reached
         "distances": _packed(distances),  # of the reached cells, in reading order
         "route": _packed(route),
     }
@@ -72,9 +64,7 @@ def _in_four_bytes(distances: NDArray[Any]) -> NDArray[np.int32]:
     """Whole numbers as they are, and others as the bits of a float32."""
     if distances.dtype == np.int32:
         return distances
-    return (
-        distances.clip(max=np.finfo(np.float32).max).astype(np.float32).view(np.int32)
-    )
+    return distances.clip(max=np.finfo(np.float32).max).astype(np.float32).view(np.int32)
 
 
 def _packed(numbers: NDArray[np.int32]) -> str:
@@ -85,9 +75,5 @@ def _packed(numbers: NDArray[np.int32]) -> str:
 
 def _deflated(*runs: NDArray[np.uint8]) -> str:
     deflater = zlib.compressobj(4)
-    pieces = [
-        deflater.compress(run[piece].tobytes())
-        for run in runs
-        for piece in strips((len(run), 1))
-    ]
+    pieces = [deflater.compress(run[piece].tobytes()) for run in runs for piece in strips((len(run), 1))]
     return base64.b64encode(b"".join([*pieces, deflater.flush()])).decode()

@@ -29,9 +29,7 @@ def show(visit, tmp_path):
 
 
 def of_cells(page, expression):
-    return page.eval_on_selector_all(
-        "tr", f"rows => rows.map(row => [...row.cells].map(cell => {expression}))"
-    )
+    return page.eval_on_selector_all("tr", f"rows => rows.map(row => [...row.cells].map(cell => {expression}))")
 
 
 def place(page, row, col):
@@ -52,17 +50,8 @@ def screenshot(page):
 
 
 def cell_colours(page):
-    shot, (left, top), zoom = (
-        screenshot(page),
-        place(page, 0, 0),
-        page.evaluate("view.zoom"),
-    )
-    return np.array(
-        [
-            [shot.getpixel((left + col * zoom, top + row * zoom)) for col in range(7)]
-            for row in range(3)
-        ]
-    )
+    shot, (left, top), zoom = screenshot(page), place(page, 0, 0), page.evaluate("view.zoom")
+    return np.array([[shot.getpixel((left + col * zoom, top + row * zoom)) for col in range(7)] for row in range(3)])
 
 
 def assert_shows(page, picture):
@@ -70,39 +59,20 @@ def assert_shows(page, picture):
     assert np.abs(cell_colours(page) - np.asarray(picture.image())).max() <= 12
 
 
-@pytest.mark.parametrize(
-    ("labels", "pattern", "caption"),
-    [("cells", "{0},{1}", "row,col"), ("xy", "{1},{0}", "x,y")],
-)
+@pytest.mark.parametrize(("labels", "pattern", "caption"), [("cells", "{0},{1}", "row,col"), ("xy", "{1},{0}", "x,y")])
 def test_the_classic_table(show, labels, pattern, caption):
     route = mazefast.random_route((21, 31), seed=1)
     page = show(render(np.zeros((21, 31)), route, labels=labels))
-    assert of_cells(page, "cell.innerText") == [
-        [pattern.format(row, col) for col in range(31)] for row in range(21)
-    ]
+    assert of_cells(page, "cell.innerText") == [[pattern.format(row, col) for col in range(31)] for row in range(21)]
     assert caption in page.inner_text("caption")
-    looks = np.array(
-        of_cells(
-            page,
-            "getComputedStyle(cell).color + getComputedStyle(cell).backgroundColor",
-        )
-    )
-    assert np.argwhere(looks == "rgb(255, 255, 255)rgb(255, 0, 0)").tolist() == sorted(
-        route.cells.tolist()
-    )
-    assert (
-        np.abs(np.array(of_cells(page, "cell.offsetWidth - cell.offsetHeight"))).max()
-        <= 2
-    )
+    looks = np.array(of_cells(page, "getComputedStyle(cell).color + getComputedStyle(cell).backgroundColor"))
+    assert np.argwhere(looks == "rgb(255, 255, 255)rgb(255, 0, 0)").tolist() == sorted(route.cells.tolist())
+    assert np.abs(np.array(of_cells(page, "cell.offsetWidth - cell.offsetHeight"))).max() <= 2
 
 
 def test_a_line_parts_route_cells_that_only_touch(show):
-    page = show(
-        render(np.zeros((2, 2)), [(0, 0), (1, 0), (1, 1), (0, 1)], labels="cells")
-    )
-    assert of_cells(
-        page, "getComputedStyle(cell).borderRightColor == 'rgb(255, 255, 255)'"
-    ) == [[1, 0], [0, 0]]
+    page = show(render(np.zeros((2, 2)), [(0, 0), (1, 0), (1, 1), (0, 1)], labels="cells"))
+    assert of_cells(page, "getComputedStyle(cell).borderRightColor == 'rgb(255, 255, 255)'") == [[1, 0], [0, 0]]
 
 
 @pytest.mark.parametrize(
@@ -121,10 +91,7 @@ def test_step_labels(show, route, field, first_row):
 
 def test_a_table_has_the_colours_of_the_png(show):
     picture = render(Maze(MAZE, None, None), field=FIELD, scale=1, labels="cells")
-    backgrounds = of_cells(
-        show(picture),
-        r"getComputedStyle(cell).backgroundColor.match(/\d+/g).map(Number)",
-    )
+    backgrounds = of_cells(show(picture), r"getComputedStyle(cell).backgroundColor.match(/\d+/g).map(Number)")
     assert backgrounds == np.asarray(picture.image()).tolist()
 
 
@@ -139,10 +106,7 @@ def test_a_title_stays_text(show, labels):
 def test_the_viewer_shows_the_cells_and_reads_them_out(show):
     page = show(render(MAZE, ROUTE))
     assert_shows(page, render(MAZE, ROUTE, scale=1))
-    assert [
-        readout(page, *cell)
-        for cell in [(0, 0), (0, 1), (2, 1), (0, 6), (2, 6), (-1, 0)]
-    ] == [
+    assert [readout(page, *cell) for cell in [(0, 0), (0, 1), (2, 1), (0, 6), (2, 6), (-1, 0)]] == [
         "row 0, col 0 · distance 0 · start",
         "row 0, col 1 · wall",
         "row 2, col 1 · distance 3 · on the route",
@@ -172,21 +136,15 @@ def test_the_viewer_broadens_a_route_in_wide_corridors(show):
     walls[::20] = True
     page = show(render(walls, mazefast.solve(walls, (50, 0), (50, 399))))
     shot = screenshot(page)
-    reds = [
-        shot.getpixel(place(page, row, 200))[1] < 128 for row in (45, 49, 50, 51, 55)
-    ]
+    reds = [shot.getpixel(place(page, row, 200))[1] < 128 for row in (45, 49, 50, 51, 55)]
     assert reds == [False, True, True, True, False]
 
 
 def test_the_flood_spreads(show):
     page = show(render(MAZE, field=FIELD))
     page.fill("#time", "0.5")
-    flooded = (cell_colours(page) != palette.PALETTE[palette.FLOOR]).any(
-        axis=2
-    ) & ~MAZE.walls
-    assert np.argwhere(flooded != ((FIELD >= 0) & (FIELD <= 6))).tolist() == [
-        list(MAZE.goal)
-    ]
+    flooded = (cell_colours(page) != palette.PALETTE[palette.FLOOR]).any(axis=2) & ~MAZE.walls
+    assert np.argwhere(flooded != ((FIELD >= 0) & (FIELD <= 6))).tolist() == [list(MAZE.goal)]
     assert page.inner_text("#reach") == "6"
     page.click("#play")
     page.wait_for_function("reach.value == '12' && play.textContent == 'Play'")
@@ -213,24 +171,14 @@ def test_a_million_cells_pan_and_zoom(show):
     page.mouse.wheel(0, -1500)
     page.wait_for_function("view.zoom > 10")
     assert np.allclose(place(page, row, col), before, atol=32)
-    assert (
-        readout(page, row, col)
-        == f"row {row}, col {col} · distance {field[row, col]} · on the route"
-    )
+    assert readout(page, row, col) == f"row {row}, col {col} · distance {field[row, col]} · on the route"
 
     x, y = place(page, row, col)
     page.mouse.down()
     page.mouse.move(x + 60, y - 40)
     page.mouse.up()
     assert np.allclose(place(page, row, col), (x + 60, y - 40), atol=1)
-    assert screenshot(page).getpixel(place(page, row, col)) == tuple(
-        palette.PALETTE[palette.ROUTE]
-    )
+    assert screenshot(page).getpixel(place(page, row, col)) == tuple(palette.PALETTE[palette.ROUTE])
 
     page.keyboard.press("0")
-    assert (
-        np.abs(
-            np.asarray(screenshot(page).crop((0, 50, 900, 640)), int) - fitted
-        ).mean()
-        < 0.1
-    )
+    assert np.abs(np.asarray(screenshot(page).crop((0, 50, 900, 640)), int) - fitted).mean() < 0.1

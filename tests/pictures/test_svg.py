@@ -18,13 +18,8 @@ def elements(picture, tag):
 
 
 def rectangles(walls):
-    outlines = "".join(
-        path.get("d") for path in elements(render(Maze(walls, None, None)), "path")
-    )
-    return [
-        tuple(map(int, numbers))
-        for numbers in re.findall(r"M(\d+) (\d+)h(\d+)v(\d+)h-\3z", outlines)
-    ]
+    outlines = "".join(path.get("d") for path in elements(render(Maze(walls, None, None)), "path"))
+    return [tuple(map(int, numbers)) for numbers in re.findall(r"M(\d+) (\d+)h(\d+)v(\d+)h-\3z", outlines)]
 
 
 @given(grids())
@@ -41,10 +36,7 @@ def test_runs_merge_across_and_down():
 
 
 def test_the_route_is_one_polyline_through_its_turns():
-    (line,) = elements(
-        render(np.zeros((4, 6)), [(0, 0), (0, 1), (0, 2), (1, 3), (2, 4), (3, 4)]),
-        "polyline",
-    )
+    (line,) = elements(render(np.zeros((4, 6)), [(0, 0), (0, 1), (0, 2), (1, 3), (2, 4), (3, 4)]), "polyline")
     assert line.get("points") == "0.5,0.5 2.5,0.5 4.5,2.5 4.5,3.5"
 
 
@@ -52,11 +44,7 @@ def test_the_heat_is_one_image_with_a_pixel_a_cell():
     maze = Maze(mazefast.generate((21, 31), seed=1), None, None)
     picture = render(maze, field=mazefast.distances(maze, (0, 0)), scale=1)
     (image,) = elements(picture, "image")
-    heat = np.asarray(
-        Image.open(
-            io.BytesIO(base64.b64decode(image.get("href").partition(",")[2]))
-        ).convert("RGB")
-    )
+    heat = np.asarray(Image.open(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2]))).convert("RGB"))
     assert np.array_equal(heat[~maze.walls], np.asarray(picture.image())[~maze.walls])
     assert not (heat == palette.PALETTE[palette.WALL]).all(axis=2).any()
     assert len(elements(picture, "*")) < 8
@@ -64,13 +52,7 @@ def test_the_heat_is_one_image_with_a_pixel_a_cell():
 
 def test_a_browser_draws_what_the_png_shows(visit, tmp_path):
     maze = mazefast.generate((11, 15), seed=1)
-    picture = render(
-        maze, mazefast.solve(maze), field=mazefast.distances(maze), scale=20
-    )
+    picture = render(maze, mazefast.solve(maze), field=mazefast.distances(maze), scale=20)
     picture.save(tmp_path / "maze.svg")
-    shown = np.asarray(
-        Image.open(io.BytesIO(visit(tmp_path / "maze.svg").screenshot())).convert("RGB")
-    )
-    assert np.array_equal(
-        shown[10:220:20, 10:300:20], np.asarray(picture.image())[10::20, 10::20]
-    )
+    shown = np.asarray(Image.open(io.BytesIO(visit(tmp_path / "maze.svg").screenshot())).convert("RGB"))
+    assert np.array_equal(shown[10:220:20, 10:300:20], np.asarray(picture.image())[10::20, 10::20])

@@ -1,0 +1,94 @@
+"""Compiles each src/SUBJECT/NAME.pyx into mazefast/_native/NAME.
+
+A source with the line `# build: portable and avx2` is compiled a second time on x86-64, as NAME_avx2, and
+`mazefast._native.tuned` picks between the two at run time.
+
+MAZEFAST_SANITIZE=1 builds with bounds checks, AddressSanitizer and UBSan.
+"""
+
+import os
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = "mazefast._native"
+SHARED = f"{PACKAGE}._cyutility"  # one copy of Cython's memoryview code, for all modules
+SOURCES = Path("src")
+SANITIZE = os.environ.get("MAZEFAST_SANITIZE") == "1"
+MSVC = sys.platform == "win32"
+X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
+
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"] if SANITIZE else []
+# Without contraction, a floating-point distance is the same on every CPU.
+GCC_FLAGS = ["-ffp-contract=off", *(["-O1", "-g1", "-fno-wrapv", *SANITIZERS] if SANITIZE else ["-O3", "-g0"])]
+FLAGS = ["/O2"] if MSVC else GCC_FLAGS
+AVX2_FLAGS = ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": SANITIZE,
+    "initializedcheck": SANITIZE,
+    "wraparound": False,
+    "cdivision": True,
+    "autotestdict": False,
+    "auto_pickle": False,
+}
+
+
+def extension(name: str, sources: list[str], flags: list[str]) -> Extension:
+    return Extension(
+        name,
+        sources,
+        include_dirs=[str(SOURCES)],
+        depends=[path.as_posix() for path in SOURCES.rglob("*.h")],
+        extra_compile_args=FLAGS + flags,
+        extra_link_args=SANITIZERS,
+    )
+
+
+def translate(modules: list[Extension], variant: str) -> list[Extension]:
+    return cythonize(
+        modules,
+        build_dir=f"build/cython-{variant}{'-sanitize' * SANITIZE}",
+        include_path=[str(SOURCES)],
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+    )
+
+
+def extensions(sources: list[Path]) -> list[Extension]:
+    if not sources:
+        raise SystemExit("mazefast cannot be built: src/ holds no Cython sources")
+    portable = [extension(f"{PACKAGE}.{path.stem}", [path.as_posix()], []) for path in sources]
+    avx2 = [
+        extension(f"{PACKAGE}.{path.stem}_avx2", [path.as_posix()], AVX2_FLAGS)
+        for path in sources
+        if X86_64 and "# build: portable and avx2" in path.read_text(encoding="utf-8")
+    ]
+    return translate([extension(SHARED, [], []), *portable], "portable") + translate(avx2, "avx2")
+
+
+class BuildBesideSources(build_ext):
+    """Also puts the modules in the checkout, whose mazefast/ hides the installed one from programs run there."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
+    def run(self) -> None:
+        super().run()
+        for module in self.extensions:
+            name = self.get_ext_filename(module.name)
+            built, beside = Path(self.build_lib, name), Path(name)
+            if built.exists():
+                # A rename leaves a running program its old copy.
+                Path(shutil.copy(built, beside.with_suffix(".new"))).replace(beside)
+
+
+if __name__ == "__main__":
+    setup(ext_modules=extensions(sorted(SOURCES.glob("*/*.pyx"))), cmdclass={"build_ext": BuildBesideSources})
