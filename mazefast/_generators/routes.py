@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._checks import cell_array, cell_inside, check_size
 from .._errors import MazeError
 from .._maze import Maze
-from .._native import random_routes
+from .._native.generators import build_around, walk
 from .._route import Route
 from .._types import CellLike, Seed
 from .arguments import checked_shape, seed_key
@@ -25,7 +25,7 @@ def random_route(shape: Sequence[int] = (31, 31), start: CellLike = (0, 0), *, s
     'DRRURR'
     """
     shape = checked_shape(shape)
-    cells = random_routes.walk(*shape, *cell_inside(start, shape, "start"), seed_key(seed))
+    cells = walk(*shape, *cell_inside(start, shape, "start"), seed_key(seed))
     return Route._adopt(cells, len(cells) - 1)
 
 
@@ -48,7 +48,7 @@ def maze_from_route(route: Route | ArrayLike, shape: Sequence[int], *, seed: See
     cells = given.astype(np.int32, order="C")
     cells[cells != given] = -1  # too large for the cast, and so off the board
     walls = np.empty((2 * height - 1, 2 * width - 1), np.uint8)
-    bad = random_routes.build_around(cells, walls, seed_key(seed))
+    bad = build_around(cells, walls, seed_key(seed))
     if bad is not None:
         raise MazeError(_fault(given, bad, height, width))
     return Maze._adopt(walls, 2 * cells[0], 2 * cells[-1])

@@ -5,22 +5,22 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_way, room_at, room_list
 from core.interrupt cimport poll_interrupt
+from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_neighbours, random_direction, room_at, room_list
 
 
 cdef inline int backtracker(Board *board) except -1 nogil:
     cdef uint32_t *forks = room_list(board)
     cdef uint8_t *rooms = board.rooms
     cdef Py_ssize_t stride = board.stride, room = room_at(board, 0, 0), depth = 0
-    cdef int ways
+    cdef int directions
     rooms[room] = ROOT
     while True:
-        ways = fresh_ways(rooms, room, stride)
-        if ways:
+        directions = fresh_neighbours(rooms, room, stride)
+        if directions:
             forks[depth] = <uint32_t> room
-            depth += ways & (ways - 1) != 0
-            room = enter(board, room, random_way(board, ways))
+            depth += directions & (directions - 1) != 0
+            room = enter(board, room, random_direction(board, directions))
         elif depth:
             depth -= 1
             room = forks[depth]

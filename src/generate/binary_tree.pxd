@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint8_t
 
-from generate.board cimport DOOR_LEFT, DOOR_UP, Board, fill_bytes, room_at
 from core.interrupt cimport poll_interrupt
+from generate.board cimport DOOR_LEFT, DOOR_UP, Board, fill_bytes, room_at
 from generate.random_stream cimport coin
 
 

@@ -14,14 +14,12 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from core.grid cimport DOWN, LEFT, RIGHT, UP, flat_offset
 from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport lowest_bit
 from core.memory cimport allocate_big, release
 from generate.random_stream cimport Stream, below
+from simd.intrinsics cimport lowest_bit
 
-
-cdef enum:  # the ways to step; a set of them has bit 1 << way
-    UP, LEFT, DOWN, RIGHT
 
 cdef enum:  # the bits of a room
     FRESH = 0
@@ -29,16 +27,16 @@ cdef enum:  # the bits of a room
     DOOR_LEFT = 1 << LEFT
     DOOR_DOWN = 1 << DOWN
     DOOR_RIGHT = 1 << RIGHT
-    ALL_WAYS = DOOR_UP | DOOR_LEFT | DOOR_DOWN | DOOR_RIGHT
+    ALL_DOORS = DOOR_UP | DOOR_LEFT | DOOR_DOWN | DOOR_RIGHT
     ROOT = 1 << 4  # in the maze, though it has no door yet
-    JOINED = ALL_WAYS | ROOT
+    JOINED = ALL_DOORS | ROOT
     FRONTIER = 1 << 5
     BORDER = 1 << 6
 
 cdef enum:
     OPEN = 0
     WALL = 1
-    DIE = 12  # a roll below this divides evenly among 1, 2, 3 or 4 ways
+    DIE = 12  # a roll below this divides evenly among 1, 2, 3 or 4 directions
     STEP_WORK = 4  # what a step that may miss the cache reports to `poll_interrupt`
     FILL_CHUNK = 1 << 20
 
@@ -47,8 +45,8 @@ ctypedef struct Board:
     Py_ssize_t rows, cols
     uint8_t *rooms
     Py_ssize_t height, width, stride  # of the lattice, in rooms
-    Py_ssize_t step[4]  # from a room to its neighbour, by way
-    uint8_t rolled_way[ALL_WAYS + 1][DIE]  # by set of ways and roll
+    Py_ssize_t offset[4]  # from a room to its neighbour, by direction
+    uint8_t rolled_direction[ALL_DOORS + 1][DIE]  # by set of directions and roll
     uint64_t density  # in 2**-32ths
     Py_ssize_t room_size
     Stream stream
@@ -61,15 +59,16 @@ ctypedef int (*Carve)(Board *board) except -1 nogil
 
 cdef inline void open_board(Board *board, Py_ssize_t height, Py_ssize_t width) noexcept nogil:
     """Prepare a board with a lattice of height x width rooms. It serves many mazes, and needs `close_board`."""
-    cdef int ways, left, roll
+    cdef int direction, directions, left, roll
     memset(board, 0, sizeof(Board))
     board.height, board.width, board.stride = height, width, width + 1
-    board.step[UP], board.step[LEFT], board.step[DOWN], board.step[RIGHT] = -board.stride, -1, board.stride, 1
-    for ways in range(1, ALL_WAYS + 1):
-        left = ways
+    for direction in range(4):
+        board.offset[direction] = flat_offset(direction, board.stride)
+    for directions in range(1, ALL_DOORS + 1):
+        left = directions
         for roll in range(DIE):
-            board.rolled_way[ways][roll] = <uint8_t> lowest_bit(left)
-            left = left & (left - 1) or ways
+            board.rolled_direction[directions][roll] = <uint8_t> lowest_bit(left)
+            left = left & (left - 1) or directions
 
 
 cdef inline void close_board(Board *board) noexcept nogil:
@@ -139,36 +138,36 @@ cdef inline int if_fresh(uint32_t room, int door) noexcept nogil:
     return (room - 1) >> 8 & door
 
 
-cdef inline int fresh_ways(const uint8_t *rooms, Py_ssize_t room, Py_ssize_t stride) noexcept nogil:
-    """The set of ways from a room to FRESH neighbours."""
+cdef inline int fresh_neighbours(const uint8_t *rooms, Py_ssize_t room, Py_ssize_t stride) noexcept nogil:
+    """The set of directions from a room to FRESH neighbours."""
     return (
         if_fresh(rooms[room - stride], DOOR_UP) | if_fresh(rooms[room - 1], DOOR_LEFT)
         | if_fresh(rooms[room + stride], DOOR_DOWN) | if_fresh(rooms[room + 1], DOOR_RIGHT)
     )
 
 
-cdef inline int joined_ways(const uint8_t *rooms, Py_ssize_t room, Py_ssize_t stride) noexcept nogil:
-    """The set of ways from a room to neighbours that are already in the maze."""
+cdef inline int joined_neighbours(const uint8_t *rooms, Py_ssize_t room, Py_ssize_t stride) noexcept nogil:
+    """The set of directions from a room to neighbours that are already in the maze."""
     return (
         (rooms[room - stride] & JOINED != 0) << UP | (rooms[room - 1] & JOINED != 0) << LEFT
         | (rooms[room + stride] & JOINED != 0) << DOWN | (rooms[room + 1] & JOINED != 0) << RIGHT
     )
 
 
-cdef inline int random_way(Board *board, int ways) noexcept nogil:
-    """One of a set of ways. The roll does not depend on the set, so the CPU makes it while it waits for that."""
-    return board.rolled_way[ways][below(&board.stream, DIE)]
+cdef inline int random_direction(Board *board, int directions) noexcept nogil:
+    """One of a set. The roll does not depend on the set, so the CPU makes it while it waits for that."""
+    return board.rolled_direction[directions][below(&board.stream, DIE)]
 
 
-cdef inline uint8_t door_back(int way) noexcept nogil:
-    """The door through which a step this way comes in."""
-    return <uint8_t> (1 << (way ^ 2))
+cdef inline uint8_t door_back(int direction) noexcept nogil:
+    """The door through which a step in this direction comes in."""
+    return <uint8_t> (1 << (direction ^ 2))
 
 
-cdef inline Py_ssize_t enter(Board *board, Py_ssize_t room, int way) noexcept nogil:
+cdef inline Py_ssize_t enter(Board *board, Py_ssize_t room, int direction) noexcept nogil:
     """Step to a FRESH neighbour, giving it its door back, and return it."""
-    room += board.step[way]
-    board.rooms[room] = door_back(way)
+    room += board.offset[direction]
+    board.rooms[room] = door_back(direction)
     return room
 
 

@@ -5,10 +5,10 @@
 
 from libc.stdint cimport uint8_t
 
+from core.interrupt cimport poll_interrupt
 from generate.board cimport WALL, Board, fill_bytes, scratch
 from generate.random cimport scatter_walls
 from generate.tunnel cimport tunnel
-from core.interrupt cimport poll_interrupt
 
 
 cdef enum:

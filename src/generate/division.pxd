@@ -5,8 +5,8 @@
 
 from libc.stdint cimport uint32_t
 
-from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at
 from core.interrupt cimport poll_interrupt
+from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at
 from generate.random_stream cimport below, coin
 
 

@@ -12,8 +12,8 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at, scratch
 from core.interrupt cimport poll_interrupt
+from generate.board cimport DOOR_DOWN, DOOR_RIGHT, STEP_WORK, Board, room_at, scratch
 from generate.random_stream cimport coin
 
 

@@ -15,10 +15,12 @@ from generate.kruskal cimport kruskal
 from generate.loops cimport add_loops
 from generate.prim cimport prim
 from generate.random cimport random_walls
+from generate.random_stream cimport coin, stream_of
 from generate.rooms cimport square_rooms
 from generate.sidewinder cimport sidewinder
 from generate.uniform cimport aldous_broder, wilson
-from generate.random_stream cimport coin, stream_of
+
+include "random_routes.pxi"
 
 
 @cython.final

@@ -7,8 +7,8 @@
 
 from libc.stdint cimport uint32_t
 
-from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_ways, random_room, random_way, room_list
 from core.interrupt cimport poll_interrupt
+from generate.board cimport ROOT, STEP_WORK, Board, enter, fresh_neighbours, random_room, random_direction, room_list
 from generate.random_stream cimport below, coin
 
 
@@ -38,12 +38,12 @@ cdef inline Py_ssize_t pick_active(Board *board, const uint32_t *active, Py_ssiz
 cdef inline int grow_from(Board *board, uint32_t *active, Py_ssize_t count) except -1 nogil:
     """Join every fresh room to the `count` rooms in `active`, which is a `room_list`."""
     cdef Py_ssize_t item, gaps = 0
-    cdef int ways
+    cdef int directions
     while count:
         item = pick_active(board, active, count)
-        ways = fresh_ways(board.rooms, active[item], board.stride)
-        if ways:
-            active[count] = <uint32_t> enter(board, active[item], random_way(board, ways))
+        directions = fresh_neighbours(board.rooms, active[item], board.stride)
+        if directions:
+            active[count] = <uint32_t> enter(board, active[item], random_direction(board, directions))
             count += 1
         else:
             active[item] = GAP

@@ -6,15 +6,17 @@
 
 from libc.stdint cimport uint8_t
 
-from generate.board cimport FRESH, ROOT, STEP_WORK, Board, enter, fresh_ways, joined_ways, lattice_size, random_way
 from core.interrupt cimport poll_interrupt
+from generate.board cimport (
+    FRESH, ROOT, STEP_WORK, Board, enter, fresh_neighbours, joined_neighbours, lattice_size, random_direction,
+)
 
 
 cdef inline int walk_until_boxed_in(Board *board, Py_ssize_t room) except -1 nogil:
-    cdef int ways = fresh_ways(board.rooms, room, board.stride)
-    while ways:
-        room = enter(board, room, random_way(board, ways))
-        ways = fresh_ways(board.rooms, room, board.stride)
+    cdef int directions = fresh_neighbours(board.rooms, room, board.stride)
+    while directions:
+        room = enter(board, room, random_direction(board, directions))
+        directions = fresh_neighbours(board.rooms, room, board.stride)
         poll_interrupt(&board.counter, STEP_WORK)
     return 0
 
@@ -22,11 +24,11 @@ cdef inline int walk_until_boxed_in(Board *board, Py_ssize_t room) except -1 nog
 cdef inline int hunt_and_kill(Board *board) except -1 nogil:
     cdef uint8_t *rooms = board.rooms
     cdef Py_ssize_t room
-    cdef int ways
+    cdef int directions
     for room in range(lattice_size(board)):
         if rooms[room] == FRESH:
-            ways = joined_ways(rooms, room, board.stride)
-            rooms[room] = <uint8_t> (1 << random_way(board, ways) if ways else ROOT)
+            directions = joined_neighbours(rooms, room, board.stride)
+            rooms[room] = <uint8_t> (1 << random_direction(board, directions) if directions else ROOT)
             walk_until_boxed_in(board, room)
         poll_interrupt(&board.counter, 1)
     return 0

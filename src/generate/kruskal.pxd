@@ -6,14 +6,14 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
 from core.interrupt cimport poll_interrupt
+from generate.board cimport DOOR_RIGHT, STEP_WORK, Board, lattice_size, room_at, scratch
+from generate.random_stream cimport peek_below, shuffle_in
 from simd.intrinsics cimport prefetch
-from generate.random_stream cimport foresee, shuffle_in
 
 
 cdef enum:
-    DOORS_AHEAD = 32  # the order is known, so the sets of a later door can be on their way from memory
+    DOORS_AHEAD = 32  # the order is known, so the sets of a later door can be on their direction from memory
     CACHED_DOORS = 1 << 19  # past this many, so can a later door's place in the shuffle
 
 
@@ -23,8 +23,8 @@ cdef inline Py_ssize_t shuffle_doors(Board *board, uint32_t *doors) except -1 no
         for col in range(board.width):
             room = room_at(board, row, col)
             if count > CACHED_DOORS:
-                prefetch(doors + foresee(&board.stream, DOORS_AHEAD, <uint32_t> count + DOORS_AHEAD + 1))
-                prefetch(doors + foresee(&board.stream, DOORS_AHEAD + 1, <uint32_t> count + DOORS_AHEAD + 2))
+                prefetch(doors + peek_below(&board.stream, DOORS_AHEAD, <uint32_t> count + DOORS_AHEAD + 1))
+                prefetch(doors + peek_below(&board.stream, DOORS_AHEAD + 1, <uint32_t> count + DOORS_AHEAD + 2))
             if col + 1 < board.width:
                 shuffle_in(&board.stream, doors, <uint32_t> count, <uint32_t> (2 * room))
                 count += 1

@@ -4,8 +4,8 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from generate.board cimport OPEN, STEP_WORK, Board, scratch
 from core.interrupt cimport poll_interrupt
+from generate.board cimport OPEN, STEP_WORK, Board, scratch
 from generate.random_stream cimport below
 
 

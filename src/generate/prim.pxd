@@ -3,8 +3,10 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport FRESH, FRONTIER, ROOT, STEP_WORK, Board, joined_ways, random_room, random_way, room_list
 from core.interrupt cimport poll_interrupt
+from generate.board cimport (
+    FRESH, FRONTIER, ROOT, STEP_WORK, Board, joined_neighbours, random_room, random_direction, room_list,
+)
 from generate.random_stream cimport below
 
 
@@ -20,16 +22,16 @@ cdef inline int prim(Board *board) except -1 nogil:
     cdef uint32_t *frontier = room_list(board)
     cdef uint8_t *rooms = board.rooms
     cdef Py_ssize_t stride = board.stride, room = random_room(board), count = 0, item
-    cdef int way
+    cdef int direction
     rooms[room] = ROOT
     while True:
-        for way in range(4):
-            count += widen_frontier(rooms, room + board.step[way], frontier + count)
+        for direction in range(4):
+            count += widen_frontier(rooms, room + board.offset[direction], frontier + count)
         if not count:
             return 0
         item = below(&board.stream, <uint32_t> count)
         room = frontier[item]
         count -= 1
         frontier[item] = frontier[count]
-        rooms[room] = <uint8_t> (1 << random_way(board, joined_ways(rooms, room, stride)))
+        rooms[room] = <uint8_t> (1 << random_direction(board, joined_neighbours(rooms, room, stride)))
         poll_interrupt(&board.counter, 2 * STEP_WORK)

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from generate.board cimport Board
-from generate.tunnel cimport tunnel
 from core.interrupt cimport poll_interrupt
+from generate.board cimport Board
 from generate.random_stream cimport draw
+from generate.tunnel cimport tunnel
 
 
 cdef inline int scatter_walls(Board *board, uint64_t density) except -1 nogil:

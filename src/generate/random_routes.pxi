@@ -1,70 +1,51 @@
-"""A random self-avoiding route, and a perfect maze around any such route.
-
-The walk steps to a random neighbour that it has never entered, and backs up when there is none. Each cell keeps
-the door by which it was entered, so the route is the chain of doors from the last cell back to the first:
-
-    S < < . .
-    x x ^ . .      x  entered, and backed out of
-    x x ^ < <
-
-A cell is entered once and backed out of once at most, so the time is linear. Left to run, the walk would enter
-every cell, so it always meets the last column.
-"""
+# A random self-avoiding route, and a perfect maze around any such route.
+#
+# The walk steps to a random neighbour that it has never entered, and backs up when there is none. Each cell keeps
+# the door by which it was entered, so the route is the chain of doors from the last cell back to the first:
+#
+#     S < < . .
+#     x x ^ . .      x  entered, and backed out of
+#     x x ^ < <
+#
+# A cell is entered once and backed out of once at most, so the time is linear. Left to run, the walk would enter
+# every cell, so it always meets the last column.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
+from core.grid cimport Cell, moved
+from core.interrupt cimport poll_interrupt
 from generate.board cimport (
-    DOWN,
-    FRESH,
-    LEFT,
-    RIGHT,
-    ROOT,
-    STEP_WORK,
-    UP,
-    Board,
-    clear_rooms,
-    close_board,
-    enter,
-    fresh_ways,
-    open_board,
-    paint,
-    random_way,
-    room_at,
-    room_list,
+    FRESH, ROOT, STEP_WORK, Board, clear_rooms, close_board, enter, fresh_neighbours, open_board, paint,
+    random_direction, room_at, room_list,
 )
 from generate.growing_tree cimport grow_from
-from core.interrupt cimport poll_interrupt
-from simd.intrinsics cimport lowest_bit
 from generate.random_stream cimport shuffle_in, stream_of
+from simd.intrinsics cimport lowest_bit
 
 import numpy as np
 
 
 ctypedef struct Walker:
-    Py_ssize_t row, col, steps
-
-
-cdef inline void move(Walker *walker, int way) noexcept nogil:
-    walker.row += (way == DOWN) - (way == UP)
-    walker.col += (way == RIGHT) - (way == LEFT)
+    Cell cell
+    Py_ssize_t steps
 
 
 cdef inline void back_up(const Board *board, Walker *walker) noexcept nogil:
-    move(walker, lowest_bit(board.rooms[room_at(board, walker.row, walker.col)]))
+    walker.cell = moved(walker.cell, lowest_bit(board.rooms[room_at(board, walker.cell.row, walker.cell.col)]))
     walker.steps -= 1
 
 
 cdef int walk_to_last_column(Board *board, Walker *walker) except -1 nogil:
     cdef Py_ssize_t room
-    cdef int ways, way
-    board.rooms[room_at(board, walker.row, walker.col)] = ROOT
-    while walker.col < board.width - 1:
-        room = room_at(board, walker.row, walker.col)
-        ways = fresh_ways(board.rooms, room, board.stride)
-        if ways:
-            way = random_way(board, ways)
-            enter(board, room, way)
-            move(walker, way)
+    cdef int directions, direction
+    board.rooms[room_at(board, walker.cell.row, walker.cell.col)] = ROOT
+    while walker.cell.col < board.width - 1:
+        room = room_at(board, walker.cell.row, walker.cell.col)
+        directions = fresh_neighbours(board.rooms, room, board.stride)
+        if directions:
+            direction = random_direction(board, directions)
+            enter(board, room, direction)
+            walker.cell = moved(walker.cell, direction)
             walker.steps += 1
         else:
             back_up(board, walker)
@@ -74,17 +55,17 @@ cdef int walk_to_last_column(Board *board, Walker *walker) except -1 nogil:
 
 cdef int retrace(Board *board, Walker *walker, int32_t[:, ::1] cells) except -1 nogil:
     while True:
-        cells[walker.steps, 0], cells[walker.steps, 1] = <int32_t> walker.row, <int32_t> walker.col
+        cells[walker.steps, 0], cells[walker.steps, 1] = walker.cell.row, walker.cell.col
         if not walker.steps:
             return 0
         back_up(board, walker)
         poll_interrupt(&board.counter, STEP_WORK)
 
 
-def walk(Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t row, Py_ssize_t col, uint64_t key):
+def walk(Py_ssize_t rows, Py_ssize_t cols, int32_t row, int32_t col, uint64_t key):
     """The (n, 2) cells of a random route from (row, col) to the last column."""
     cdef Board board
-    cdef Walker walker = Walker(row, col, 0)
+    cdef Walker walker = Walker(Cell(row, col), 0)
     cdef int32_t[:, ::1] view
     open_board(&board, rows, cols)
     board.stream = stream_of(key, 0)
@@ -103,7 +84,7 @@ def walk(Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t row, Py_ssize_t col, uint6
 cdef Py_ssize_t lay_route(Board *board, const int32_t[:, ::1] route, uint32_t *laid) except -1 nogil:
     """Join the route's rooms and list them in a random order. Return how many come before the first bad one."""
     cdef Py_ssize_t item, row, col, room, previous = 0
-    cdef int way
+    cdef int direction
     for item in range(route.shape[0]):
         row, col = route[item, 0], route[item, 1]
         if not (0 <= row < board.height and 0 <= col < board.width):
@@ -114,9 +95,9 @@ cdef Py_ssize_t lay_route(Board *board, const int32_t[:, ::1] route, uint32_t *l
         if item == 0:
             board.rooms[room] = ROOT
         else:
-            for way in range(4):
-                if previous + board.step[way] == room:
-                    enter(board, previous, way)
+            for direction in range(4):
+                if previous + board.offset[direction] == room:
+                    enter(board, previous, direction)
                     break
             else:
                 return item

@@ -43,7 +43,7 @@ cdef inline uint32_t below(Stream *stream, uint32_t bound) noexcept nogil:
             return <uint32_t> (scaled >> 32)
 
 
-cdef inline uint32_t foresee(const Stream *stream, uint64_t draws, uint32_t bound) noexcept nogil:
+cdef inline uint32_t peek_below(const Stream *stream, uint64_t draws, uint32_t bound) noexcept nogil:
     """What `below` will most likely give after that many draws. The stream stays as it is."""
     cdef Stream later = stream[0]
     skip(&later, draws)

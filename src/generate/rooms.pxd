@@ -8,8 +8,8 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport OPEN, WALL, Board, fill_bytes
 from core.interrupt cimport poll_interrupt
+from generate.board cimport OPEN, WALL, Board, fill_bytes
 from generate.random_stream cimport below
 
 

@@ -1,34 +1,36 @@
-# Connects the two corners of terrain by opening the fewest walls that can do it.
+# Connects the two corners of terrain by opening the fewest walls that can do it: a bidirectional 0-1 search, in which
+# open ground is free and a wall costs 1.
 #
-# A flood spreads from each corner over open ground, and notes the walls it meets as its shore. Only when it is
-# stuck does it pay one wall, and then it goes on from its whole shore. So a flood that has paid n walls holds the
+# A flood spreads from each corner over open ground, and notes the walls it meets as its frontier. Only when it is
+# stuck does it pay one wall, and then it goes on from its whole frontier. So a flood that has paid n walls holds the
 # first n walls of every way out of its corner, and two floods that have paid a and b without touching prove that
 # no way has fewer than a + b:
 #
-#     a a a A . . B b      a, b  flooded      If two flooded cells touch, that way has a + b walls and is the best.
-#     a a A # # B b b      A, B  shore        If a flood meets the other's shore, that way has one more. It is the
-#     A A # . . . B b                         best once either flood is stuck without having found a better one.
+#     a a a A . . B b      a, b  flooded     If two flooded cells touch, that way has a + b walls and is the best.
+#     a a A # # B b b      A, B  frontier    If a flood meets the other's frontier, that way has one more. It is the
+#     A A # . . . B b                        best once either flood is stuck without having found a better one.
 #
 # The floods take turns, depth first, each heading for the other along the top and right edges. On ground that is
 # mostly open they meet after seeing little of it.
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from generate.board cimport DOWN, LEFT, OPEN, RIGHT, STEP_WORK, UP, WALL, Board, scratch
+from core.grid cimport DOWN, LEFT, RIGHT, UP, flat_offset
 from core.interrupt cimport poll_interrupt
+from generate.board cimport OPEN, STEP_WORK, WALL, Board, scratch
 
 
 cdef enum:  # while the floods run, a cell holds these above its WALL bit
     NEAR_FLOOD = 1 << 1
     FAR_FLOOD = 1 << 2
-    SHORE = 1 << 3
-    WAY_SHIFT = 4  # the way by which the flood came
+    FRONTIER = 1 << 3
+    DIRECTION_SHIFT = 4  # the direction in which the flood came
 
 ctypedef struct Flood:
     int mark, other_mark
-    uint32_t *base  # one array holds two stacks:   base [ cells to spread from --> top ... shore <-- walls ] end
+    uint32_t *base  # one array holds two stacks:   base [ cells to spread from --> top ... frontier <-- walls ] end
     uint32_t *top
-    uint32_t *shore
+    uint32_t *frontier
     uint32_t *end
 
 ctypedef struct Contact:
@@ -42,16 +44,16 @@ cdef inline Flood start_flood(uint8_t *cells, uint32_t corner, int mark, uint32_
 
 
 cdef inline void reach(
-    uint8_t *cells, Flood *flood, Contact *contact, uint32_t here, uint32_t there, int way
+    uint8_t *cells, Flood *flood, Contact *contact, uint32_t here, uint32_t there, int direction
 ) noexcept nogil:
     cdef int state = cells[there]
     if state & flood.other_mark and not contact.best:
-        contact[0] = Contact(True, not state & SHORE, here, there)
+        contact[0] = Contact(True, not state & FRONTIER, here, there)
     # Terrain is too random to branch on, so the cell is written to both stacks, and kept by one at most.
-    flood.top[0] = flood.shore[0] = there
+    flood.top[0] = flood.frontier[0] = there
     flood.top += state == OPEN
-    flood.shore -= state == WALL
-    cells[there] = <uint8_t> (state | (state <= WALL) * (flood.mark | state * SHORE | way << WAY_SHIFT))
+    flood.frontier -= state == WALL
+    cells[there] = <uint8_t> (state | (state <= WALL) * (flood.mark | state * FRONTIER | direction << DIRECTION_SHIFT))
 
 
 cdef inline void spread(Board *board, Flood *flood, Contact *contact) noexcept nogil:
@@ -70,11 +72,11 @@ cdef inline void spread(Board *board, Flood *flood, Contact *contact) noexcept n
         reach(board.cells, flood, contact, cell, cell - cols, UP)
 
 
-cdef inline void pay_one_wall(uint8_t *cells, Flood *flood) noexcept nogil:
-    while flood.shore < flood.end:
-        flood.shore += 1
-        cells[flood.shore[0]] &= ~SHORE
-        flood.top[0] = flood.shore[0]
+cdef inline void next_level(uint8_t *cells, Flood *flood) noexcept nogil:
+    while flood.frontier < flood.end:
+        flood.frontier += 1
+        cells[flood.frontier[0]] &= ~FRONTIER
+        flood.top[0] = flood.frontier[0]
         flood.top += 1
 
 
@@ -89,7 +91,7 @@ cdef inline int meet(Board *board, Contact *contact) except -1 nogil:
         if flood.top == flood.base:
             if contact.found:
                 break
-            pay_one_wall(board.cells, &flood)
+            next_level(board.cells, &flood)
         spread(board, &flood, contact)
         flood, other = other, flood
         poll_interrupt(&board.counter, 2 * STEP_WORK)
@@ -97,11 +99,9 @@ cdef inline int meet(Board *board, Contact *contact) except -1 nogil:
 
 
 cdef inline int dig_to_corner(Board *board, Py_ssize_t cell) except -1 nogil:
-    cdef Py_ssize_t[4] step
-    step[UP], step[LEFT], step[DOWN], step[RIGHT] = -board.cols, -1, board.cols, 1
     while 0 < cell < board.rows * board.cols - 1:
         board.cells[cell] &= ~WALL
-        cell -= step[board.cells[cell] >> WAY_SHIFT]
+        cell -= flat_offset(board.cells[cell] >> DIRECTION_SHIFT, board.cols)
         poll_interrupt(&board.counter, STEP_WORK)
     return 0
 
