@@ -1,7 +1,7 @@
 """Routes and tables of numbers as text. It comes in pieces of bounded size, however large the maze."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ._native import numerals
 from ._route import Route
-from ._types import Cell
 
 _PIECE = 1 << 16  # numbers or cells
 
@@ -22,9 +21,9 @@ def table_text(table: NDArray[Any], width: int = 0, row_end: bytes = b"\n") -> I
 
 
 def cells_text(cells: NDArray[np.int32], before: bytes, between: bytes, after: bytes) -> Iterator[str]:
-    """Each cell as `before` row `between` col `after`."""
+    """Each cell as `before`, its two or three numbers with `between` them, and `after`."""
     for begin in range(0, len(cells), _PIECE):
-        yield numerals.pairs(cells[begin : begin + _PIECE], before, between, after)
+        yield numerals.cells(cells[begin : begin + _PIECE], before, between, after)
 
 
 def moves_text(route: Route) -> Iterator[str]:
@@ -34,12 +33,15 @@ def moves_text(route: Route) -> Iterator[str]:
     yield "\n"
 
 
-def json_text(shape: tuple[int, int], start: Cell, goal: Cell, route: Route | None) -> Iterator[str]:
-    """One line with the JSON object of a search."""
-    facts = {"rows": shape[0], "cols": shape[1], "start": start, "goal": goal, "solved": route is not None}
+def json_text(
+    shape: Sequence[int], start: Sequence[int], goal: Sequence[int], route: Route | None, **more: Any
+) -> Iterator[str]:
+    """One line with the JSON object of a search. `more` gives further keys, which come last."""
+    sides = dict(zip(("layers", "rows", "cols")[-len(shape) :], shape, strict=True))
+    facts = {**sides, "start": start, "goal": goal, "solved": route is not None}
     if route is None:
-        yield json.dumps(facts | {"steps": None, "cost": None, "route": None}) + "\n"
+        yield json.dumps(facts | {"steps": None, "cost": None, "route": None} | more) + "\n"
         return
     yield json.dumps(facts | {"steps": route.steps, "cost": route.cost}).removesuffix("}") + ', "route": ['
     yield from cells_text(route.cells[:-1], b"[", b", ", b"], ")
-    yield json.dumps(route[-1]) + "]}\n"
+    yield json.dumps(route[-1]) + "]" + (", " + json.dumps(more)[1:] if more else "}") + "\n"

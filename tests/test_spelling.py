@@ -26,9 +26,9 @@ def test_real_numbers_read_back_exactly(table):
     assert np.array_equal([[float(word) for word in line.split(" ")] for line in lines], table, equal_nan=True)
 
 
-@given(arrays(np.int32, st.tuples(st.integers(0, 12), st.just(2))))
+@given(arrays(np.int32, st.tuples(st.integers(0, 12), st.integers(2, 3))))
 def test_cells(cells):
-    expected = "".join(f"<{row}; {col}>\n" for row, col in cells.tolist())
+    expected = "".join(f"<{'; '.join(map(str, cell))}>\n" for cell in cells.tolist())
     assert "".join(_spelling.cells_text(cells, b"<", b"; ", b">\n")) == expected
 
 

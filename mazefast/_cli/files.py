@@ -1,9 +1,13 @@
 """The flags and the steps of every command that reads or writes a maze file."""
 
 import argparse
+import io
 import sys
-from typing import Any
+from typing import Any, BinaryIO
 
+from numpy.typing import NDArray
+
+from .. import _formats
 from .._errors import MazeError
 from .._formats import FORMATS, WRITABLE, format_for, lost_endpoints, read, save
 from .._formats.request import Query
@@ -62,20 +66,35 @@ def _limit(text: str) -> int:
     raise argparse.ArgumentTypeError(f"expected a whole number of at least 1, not {text!r}")
 
 
-def read_maze(path: str, args: argparse.Namespace) -> Maze:
-    """The maze in a file, or for "-" on stdin, read for the search that the flags ask for."""
-    return read_file(path, args)[0]
+def read_maze(path: str, args: argparse.Namespace, data: bytes | None = None) -> Maze:
+    """The maze in a file, or for "-" on stdin, read for the search that the flags ask for.
+
+    `data` is the file's content, if the caller has read it already.
+    """
+    return read_file(path, args, data)[0]
 
 
-def read_file(path: str, args: argparse.Namespace) -> tuple[Maze, str]:
+def read_file(path: str, args: argparse.Namespace, data: bytes | None = None) -> tuple[Maze, str]:
     """As `read_maze`, with the name of the format too."""
-    if path == "-" and sys.stdin is None:
-        raise MazeError("stdin is closed")
-    source = sys.stdin.buffer if path == "-" else path
     flags = vars(args)
     cells = (None, None) if flags.get("world") else (flags.get("start"), flags.get("goal"))
     query = Query(*cells, flags.get("farthest", False), flags.get("diagonal", False))
-    return read(source, **reading_options(args), query=query)
+    return read(_source(path, data), **reading_options(args), query=query)
+
+
+def read_costs(path: str, args: argparse.Namespace) -> NDArray[Any]:
+    """The grid of values in a file, or for "-" on stdin."""
+    return _formats.read_costs(_source(path, None), max_cells=args.max_cells)
+
+
+def _source(path: str, data: bytes | None) -> str | BinaryIO:
+    if data is not None:
+        file = io.BytesIO(data)
+        file.name = "<stdin>" if path == "-" else path
+        return file
+    if path == "-" and sys.stdin is None:
+        raise MazeError("stdin is closed")
+    return sys.stdin.buffer if path == "-" else path
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from numpy.typing import NDArray
+
 from .._atomic import replacing
 from .._errors import FormatError, MazeError
 from .._maze import Maze, MazeLike
 from .._types import Cell, PathLike
-from . import sniff
+from . import costs, sniff
 from .ascii import characters, movingai
 from .image import reader as image_reader
 from .image import ros
@@ -22,7 +24,7 @@ from .request import Query, Request, WallOption, checked_request
 from .source import fetch
 from .text import as_utf8
 
-__all__ = ["FORMATS", "WRITABLE", "format_for", "load", "lost_endpoints", "read", "ros_image_of", "save", "suffix_for"]
+__all__ = ["FORMATS", "WRITABLE", "format_for", "load", "lost_endpoints", "read", "read_costs", "ros_image_of", "save", "suffix_for"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ FORMATS = {
     "movingai": Format(movingai.read, movingai.write, ".map", kept_ends=lambda maze: (None, None)),
     "image": Format(image_reader.read, image_reader.write, ".png", is_text=False),
     "npy": Format(npy.read, npy.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
+    "npz": Format(npy.read, None, ".npz", is_text=False),
     "ros": Format(ros.read, None, ".yaml"),
 }
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.write)
@@ -112,6 +115,16 @@ def read(
         maze = FORMATS[name].read(data, request)
         maze._forms["notes"] = tuple(request.notes)
         return maze, name
+    except FormatError as error:
+        error.path = request.path
+        raise
+
+
+def read_costs(source: PathLike | IO[Any], *, max_cells: int = 2**30) -> NDArray[Any]:
+    """The values in a `.npy` or `.npz` (2-D or 3-D), rows of numbers or a grey image. They are not checked as costs."""
+    request = checked_request(_name_of(source, "read"), None, max_cells)
+    try:
+        return costs.parse(fetch(source, request, sniff.screen), request)
     except FormatError as error:
         error.path = request.path
         raise

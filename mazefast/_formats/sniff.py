@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from .._errors import FormatError
+from . import archive
 from .ascii import movingai
 from .ascii.quotes import unquoted
 from .image import pixels, ros
@@ -28,6 +29,8 @@ def binary_format(data: bytes) -> str | None:
     head = data[:SAMPLE]
     if head.startswith(npy.MAGIC):
         return "npy"
+    if head.startswith(archive.MAGIC) and any(name.endswith(".npy") for name in archive.opened(data).namelist()):
+        return "npz"
     if pixels.TEXT_IMAGE.match(head):
         return "image"
     return "image" if len(head.translate(None, _CONTROL)) < len(head) and _is_binary(data) else None
@@ -40,8 +43,8 @@ def _is_binary(data: bytes) -> bool:
 
 
 def screen(start: bytes) -> None:
-    """Refuse a long binary file by its start. TIFF and WebP can be told for certain only from the whole."""
-    if binary_format(start) == "image" and not start.startswith((b"II", b"MM", b"RIFF")) and start[4:8] != b"ftyp":
+    """Refuse a long binary file by its start. TIFF, WebP and zip can be told for certain only from the whole."""
+    if not start.startswith((b"II", b"MM", b"RIFF", b"PK")) and start[4:8] != b"ftyp" and binary_format(start) == "image":
         pixels.identify(start)
 
 

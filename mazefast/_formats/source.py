@@ -28,6 +28,11 @@ def fetch(source: PathLike | IO[Any], request: Request, screen: Screen) -> bytes
     return _inflated(data, request, screen) if data.startswith(GZIP_MAGIC) else data
 
 
+def most_inflated(size: int) -> int:
+    """How many bytes a gzip or a .npz of this size may inflate to."""
+    return max(GZIP_ALLOWANCE, GZIP_RATIO * size)
+
+
 def _byte_limit(max_cells: int) -> int:
     """Room for a long float in each cell, and for comments; but a limit of a billion cells does not mean 32 GB."""
     return min(32 * max_cells, 4 * max_cells + (1 << 28)) + (1 << 20)
@@ -83,6 +88,6 @@ def _inflated(data: bytes, request: Request, screen: Screen) -> bytes:
 
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return _from_stream(file, request, screen, max(GZIP_ALLOWANCE, GZIP_RATIO * len(data)))
+            return _from_stream(file, request, screen, most_inflated(len(data)))
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(f"the gzip is damaged or cut short ({error})") from None

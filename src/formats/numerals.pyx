@@ -87,18 +87,19 @@ def table(const number[::1] values, Py_ssize_t col, Py_ssize_t cols, uint8_t wid
         release(text)
 
 
-def pairs(const int32_t[:, ::1] cells, bytes before, bytes between, bytes after):
-    """Each (row, col) of an (n, 2) array as `before` row `between` col `after`."""
-    if cells.shape[1] != 2:
-        raise ValueError("cells must have two columns")
-    cdef size_t longest = 2 * LONGEST_WHOLE + len(before) + len(between) + len(after)
+def cells(const int32_t[:, ::1] cells, bytes before, bytes between, bytes after):
+    """Each row of an array as `before`, its numbers with `between` them, and `after`."""
+    if cells.shape[1] < 1:
+        raise ValueError("a cell has at least one number")
+    cdef size_t longest = cells.shape[1] * (LONGEST_WHOLE + len(between)) + len(before) + len(after)
     cdef char *text = <char *>allocate(cells.shape[0] * longest)
     cdef char *end = text
-    cdef Py_ssize_t item
+    cdef Py_ssize_t item, axis
     try:
         for item in range(cells.shape[0]):
             end = put_whole(put_text(end, before, len(before)), cells[item, 0], 0)
-            end = put_whole(put_text(end, between, len(between)), cells[item, 1], 0)
+            for axis in range(1, cells.shape[1]):
+                end = put_whole(put_text(end, between, len(between)), cells[item, axis], 0)
             end = put_text(end, after, len(after))
         return text[:end - text].decode("ascii")
     finally:
