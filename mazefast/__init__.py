@@ -10,7 +10,9 @@ import typing as _typing
 from importlib import import_module as _import_module
 
 from ._errors import EndpointError, FormatError, MazeError
-from ._maze import Maze
+from ._frame import Frame
+from ._maze import Maze, Volume
+from ._moves import Moves
 from ._route import Route
 from ._search.single import backtrack, distances, solve
 
@@ -19,7 +21,7 @@ __version__ = "1.0.0"
 # These are imported on first use, which keeps `import mazefast` quick.
 _HOMES = {
     "Routes": "_search.routes",
-    "distance_tables": "_search.many",
+    "distance_tables": "_search.tables",
     "solve_many": "_search.many",
     "components": "_search.regions",
     "farthest": "_search.regions",
@@ -35,20 +37,38 @@ _HOMES = {
     "render": "_pictures",
     "FileResult": "_batch",
     "solve_files": "_batch",
+    "Flow": "_search.flow",
+    "flow": "_search.flow",
+    "distance_matrix": "_index.matrix",
+    "clearance": "_geometry.clearance",
+    "inflate": "_geometry.clearance",
+    "nearest_open": "_geometry.clearance",
+    "smooth": "_geometry.sight",
+    "visible": "_geometry.sight",
+    "check_routes": "_datasets",
+    "random_endpoints": "_datasets",
+    "load_volume": "_volume.files",
     "Scenarios": "_scenarios",
     "run_scenarios": "_scenarios",
 }
 
 if _typing.TYPE_CHECKING:
     from ._batch import FileResult, solve_files
+    from ._datasets import check_routes, random_endpoints
     from ._formats import load, save
     from ._generators import generate, generate_many, maze_from_route, random_route
+    from ._geometry.clearance import clearance, inflate, nearest_open
+    from ._geometry.sight import smooth, visible
     from ._index.index import Index
+    from ._index.matrix import distance_matrix
     from ._pictures import Picture, render
     from ._scenarios import Scenarios, run_scenarios
-    from ._search.many import distance_tables, solve_many
+    from ._search.flow import Flow, flow
+    from ._search.many import solve_many
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes
+    from ._search.tables import distance_tables
+    from ._volume.files import load_volume
 else:
 
     def __getattr__(name):
@@ -64,29 +84,43 @@ else:
 __all__ = [
     "EndpointError",
     "FileResult",
+    "Flow",
     "FormatError",
+    "Frame",
     "Index",
     "Maze",
     "MazeError",
+    "Moves",
     "Picture",
     "Route",
     "Routes",
     "Scenarios",
+    "Volume",
     "backtrack",
+    "check_routes",
+    "clearance",
     "components",
+    "distance_matrix",
     "distance_tables",
     "distances",
     "farthest",
+    "flow",
     "generate",
     "generate_many",
+    "inflate",
     "load",
+    "load_volume",
     "maze_from_route",
+    "nearest_open",
     "nearest_source",
+    "random_endpoints",
     "random_route",
     "render",
     "run_scenarios",
     "save",
+    "smooth",
     "solve",
     "solve_files",
     "solve_many",
+    "visible",
 ]

@@ -1,25 +1,47 @@
-"""`Maze`, and the reading of any `maze` argument."""
+"""`Maze` and `Volume`, and the reading of any `maze` argument."""
 
-from collections.abc import Callable, Hashable
-from types import EllipsisType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, overload
 
-import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ._checks import cell_inside, copy_walls, hash_values, open_cell, same_values, wall_bytes
-from ._errors import EndpointError
-from ._types import Cell, CellLike, WallBytes
+from ._cells import cells_inside, is_one_cell
+from ._checks import wall_bytes
+from ._errors import MazeError
+from ._frame import Frame, cells_at, points_at
+from ._grid import Endpoint, Grid
+from ._grid import endpoint as endpoint
+from ._grid import lacking as lacking
+from ._types import Cell, WallBytes
 
-Form = TypeVar("Form")
 
+class Maze(Grid[Cell]):
+    """A grid of walls with an optional start, goal, costs and frame.
 
-class Maze:
-    """A grid of walls with an optional start and goal. It never changes, so searches reuse what they prepare.
+    It never changes, so it is checked once, and searches reuse what they prepare. It compares by value, hashes and
+    pickles.
 
-    Non-zero or True is a wall. An endpoint that is left out is its corner, top left or bottom right, if that cell
-    is open; if `walls` is itself a Maze, it is that maze's. None means that the maze has no such endpoint.
+    Parameters
+    ----------
+    walls : array_like or Maze
+        A 2-D grid, which is copied. A cell that is non-zero, True or masked is a wall. A Maze also supplies every
+        other argument that is left out.
+    start, goal : (row, col) or None, optional
+        The default endpoints of a search. One that is left out is its corner, top left or bottom right, if that cell
+        is open. None means that the maze has no such endpoint.
+    costs : array_like, optional
+        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall.
+    frame : Frame, optional
+        Where the grid lies in the world.
 
+    Raises
+    ------
+    MazeError
+        If `walls` or `costs` is no grid of numbers, or an open cell's cost is not above 0.
+    EndpointError
+        If an endpoint is outside the grid or on a wall.
+
+    Examples
+    --------
     >>> maze = Maze([[0, 1, 0],
     ...              [0, 0, 0]])
     >>> maze.shape, maze.start, maze.goal
@@ -27,126 +49,182 @@ class Maze:
     """
 
     __module__ = "mazefast"
-    __slots__ = ("__weakref__", "_bytes", "_forms", "_goal", "_start")
+    __slots__ = ("_frame", "_notes")
 
-    _bytes: WallBytes  # read-only, each 0 or 1
-    _forms: dict[Hashable, Any]
-    _start: Cell | None
-    _goal: Cell | None
+    _DIMENSIONS = 2
+
+    _frame: Frame | None
+    _notes: tuple[str, ...]
 
     def __init__(
         self,
         walls: "MazeLike",
-        start: CellLike | EllipsisType | None = ...,
-        goal: CellLike | EllipsisType | None = ...,
+        start: Endpoint = ...,
+        goal: Endpoint = ...,
+        *,
+        costs: ArrayLike | None = None,
+        frame: Frame | None = None,
     ):
+        if frame is not None and not isinstance(frame, Frame):
+            raise MazeError(f"frame must be a Frame or None, not a {type(frame).__name__}")
+        super().__init__(walls, start, goal, costs)
+        self._frame = frame
         if isinstance(walls, Maze):
-            start, goal = walls.start if start is ... else start, walls.goal if goal is ... else goal
-        self._fill(copy_walls(wall_bytes(walls)), start, goal)
+            self._frame, self._notes = frame or walls.frame, walls.notes
 
-    @classmethod
-    def _adopt(
-        cls,
-        walls: NDArray[np.bool_] | WallBytes,
-        start: CellLike | EllipsisType | None = ...,
-        goal: CellLike | EllipsisType | None = ...,
-    ) -> "Maze":
-        """A maze that takes over, without a copy, a C-contiguous grid of 0s and 1s that nobody else will write to."""
-        maze = cls.__new__(cls)
-        maze._fill(walls, start, goal)
-        return maze
-
-    def _fill(self, walls: NDArray[Any], start: Any, goal: Any) -> None:
-        # Through a read-only buffer, NumPy refuses to make the array writable again.
-        self._bytes = np.asarray(walls.view(np.uint8).data.toreadonly())
-        self._forms = {}
-        self._start = _own_endpoint(self._bytes, start, "start")
-        self._goal = _own_endpoint(self._bytes, goal, "goal")
-
-    def _form(self, key: Hashable, build: Callable[[WallBytes], Form]) -> Form:
-        """What `build` makes from the walls, kept under `key`. Threads that race all get the same object."""
-        form: Form = self._forms[key] if key in self._forms else self._forms.setdefault(key, build(self._bytes))
-        return form
+    def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
+        Grid._fill(self, walls, start, goal, costs)
+        self._frame, self._notes = None, ()
 
     @property
-    def walls(self) -> NDArray[np.bool_]:
-        """The grid as a read-only array, True on a wall."""
-        return self._bytes.view(np.bool_)
+    def frame(self) -> Frame | None:
+        """Where the grid lies in the world, or None."""
+        return self._frame
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """(rows, cols)."""
-        rows, cols = self._bytes.shape
-        return rows, cols
+    def notes(self) -> tuple[str, ...]:
+        """What `load` inferred in reading the file, a sentence each. They are no part of equality."""
+        return self._notes or self._forms.get("notes", ())
 
-    @property
-    def start(self) -> Cell | None:
-        return self._start
+    @overload
+    def to_world(self, cells: Cell) -> tuple[float, float]: ...
+    @overload
+    def to_world(self, cells: ArrayLike) -> Any: ...
+    def to_world(self, cells: ArrayLike) -> Any:
+        """The place in the world of each cell's centre.
 
-    @property
-    def goal(self) -> Cell | None:
-        return self._goal
+        Parameters
+        ----------
+        cells : (row, col), array_like or Route
+            One cell, or n of them.
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self.walls, dtype) if copy else np.asarray(self.walls, dtype)
+        Returns
+        -------
+        (x, y) or ndarray
+            One point for one cell, and otherwise an (n, 2) float64 array.
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Maze):
-            return NotImplemented
-        return (self._start, self._goal) == (other._start, other._goal) and same_values(self._bytes, other._bytes)
+        Raises
+        ------
+        MazeError
+            If the maze has no frame, or a cell is outside the grid.
 
-    def __hash__(self) -> int:
-        return hash((self.shape, self._start, self._goal, self._form("hash", hash_values)))
+        Examples
+        --------
+        >>> Maze([[0, 0], [0, 0]], frame=Frame(0.5, (10, 20, 0))).to_world((0, 1))
+        (10.75, 20.75)
+        """
+        points = points_at(self._needed_frame(), self.shape, cells_inside(cells, self.shape, "cell"))
+        return tuple(points[0].tolist()) if is_one_cell(cells) else points
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.walls, self._start, self._goal)
+    @overload
+    def to_cell(self, points: tuple[float, float]) -> Cell: ...
+    @overload
+    def to_cell(self, points: ArrayLike) -> Any: ...
+    def to_cell(self, points: ArrayLike) -> Any:
+        """The cell that holds each point of the world.
 
-    def __repr__(self) -> str:
-        return f"<Maze {self.shape[0]} x {self.shape[1]}, start={self._start}, goal={self._goal}>"
+        Parameters
+        ----------
+        points : (x, y) or array_like
+            One point, or n of them.
 
-    def _repr_png_(self) -> bytes:
-        from ._pictures import render  # the one import that runs upward, for notebooks
+        Returns
+        -------
+        (row, col) or ndarray
+            One cell for one point, and otherwise an (n, 2) int32 array.
 
-        return render(self)._repr_png_()
+        Raises
+        ------
+        MazeError
+            If the maze has no frame, or a point is off the map.
+
+        Examples
+        --------
+        >>> Maze([[0, 0], [0, 0]], frame=Frame(0.5, (10, 20, 0))).to_cell((10.6, 20.9))
+        (0, 1)
+        """
+        cells = cells_at(self._needed_frame(), self.shape, points)
+        return tuple(cells[0].tolist()) if is_one_cell(points) else cells
+
+    def _needed_frame(self) -> Frame:
+        if self._frame is None:
+            raise MazeError("the maze has no frame; load it from a ROS map's YAML, or give Maze a frame=Frame(...)")
+        return self._frame
+
+    def _identity(self) -> tuple[Any, ...]:
+        return *super()._identity(), self._frame
+
+    def _extras(self) -> dict[str, Any]:
+        return super()._extras() | {name: value for name in ("frame", "notes") if (value := getattr(self, name))}
+
+    def __setstate__(self, extras: dict[str, Any]) -> None:
+        super().__setstate__(extras)
+        self._frame, self._notes = extras.get("frame"), extras.get("notes", ())
+
+
+class Volume(Grid[tuple[int, int, int]]):
+    """A maze in three dimensions. A cell is three numbers, in the order of the array's own axes.
+
+    Parameters
+    ----------
+    walls : array_like or Volume
+        A 3-D grid, which is copied. A cell that is non-zero, True or masked is a wall. A Volume also supplies every
+        other argument that is left out.
+    start, goal : (layer, row, col) or None, optional
+        The default endpoints of a search. One that is left out is the first or the last cell, if that is open.
+    costs : array_like, optional
+        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall.
+
+    Raises
+    ------
+    MazeError
+        If `walls` or `costs` is no grid of numbers, or an open cell's cost is not above 0.
+    EndpointError
+        If an endpoint is outside the grid or on a wall.
+
+    Examples
+    --------
+    >>> Volume(np.zeros((2, 3, 4)))
+    <Volume 2 x 3 x 4, start=(0, 0, 0), goal=(1, 2, 3)>
+    """
+
+    __module__ = "mazefast"
+    __slots__ = ()
+
+    _DIMENSIONS = 3
+
+    def __init__(
+        self,
+        walls: "Volume | ArrayLike",
+        start: Endpoint = ...,
+        goal: Endpoint = ...,
+        *,
+        costs: ArrayLike | None = None,
+    ):
+        super().__init__(walls, start, goal, costs)
 
 
 MazeLike: TypeAlias = Maze | ArrayLike
+GridLike: TypeAlias = Maze | Volume | ArrayLike
 
 
 def walls_of(maze: MazeLike) -> WallBytes:
-    """The grid of any `maze` argument, in the form that kernels take."""
-    return maze._bytes if isinstance(maze, Maze) else wall_bytes(maze)
+    """The grid of a `maze` argument that must be 2-D, in the form that kernels take."""
+    if isinstance(maze, Maze):
+        return maze._bytes
+    refuse_volume(maze)
+    return wall_bytes(maze)
+
+
+def refuse_volume(maze: object) -> None:
+    if isinstance(maze, Volume):
+        raise MazeError("this call takes a 2-D maze, and not a Volume")
+
+
+def any_walls_of(maze: GridLike) -> WallBytes:
+    """As `walls_of`, for a call that also takes a Volume."""
+    return maze._bytes if isinstance(maze, Grid) else wall_bytes(maze)
 
 
 def as_maze(maze: MazeLike) -> Maze:
-    return maze if isinstance(maze, Maze) else Maze(maze)
-
-
-def endpoint(maze: MazeLike, walls: WallBytes, given: CellLike | None, name: str, *, on_wall: bool = False) -> Cell:
-    """The checked "start" or "goal" of a search: the one given, else the maze's own. `on_wall` allows a wall."""
-    if given is None and isinstance(maze, Maze):
-        own = maze._start if name == "start" else maze._goal
-        if own is not None:
-            return own
-        raise EndpointError(lacking(maze, name))
-    cell = _corner(walls, name) if given is None else given
-    return cell_inside(cell, walls.shape, name) if on_wall else open_cell(cell, walls, name)
-
-
-def lacking(maze: Maze, *names: str) -> str:
-    """Says that the maze has no "start", no "goal" or neither, and why, as far as its file or its corners tell."""
-    causes = [maze._forms[f"no {name}"] for name in names if f"no {name}" in maze._forms]
-    corners = [_corner(maze._bytes, name) for name in names]
-    causes += [f"the corner {corner} is a wall" for corner in corners if maze._bytes.item(corner)]
-    return f"the maze has no {' and no '.join(names)}" + (f" ({causes[0]})" if causes else "")
-
-
-def _corner(walls: WallBytes, name: str) -> Cell:
-    return (0, 0) if name == "start" else (walls.shape[0] - 1, walls.shape[1] - 1)
-
-
-def _own_endpoint(walls: WallBytes, given: Any, name: str) -> Cell | None:
-    if given is ...:
-        corner = _corner(walls, name)
-        return None if walls.item(corner) else corner
-    return None if given is None else open_cell(given, walls, name)
+    return maze if isinstance(maze, Maze) else Maze(walls_of(maze))

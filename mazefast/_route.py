@@ -1,28 +1,50 @@
 """`Route`: the cells from a start to a goal."""
 
-import math
+import operator
 from collections.abc import Iterator
-from itertools import chain
+from functools import reduce
+from itertools import chain, product
 from numbers import Real
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._checks import MAX_CELLS, blocks, first_in, hash_values, same_values
+from ._arrays import array_for, blocks, first_in, hash_values, same_values
 from ._errors import MazeError
-from ._types import Cell
+from ._native import core
+from ._types import MAX_CELLS, AnyCell
 
-# The letters of a step, by [row change + 1, col change + 1]. The NULs are dropped.
-_LETTERS = np.array([[b"ul", b"U", b"ur"], [b"L", b"", b"R"], [b"dl", b"D", b"dr"]], "S2")
+
+def _letters(*axes: str) -> NDArray[np.bytes_]:
+    """The letters of each step, by its change plus 1 along each axis. They are padded with NULs."""
+    steps = ["".join(letters).replace(" ", "") for letters in product(*axes)]
+    return np.array([step if len(step) == 1 else step.lower() for step in steps], "S").reshape((3,) * len(axes))
+
+
+_LETTERS = {2: _letters("U D", "L R"), 3: _letters("B F", "U D", "L R")}
 _CELLS_AT_ONCE = 1 << 12  # that an iterator turns into tuples
 
 
 class Route:
     """The cells of a route, start first. `len()`, iteration and indexing give cells.
 
-    Without a `cost`, a straight step costs 1 and a diagonal one √2; if `cells` is itself a Route, its cost is kept.
+    It compares by value, hashes and pickles.
 
+    Parameters
+    ----------
+    cells : array_like or Route
+        One or more cells, each of two numbers, or of three in a volume.
+    cost : float, optional
+        By default the Euclidean length, or the cost of a Route that is passed as `cells`.
+
+    Raises
+    ------
+    MazeError
+        If a cell is not made of whole numbers from 0, or `cost` is negative.
+
+    Examples
+    --------
     >>> route = Route([(0, 0), (1, 0), (1, 1)])
     >>> route.steps, route.cost, route.moves
     (2, 2.0, 'DR')
@@ -39,9 +61,10 @@ class Route:
             array = np.asarray(cells)
         except ValueError:
             raise MazeError("each cell of a route must be a (row, col) pair") from None
-        if array.ndim != 2 or array.shape[1] != 2 or not len(array) or array.dtype.kind not in "iu":
+        if array.ndim != 2 or array.shape[1] not in (2, 3) or not len(array) or array.dtype.kind not in "iu":
             raise MazeError(
-                f"a route is one or more (row, col) pairs of whole numbers, not {array.dtype} of shape {array.shape}"
+                "a route is one or more (row, col) pairs of whole numbers, or triples in a volume, "
+                f"not {array.dtype} of shape {array.shape}"
             )
         self._cells = np.empty(array.shape, np.int32)
         for part in blocks(array):
@@ -53,8 +76,7 @@ class Route:
         if cost is None and isinstance(cells, Route):
             cost = cells.cost
         elif cost is None:
-            diagonals = sum(int(np.count_nonzero((down != 0) & (right != 0))) for _, down, right in self._changes())
-            cost = self.steps - diagonals + diagonals * math.sqrt(2)
+            cost = core.euclidean_length(self._cells)
         elif not isinstance(cost, Real) or not cost >= 0:
             raise MazeError(f"the cost of a route must be a number of at least 0, not {cost!r}")
         self._cost = float(cost)
@@ -70,55 +92,58 @@ class Route:
 
     @property
     def cells(self) -> NDArray[np.int32]:
-        """A read-only (n, 2) array of (row, col)."""
+        """A read-only (n, 2) int32 array of (row, col), or (n, 3) in a volume."""
         return self._cells
 
     @property
     def steps(self) -> int:
+        """One less than the cells."""
         return len(self._cells) - 1
 
     @property
     def cost(self) -> float:
-        """The total price of the steps; equal to `steps` without `diagonal` or `costs`."""
+        """The total cost of the steps; equal to `steps` without `diagonal`, `costs` or `moves`."""
         return float(self._cost)
 
     @property
+    def turns(self) -> NDArray[np.int32]:
+        """A (k, 2) array of the route's ends and each cell where its direction changes, or (k, 3) in a volume."""
+        return core.turns(self._cells)
+
+    @property
     def moves(self) -> str:
-        """A letter of U, L, D, R for each straight step, and two small letters for a diagonal one: "DdrR"."""
-        parts = []
-        for first, down, right in self._changes():
-            for step in first + np.flatnonzero(np.maximum(np.abs(down), np.abs(right)) != 1)[:1]:
+        """A letter of U, L, D, R for each straight step, and small letters for a diagonal one: "DdrR".
+
+        In a volume, F leads to the next layer and B to the previous one.
+        """
+        before, after, parts = self._cells[:-1], self._cells[1:], []
+        for part in blocks(before):
+            changes = (after[part] - before[part]).T
+            for step in part[0].start + np.flatnonzero(reduce(np.maximum, np.abs(changes)) != 1)[:1]:
                 raise MazeError(
                     f"step {step + 1} of the route, {self[step]} to {self[step + 1]}, is not to a neighbour"
                 )
-            parts.append(_LETTERS[down + 1, right + 1].tobytes().translate(None, b"\0").decode())
+            parts.append(_LETTERS[len(changes)][tuple(changes + 1)].tobytes().translate(None, b"\0").decode())
         return "".join(parts)
-
-    def _changes(self) -> Iterator[tuple[int, NDArray[np.int32], NDArray[np.int32]]]:
-        """For each block of steps: the number of its first, and the changes of row and of column."""
-        before, after = self._cells[:-1], self._cells[1:]
-        for part in blocks(before):
-            down, right = (after[part] - before[part]).T
-            yield part[0].start, down, right
 
     def __len__(self) -> int:
         return len(self._cells)
 
-    def __iter__(self) -> Iterator[Cell]:
+    def __iter__(self) -> Iterator[AnyCell]:
         parts = (self._cells[first : first + _CELLS_AT_ONCE] for first in range(0, len(self), _CELLS_AT_ONCE))
         return chain.from_iterable(zip(*part.T.tolist(), strict=True) for part in parts)
 
     @overload
-    def __getitem__(self, item: int) -> Cell: ...
+    def __getitem__(self, item: int) -> AnyCell: ...
     @overload
-    def __getitem__(self, item: slice) -> list[Cell]: ...
-    def __getitem__(self, item: int | slice) -> Cell | list[Cell]:
+    def __getitem__(self, item: slice) -> list[AnyCell]: ...
+    def __getitem__(self, item: int | slice) -> AnyCell | list[AnyCell]:
         if isinstance(item, slice):
-            return [(row, col) for row, col in self._cells[item].tolist()]
-        return self._cells.item(item, 0), self._cells.item(item, 1)
+            return list(map(tuple, self._cells[item].tolist()))
+        return tuple(self._cells[operator.index(item)].tolist())
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self._cells, dtype) if copy else np.asarray(self._cells, dtype)
+        return array_for(self._cells, dtype, copy)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):

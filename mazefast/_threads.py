@@ -3,14 +3,15 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import TypeVar
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
 
 from ._checks import whole_number
 from ._native import cancel
 
 Result = TypeVar("Result")
 
+TASK_CELLS = 1 << 18  # the cells that make a task worth handing to a thread
 _CHUNKS_PER_THREAD = 8  # enough that a slow chunk leaves no thread idle for long
 
 
@@ -18,6 +19,8 @@ def thread_count(threads: int | None) -> int:
     """The checked `threads` argument. None means the cores that this process may use."""
     if threads is not None:
         return whole_number(threads, "threads", 1)
+    if count_cores := getattr(os, "process_cpu_count", None):  # from Python 3.13
+        return count_cores() or 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -27,6 +30,26 @@ class Pool(ThreadPoolExecutor):
     def __init__(self, threads: int):
         self._abandoned = threading.Event()
         super().__init__(threads, "mazefast", cancel.stop_when, (self._abandoned,))
+
+    def submit(self, work: Callable[..., Result], /, *arguments: Any, **options: Any) -> Future[Result]:
+        """If the system will start no more threads, the task is done on the calling one."""
+        task: Future[Result] = Future()
+        unclaimed = threading.Lock()  # a task stays in the pool's queue even if its thread fails to start
+
+        def run() -> None:
+            if unclaimed.acquire(blocking=False) and task.set_running_or_notify_cancel():
+                try:
+                    task.set_result(work(*arguments, **options))
+                except BaseException as error:
+                    task.set_exception(error)
+                    if not isinstance(error, Exception):
+                        raise
+
+        try:
+            super().submit(run)
+        except RuntimeError:
+            run()
+        return task
 
     def __exit__(self, *exception: object) -> None:
         self._abandoned.set()

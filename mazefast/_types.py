@@ -1,4 +1,4 @@
-"""Type aliases shared by the whole package."""
+"""The type aliases and the limit on size, which are shared by the whole package."""
 
 import os
 from collections.abc import Sequence
@@ -7,7 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+MAX_CELLS = 2**31 - 1
+
 Cell: TypeAlias = tuple[int, int]
+AnyCell: TypeAlias = tuple[Any, ...]  # of a maze or of a volume
 CellLike: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 PathLike: TypeAlias = str | os.PathLike[str]
 Seed: TypeAlias = "int | np.random.Generator | None"

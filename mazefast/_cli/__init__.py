@@ -18,6 +18,7 @@ COMMANDS = {
     "route": "make a random route to the right edge of a board",
     "render": "draw a maze",
     "convert": "write a maze in another file format",
+    "info": "show what a file holds and how it was read",
     "batch": "solve every maze in some directories and files",
     "scen": "check Moving AI scenario files against their published lengths",
     "bench": "compare mazefast with other solvers",

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from .._types import Cell, WallBytes
 
-def has_open_square(walls: WallBytes) -> bool: ...
 
 @final
 class Flood:

@@ -1,44 +1,53 @@
-"""Diagonal routes without costs: the jump point search, and the scratch space that a `Maze` keeps for it."""
+"""Steps of 1 and √2 that touch no corner: routes by jump point search, and fields by the weighted search."""
+
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._maze import Maze, MazeLike
-from .._native.jump_points import Planes, Search
+from .._native import jump_points
+from .._pool import ScratchPool
 from .._route import Route
-from .._types import Cell, WallBytes
+from .._types import AnyCell, WallBytes
+from .closest import nearest_open_cells
+from .interface import Cells
+from .problem import problem_of
+from .weighted import WeightedSearch
+
+_FEW_GOALS = 8  # more jump point searches than this could take longer than a field
 
 
-class Jumps:
-    """One maze, packed for jump point searches. Each call borrows scratch space, so threads can share it."""
+class JumpSearch(WeightedSearch):
+    @cached_property
+    def _jumpers(self) -> ScratchPool[jump_points.Search]:
+        return ScratchPool(jump_points.Search, jump_points.Planes(self.problem.walls))
 
-    __slots__ = ("_idle", "_planes")
-
-    def __init__(self, walls: WallBytes):
-        self._planes = Planes(walls)
-        self._idle: list[Search] = []
-
-    @classmethod
-    def of(cls, maze: MazeLike, walls: WallBytes) -> "Jumps":
-        return maze._form("jumps", cls) if isinstance(maze, Maze) else cls(walls)
-
-    def route(self, start: Cell, goal: Cell) -> Route | None:
-        search = self._borrow()
+    def route(self, start: AnyCell, goal: AnyCell) -> Route | None:
+        search = self._jumpers.borrow()
         found = search.route(*start, *goal)
-        self._idle.append(search)
+        self._jumpers.give_back(search)
         return None if found is None else Route._adopt(*found)
 
-    def lengths(self, starts: NDArray[np.int32], goals: NDArray[np.int32]) -> NDArray[np.float64]:
+    def closest_route(self, start: AnyCell, goal: AnyCell) -> Route | None:
+        """If any of the open cells nearest to the goal can be reached, one of them is the answer, without a field."""
+        cells = nearest_open_cells(self.problem.walls, goal)
+        if len(cells) <= _FEW_GOALS and (routes := [route for cell in cells if (route := self.route(start, cell))]):
+            return min(routes, key=lambda route: route.cost)
+        return super().closest_route(start, goal)
+
+    def lengths(self, starts: Cells, goals: Cells) -> NDArray[np.float64]:
         """The length between each pair of cells on the grid, or -1 if there is no route or one is a wall."""
         lengths = np.empty(len(starts))
-        search = self._borrow()
+        search = self._jumpers.borrow()
         search.measure(starts, goals, lengths)
-        self._idle.append(search)
+        self._jumpers.give_back(search)
         return lengths
 
-    def _borrow(self) -> Search:
-        """An idle search, or a new one. One whose call fails is never put back."""
-        try:
-            return self._idle.pop()
-        except IndexError:
-            return Search(self._planes)
+
+class Jumps(JumpSearch):
+    def __init__(self, walls: WallBytes):
+        super().__init__(problem_of(walls, True))
+
+    @classmethod
+    def of(cls, maze: object, walls: WallBytes) -> "Jumps":
+        return cls(walls)

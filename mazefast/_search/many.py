@@ -1,23 +1,27 @@
-"""Many searches in one call: `solve_many` and `distance_tables`."""
+"""`solve_many`: many routes in one call."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import cell_array, open_cell, open_cells, wall_bytes
+from .._arrays import numeric_array
+from .._cells import cell_array, open_cell
+from .._checks import wall_bytes
 from .._errors import EndpointError, MazeError
-from .._maze import Maze, MazeLike, as_maze, endpoint, walls_of
-from .._native import tuned
-from .._threads import map_ranges
+from .._grid import Grid, endpoint
+from .._maze import MazeLike, refuse_volume
+from .._moves import Moves, checked_moves
+from .._threads import TASK_CELLS, map_ranges
 from .._types import WallBytes
-from .results import STEP_TYPES, can_fill, check_out, deliver
+from .choice import joined, routes_through_each, search_of
+from .interface import Batch, Cells
+from .problem import Problem, problem_of
 from .routes import Routes
-from .searchers import borrow, give_back
-
-_TASK_CELLS = 1 << 18  # the cells that make a task worth handing to a thread
 
 
 def solve_many(
@@ -26,59 +30,93 @@ def solve_many(
     goals: ArrayLike | None = None,
     *,
     threads: int | None = None,
+    diagonal: bool = False,
+    costs: ArrayLike | None = None,
+    moves: Moves | None = None,
 ) -> Routes:
-    """The routes that `solve` would give, for an (n, rows, cols) stack, a sequence of mazes, or one maze and n pairs.
+    """The routes that `solve` would give, through many mazes or between many pairs of cells.
 
-    `starts` and `goals` are (n, 2) arrays, or one cell for all, or by default each maze's own.
+    Parameters
+    ----------
+    mazes : array_like, Maze or sequence
+        An (n, rows, cols) stack, a sequence of mazes of any sizes, or one maze for n pairs.
+    starts, goals : array_like, optional
+        An (n, 2) array, or one cell for all. By default each maze's own.
+    threads : int, optional
+        By default every core.
+    diagonal, moves : optional
+        As in `solve`.
+    costs : array_like, optional
+        As in `solve`. For several mazes it is one grid for all, or a stack or sequence with a grid for each.
 
+    Returns
+    -------
+    Routes
+        A Route, or None, for each search.
+
+    Raises
+    ------
+    EndpointError
+        If an endpoint is missing, outside its grid or on a wall. It names the item.
+    MazeError
+        If another argument is wrong.
+
+    Examples
+    --------
     >>> routes = solve_many([[0, 1, 0],
     ...                      [0, 0, 0]], starts=[(0, 0), (1, 1)], goals=(0, 2))
     >>> routes.steps, routes[1].moves
     (array([4, 2], dtype=int32), 'RU')
     """
+    moves, grounds = checked_moves(diagonal, moves), sorted_out(mazes)
+    if isinstance(grounds, list):
+        return _solve_sequence(grounds, starts, goals, costs, moves, threads)
+    if isinstance(grounds, Grid) or grounds.ndim == 2:
+        return _solve_pairs(grounds, starts, goals, costs, moves, threads)
+    if moves._is_unit and costs is None:
+        return _solve_stack(grounds, starts, goals, threads)
+    return _solve_sequence(list(grounds), starts, goals, costs, moves, threads, grounds.shape[1:])
+
+
+def sorted_out(mazes: Any) -> Any:
+    """A `mazes` argument as a list of unchecked mazes, a checked stack or grid of walls, or one Maze."""
     if isinstance(mazes, Iterable) and not hasattr(mazes, "__array__") and not isinstance(mazes, str):
-        items: list[Any] = list(mazes)
-        if items and isinstance(items[0], str | os.PathLike):
+        mazes = list(mazes)
+        if mazes and isinstance(mazes[0], str | os.PathLike):
             raise MazeError("solve_many takes mazes, and not their paths; for files, use solve_files")
-        if not items or _is_grid(items[0]):
-            return _solve_sequence(items, starts, goals, threads)
-        mazes = items
-    whole: Any = mazes
-    if not isinstance(whole, Maze) and getattr(whole, "ndim", 2) == 3:
-        return _solve_stack(wall_bytes(whole, 3), starts, goals, threads)
-    return _solve_pairs(whole, starts, goals, threads)
+        if not mazes or _is_grid(mazes[0]):
+            return mazes
+    refuse_volume(mazes)
+    if isinstance(mazes, Grid):
+        return mazes
+    return wall_bytes(mazes, 3, stack=True) if getattr(mazes, "ndim", 2) == 3 else wall_bytes(mazes)
 
 
 def _is_grid(item: Any) -> bool:
-    """Whether an item of a sequence is a whole maze, and not a row of one."""
+    """Whether an item of a sequence is a whole grid, and not a row of one."""
     if isinstance(item, Sequence) and not isinstance(item, str):
         return len(item) > 0 and hasattr(item[0], "__len__")
-    return isinstance(item, Maze) or np.ndim(item) > 1
+    return isinstance(item, Grid) or np.ndim(item) > 1
 
 
-def _solve_pairs(maze: MazeLike, starts: ArrayLike | None, goals: ArrayLike | None, threads: int | None) -> Routes:
-    walls = walls_of(maze)
-    first, last = (
-        open_cells(endpoint(maze, walls, None, name) if cells is None else cells, walls, name)
-        for cells, name in ((starts, "start"), (goals, "goal"))
-    )
+def _solve_pairs(maze: MazeLike, starts: Any, goals: Any, costs: Any, moves: Moves, threads: int | None) -> Routes:
+    search = search_of(maze, False, costs, moves)
+    problem = search.problem
+    first, last = problem.sources(maze, starts, "start", "start"), problem.sources(maze, goals, "goal", "goal")
     count = len(last) if len(first) == 1 else len(first)
     first, last = _one_each(first, count, "start"), _one_each(last, count, "goal")
-    steps = np.empty(count, np.int32)
 
-    def work(begin: int, end: int) -> bytes:
-        searcher = borrow(maze, walls)
-        moves = searcher.routes(first[begin:end], last[begin:end], steps[begin:end], True)
-        give_back(maze, searcher)
-        return moves
+    def work(begin: int, end: int) -> Batch:
+        return search.routes(first[begin:end], last[begin:end])
 
-    return _gather(walls.shape, first, steps, map_ranges(work, count, threads, least=_TASK_CELLS // walls.size))
+    batches = map_ranges(work, count, threads, least=TASK_CELLS // problem.bare_walls.size)
+    return Routes._gather(problem.bare_walls.shape, first, joined(batches))
 
 
 def _solve_stack(stack: WallBytes, starts: ArrayLike | None, goals: ArrayLike | None, threads: int | None) -> Routes:
     count, rows, cols = stack.shape
 
-    def checked(cells: ArrayLike, name: str) -> NDArray[np.int32]:
+    def checked(cells: ArrayLike, name: str) -> Cells:
         each = _one_each(cell_array(cells, name), count, name)
         row, col = each.T
         bad = (row < 0) | (row >= rows) | (col < 0) | (col >= cols)
@@ -93,46 +131,62 @@ def _solve_stack(stack: WallBytes, starts: ArrayLike | None, goals: ArrayLike | 
 
 
 def _solve_sequence(
-    mazes: list[MazeLike], starts: ArrayLike | None, goals: ArrayLike | None, threads: int | None
+    mazes: list[Any],
+    starts: ArrayLike | None,
+    goals: ArrayLike | None,
+    costs: Any,
+    moves: Moves,
+    threads: int | None,
+    least_shape: tuple[int, ...] = (0, 0),
 ) -> Routes:
-    count = len(mazes)
+    count, problems, ends = len(mazes), problems_of(mazes, costs, moves), []
     given = [
         [None] * count if cells is None else map(tuple, _one_each(cell_array(cells, name), count, name).tolist())
         for cells, name in ((starts, "start"), (goals, "goal"))
     ]
-    grids, ends = [], []
-    for item, (maze, start, goal) in enumerate(zip(mazes, *given, strict=True)):
-        try:
-            walls = walls_of(maze)
-            ends += [*endpoint(maze, walls, start, "start"), *endpoint(maze, walls, goal, "goal")]
-        except MazeError as error:
-            raise type(error)(f"item {item}: {error}") from None
-        grids.append(walls)
+    with _naming_item(lambda: len(ends)):
+        for maze, problem, start, goal in zip(mazes, problems, *given, strict=True):
+            ends.append(endpoint(maze, problem.walls, start, "start") + endpoint(maze, problem.walls, goal, "goal"))
     first, last = np.array(ends, np.int32).reshape(count, 2, 2).swapaxes(0, 1).copy()
-    largest = tuple(max((walls.shape[axis] for walls in grids), default=0) for axis in (0, 1))
-    return _solve_each(grids, largest, first, last, threads)
+    largest = tuple(map(max, zip(least_shape, *{problem.walls.shape for problem in problems}, strict=True)))
+    return _solve_each(problems, largest, first, last, threads)
+
+
+def problems_of(mazes: Sequence[Any], costs: Any, moves: Moves) -> list[Problem]:
+    """A problem for each maze. `costs` is None, one grid for all, or a stack or sequence with a grid for each."""
+    each: Iterable[Any] = repeat(costs)
+    if isinstance(costs, list | tuple) and costs and not _is_grid(costs[0]):
+        each = repeat(numeric_array(costs, "costs"))
+    elif isinstance(costs, list | tuple) or getattr(costs, "ndim", 2) == 3:
+        if len(costs) != len(mazes):
+            raise MazeError(f"expected one grid of costs or {len(mazes)} of them, not {len(costs)}")
+        each = costs
+    problems: list[Problem] = []
+    with _naming_item(lambda: len(problems)):
+        for maze, own_costs in zip(mazes, each, strict=False):
+            refuse_volume(maze)
+            problems.append(problem_of(maze, False, own_costs, moves))
+    return problems
+
+
+@contextmanager
+def _naming_item(item: Callable[[], int]) -> Iterator[None]:
+    try:
+        yield
+    except MazeError as error:
+        raise type(error)(f"item {item()}: {error}") from None
 
 
 def _solve_each(
-    grids: WallBytes | list[WallBytes],
-    shape: tuple[int, ...],
-    starts: NDArray[np.int32],
-    goals: NDArray[np.int32],
-    threads: int | None,
+    grounds: WallBytes | list[Problem], shape: tuple[int, ...], starts: Cells, goals: Cells, threads: int | None
 ) -> Routes:
-    steps = np.empty(len(grids), np.int32)
-
-    def work(begin: int, end: int) -> bytes:
+    def work(begin: int, end: int) -> Batch:
         if begin == end:
-            return b""
-        part = slice(begin, end)
-        moves: bytes = tuned.search.Searcher(grids[begin]).routes(
-            starts[part], goals[part], steps[part], True, grids[part]
-        )
-        return moves
+            return Batch(np.empty(0, np.int32), None, b"")
+        return routes_through_each(grounds[begin:end], starts[begin:end], goals[begin:end])
 
-    least = _TASK_CELLS // max(shape[0] * shape[1], 1)
-    return _gather(shape, starts, steps, map_ranges(work, len(grids), threads, least=least))
+    batches = map_ranges(work, len(grounds), threads, least=TASK_CELLS // max(shape[0] * shape[1], 1))
+    return Routes._gather(shape, starts, joined(batches))
 
 
 def _one_each(cells: NDArray[Any], count: int, name: str) -> NDArray[Any]:
@@ -140,46 +194,3 @@ def _one_each(cells: NDArray[Any], count: int, name: str) -> NDArray[Any]:
     if len(cells) not in (1, count):
         raise EndpointError(f"expected one {name} or {count} of them, not {len(cells)}")
     return np.broadcast_to(cells, (count, 2)).copy(order="C")
-
-
-def _gather(shape: tuple[int, ...], starts: NDArray[np.int32], steps: NDArray[np.int32], moves: list[bytes]) -> Routes:
-    lengths = np.maximum(steps, 0)
-    first_moves = np.cumsum(lengths, dtype=np.int64) - lengths
-    return Routes._adopt(shape, starts, steps, first_moves, np.frombuffer(b"".join(moves), np.uint8))
-
-
-def distance_tables(
-    maze: MazeLike, sources: ArrayLike, *, out: NDArray[Any] | None = None, threads: int | None = None
-) -> NDArray[Any]:
-    """One field of `distances` for each source, as an int32 array of shape (len(sources), rows, cols).
-
-    `out` receives the result. It may also be int16, or memory-mapped.
-
-    >>> distance_tables([[0, 0, 0]], [(0, 0), (0, 2)])
-    array([[[0, 1, 2]],
-    <BLANKLINE>
-           [[2, 1, 0]]], dtype=int32)
-    """
-    kept = as_maze(maze)  # so that the tasks share their scratch space
-    walls = walls_of(kept)
-    cells = open_cells(sources, walls, "source")
-    shape = (len(cells), *walls.shape)
-    tables = np.empty(shape, np.int32) if out is None else out
-    check_out(tables, shape, STEP_TYPES, maze, sources)
-    least = max(1, _TASK_CELLS // walls.size)
-
-    def work(begin: int, end: int) -> None:
-        searcher = borrow(kept, walls)
-        if can_fill(tables, np.int32):
-            searcher.tables(cells[begin:end], tables[begin:end])
-        else:
-            spare = np.empty((min(least, end - begin), *walls.shape), np.int32)
-            for first in range(begin, end, least):
-                part = slice(first, min(first + least, end))
-                fields = spare[: part.stop - first]
-                searcher.tables(cells[part], fields)
-                deliver(fields, tables[part], first)
-        give_back(kept, searcher)
-
-    map_ranges(work, len(cells), threads, least=least)
-    return tables

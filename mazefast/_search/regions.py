@@ -3,38 +3,72 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import blocks, open_cells
+from .._arrays import blocks
 from .._errors import EndpointError
-from .._maze import MazeLike, walls_of
-from .._native import nearest, tuned
-from .._types import Cell, WallBytes
+from .._maze import GridLike, Maze, MazeLike, walls_of
+from .._moves import Moves
+from .._native import tuned
+from .._types import Cell
+from .choice import components_of, search_of
+from .problem import problem_of
 from .single import distances
 
 
-def components(maze: MazeLike) -> tuple[NDArray[np.int32], int]:
-    """The label of each cell's region, and the number of regions.
+def components(maze: GridLike, *, moves: Moves | None = None) -> tuple[NDArray[np.int32], int]:
+    """The connected regions. Two cells have a route between them exactly if they have the same label.
 
-    Walls are 0, and regions count from 1 in reading order, as in `scipy.ndimage.label`. Two cells have a route
-    between them exactly if they have the same label.
+    Parameters
+    ----------
+    maze : Maze, Volume or 2-D array_like
+        Non-zero or True is a wall.
+    moves : Moves, optional
+        Only ``corners="cut"`` makes a difference: it joins cells that meet at a corner.
 
+    Returns
+    -------
+    labels : ndarray of int32
+        Walls are 0, and regions count from 1 in reading order, as in `scipy.ndimage.label`.
+    count : int
+        The number of regions.
+
+    Raises
+    ------
+    MazeError
+        If `maze` is no grid.
+
+    Examples
+    --------
     >>> components([[0, 1, 0],
     ...             [0, 1, 1]])
     (array([[1, 0, 2],
            [1, 0, 0]], dtype=int32), 2)
     """
-    walls = walls_of(maze)
-    regions = tuned.regions.Regions(walls)
-    labels = np.empty(walls.shape, np.int32)
-    regions.paint(labels)
-    return labels, regions.count
+    return components_of(problem_of(maze, moves=moves))
 
 
 def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
-    """Two far-apart cells of the largest region, in reading order.
+    """Two far-apart cells of the largest region, by straight steps and under the maze's costs.
 
-    If that region has no loop, no two of its cells are farther apart. Otherwise they are at least half as far
-    apart as any two. Every tie goes to the first in reading order.
+    If that region has no loop and no costs, no two of its cells are farther apart. With loops they are at least half
+    as far apart as any two. Every tie goes to the first in reading order.
 
+    Parameters
+    ----------
+    maze : Maze or 2-D array_like
+        Non-zero or True is a wall.
+
+    Returns
+    -------
+    ((row, col), (row, col))
+        In reading order.
+
+    Raises
+    ------
+    EndpointError
+        If no cell is open.
+
+    Examples
+    --------
     >>> farthest([[0, 0, 0],
     ...           [0, 1, 0]])
     ((1, 0), (1, 2))
@@ -43,14 +77,16 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
     sizes, firsts = tuned.regions.Regions(walls).measure()
     if not len(sizes):
         raise EndpointError("the maze has no open cell")
-    one = farthest_from(walls, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
-    other = farthest_from(walls, one)
+    ground = maze if isinstance(maze, Maze) else walls
+    one = farthest_from(ground, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
+    other = farthest_from(ground, one)
     return min(one, other), max(one, other)
 
 
-def farthest_from(walls: WallBytes, cell: Cell) -> Cell:
-    """The first in reading order of the cells that are the most steps from `cell`."""
-    row, col = divmod(_first_largest(distances(walls, cell).ravel()), walls.shape[1])
+def farthest_from(maze: MazeLike, cell: Cell) -> Cell:
+    """The first in reading order of the cells that are farthest from `cell`."""
+    field = distances(maze, cell)
+    row, col = divmod(_first_largest(field.ravel()), field.shape[1])
     return row, col
 
 
@@ -59,17 +95,39 @@ def _first_largest(values: NDArray[np.int32]) -> int:
     return max((int(part[0].start + values[part].argmax()) for part in blocks(values)), key=values.item)
 
 
-def nearest_source(maze: MazeLike, sources: ArrayLike) -> NDArray[np.int32]:
-    """For each cell, the index of the source that is the fewest steps away. The lowest index wins a tie.
+def nearest_source(
+    maze: GridLike,
+    sources: ArrayLike,
+    *,
+    diagonal: bool = False,
+    costs: ArrayLike | None = None,
+    moves: Moves | None = None,
+) -> NDArray[np.int32]:
+    """For each cell, the source that reaches it most cheaply: a Voronoi diagram along routes.
 
-    `sources` is one cell, a list or (n, 2) array of cells, or a bool mask, whose cells count in reading order.
-    Walls, and cells that no source reaches, are -1.
+    Parameters
+    ----------
+    maze : Maze, Volume or 2-D array_like
+        Non-zero or True is a wall.
+    sources : array_like
+        One cell, a list or (n, 2) array of cells, or a bool mask, whose cells count in reading order.
+    diagonal, costs, moves : optional
+        As in `solve`.
 
+    Returns
+    -------
+    ndarray of int32
+        The index of each cell's source, the lowest on a tie. Walls, and cells that no source reaches, are -1.
+
+    Raises
+    ------
+    EndpointError
+        If a source is outside the grid or on a wall.
+
+    Examples
+    --------
     >>> nearest_source([[0, 0, 0, 0, 0, 1, 0]], [(0, 4), (0, 0)])
     array([[ 1,  1,  0,  0,  0, -1, -1]], dtype=int32)
     """
-    walls = walls_of(maze)
-    cells = open_cells(sources, walls, "source")
-    owners = np.empty(walls.shape, np.int32)
-    nearest.fill(walls, cells, owners)
-    return owners
+    search = search_of(maze, diagonal, costs, moves)
+    return search.nearest_source(search.problem.open_cells(sources, "source"))

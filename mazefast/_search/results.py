@@ -1,25 +1,30 @@
-"""What all fields share: the caller's `out` array, and the cell that `closest` settles for."""
+"""What all fields share: the caller's `out` array, and totals that must fit."""
 
+import math
+import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import blocks, first_in
+from .._arrays import blocks, first_in
 from .._errors import MazeError
-from .._types import Cell
+from .._route import Route
 
-STEP_TYPES = ("int32", "int16")
-LENGTH_TYPES = ("float64", "float32")
+_OUT_TYPES: dict[type, tuple[str, str]] = {np.int32: ("int32", "int16"), np.float64: ("float64", "float32")}
+
+# The largest totals that can be reported: exactly in `Route.cost`, and as any float. An overflowed sum is above both.
+_MOST_EXACT = 2**53 - 1
+_MOST_FLOAT = math.nextafter(sys.float_info.max, 0)
 
 
-def check_out(out: Any, shape: tuple[int, ...], dtypes: tuple[str, ...], *inputs: object) -> None:
+def check_out(out: Any, shape: tuple[int, ...], dtype: type, *inputs: object) -> None:
     """Refuse an `out` that cannot take the result, or that would overwrite one of the `inputs`."""
     if not isinstance(out, np.ndarray):
         raise MazeError(f"out must be a NumPy array, not a {type(out).__name__}")
     if out.shape != shape:
         raise MazeError(f"out must have shape {shape}, not {out.shape}")
-    if out.dtype.name not in dtypes:
+    if out.dtype.name not in (dtypes := _OUT_TYPES[dtype]):
         raise MazeError(f"out must be {' or '.join(dtypes)} for these distances, not {out.dtype}")
     if not out.flags.writeable:
         raise MazeError("out is read-only")
@@ -37,54 +42,45 @@ def field_for(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: type) -> 
     return out if out is not None and can_fill(out, dtype) else np.empty(shape, dtype)
 
 
-def deliver(field: NDArray[Any], out: NDArray[Any] | None, first: int = 0) -> NDArray[Any]:
-    """`field` itself, or `out` with `field` copied in. If a distance does not fit, `out` is left as it was.
+def deliver(field: NDArray[Any], dtype: type, out: NDArray[Any] | None = None, first: int = 0) -> NDArray[Any]:
+    """A kernel's field as `dtype`, or copied into `out`. If a distance does not fit, `out` is left as it was.
 
     `first` is where the two begin along the first axis of the caller's whole result.
     """
-    if out is None or out is field:
+    if out is field or (out is None and field.dtype == dtype):
         return field
-    if out.itemsize < field.itemsize:
-        most = np.iinfo(out.dtype).max if out.dtype.kind == "i" else float(np.finfo(out.dtype).max)
-        for part in blocks(field):
-            if (highest := field[part].max()) > most:
-                top, *rest = first_in(part, field[part] == highest)
-                place = (first + top, *rest)
-                raise MazeError(f"the distance {highest} at {place} does not fit in out, which is {out.dtype.name}")
+    target = np.empty(field.shape, dtype) if out is None else out
+    if target.itemsize < field.itemsize:
+        most = np.iinfo(target.dtype).max if target.dtype.kind == "i" else float(np.finfo(target.dtype).max)
+        if (place := _place_above(field, most, first)) is not None:
+            if target.dtype.name == "int32":
+                raise MazeError(f"the distance at {place} does not fit in int32; pass float costs, or set a limit")
+            value = field.item(place[0] - first, *place[1:])
+            shown = int(value) if dtype is np.int32 else value
+            raise MazeError(f"the distance {shown} at {place} does not fit in out, which is {target.dtype.name}")
     for part in blocks(field):
-        out[part] = field[part]
-    return out
+        target[part] = field[part]
+    return target
 
 
-def closest_reached(field: NDArray[Any], goal: Cell) -> Cell:
-    """The reached cell nearest to `goal` by Manhattan distance; on a tie the lowest in `field`, then the first.
-
-    Any cell within `radius` of the goal lies in the window, so a window doubles until its best cell is that near.
-    """
-    radius = 4
-    while True:
-        top, left = max(goal[0] - radius, 0), max(goal[1] - radius, 0)
-        window = field[top : goal[0] + radius + 1, left : goal[1] + radius + 1]
-        best = _closest_in(window, goal[0] - top, goal[1] - left)
-        if best is not None and (best[0] <= radius or window.size == field.size):
-            return top + best[2], left + best[3]
-        if window.size == field.size:
-            raise MazeError("the field has no reached cell")
-        radius = 4 * radius if best is None else best[0]
+def refuse_overflow(field: NDArray[np.float64]) -> None:
+    """For a kernel's field in which a sum that overflows stays at the largest float."""
+    if (place := _place_above(field, _MOST_FLOAT)) is not None:
+        raise MazeError(f"the distance at {place} does not fit in float64; scale the costs down, or set a limit")
 
 
-def _closest_in(window: NDArray[Any], row: int, col: int) -> tuple[int, float, int, int] | None:
-    """(Manhattan distance, value, row, col) of the window's best cell. In each row, only two cells can be it."""
-    found = []
-    for part in blocks(window):
-        top, left, reached = part[0].start, part[1].start, window[part] >= 0
-        middle = min(max(col - left, 0), reached.shape[1] - 1)
-        for side, sign in ((reached[:, middle::-1], -1), (reached[:, middle:], 1)):
-            lines = np.flatnonzero(side.any(axis=1))
-            if len(lines):
-                cols = left + middle + sign * side.argmax(axis=1)[lines]
-                gaps = abs(top + lines - row) + abs(cols - col)
-                values = window[top + lines, cols]
-                best = np.lexsort((values, gaps))[0]
-                found.append((int(gaps[best]), values[best].item(), top + int(lines[best]), int(cols[best])))
-    return min(found, default=None)
+def checked_route(cells: NDArray[np.int32], cost: float, is_whole: bool) -> Route:
+    """A kernel's route, unless its cost does not fit."""
+    if cost > (_MOST_EXACT if is_whole else _MOST_FLOAT):
+        remedy = "exactly in a float; pass float costs" if is_whole else "in a float; scale the costs down"
+        raise MazeError(f"the cost of the route to {tuple(cells[-1].tolist())} does not fit {remedy}")
+    return Route._adopt(cells, cost)
+
+
+def _place_above(field: NDArray[Any], most: float, first: int = 0) -> tuple[int, ...] | None:
+    """The place of the highest value in the first block that holds any above `most`."""
+    for part in blocks(field):
+        if (highest := field[part].max()) > most:
+            top, *rest = first_in(part, field[part] == highest)
+            return first + top, *rest
+    return None

@@ -8,44 +8,102 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import MazeError
-from .._native.backtrack import along_moves, mark_routes
+from .._native import core
 from .._route import Route
+from .interface import Batch
 
-_PICKLE_VERSION = 1
+# Layout 1 has straight moves and no costs. Layout 2 adds the costs at the end, and its moves may be diagonal.
+_PICKLE_VERSIONS = 1, 2
 
 
 class Routes(Sequence[Route | None]):
-    """A sequence with a Route, or None, for each search. It holds a byte a step, and makes a Route only on access."""
+    """A sequence with a Route, or None, for each search. It holds a byte a step, and makes a Route only on access.
+
+    A slice, a bool mask or a list of indices gives another Routes.
+
+    Examples
+    --------
+    >>> import mazefast
+    >>> routes = mazefast.solve_many([[0, 0, 1, 0]], (0, 0), [(0, 1), (0, 3)])
+    >>> routes, routes[routes.steps > 0], routes[1]
+    (<Routes: 1 of 2 solved>, <Routes: 1 of 1 solved>, None)
+    """
 
     __module__ = "mazefast"
-    __slots__ = ("_first_moves", "_moves", "_shape", "_starts", "_steps")
+    __slots__ = ("_costs", "_first_moves", "_moves", "_shape", "_starts", "_steps")
 
     _shape: tuple[int, ...]
     _starts: NDArray[np.int32]
     _steps: NDArray[np.int32]
     _first_moves: NDArray[np.int64]  # where in _moves each route begins
-    _moves: NDArray[np.uint8]  # 0 to 3 for up, left, down, right
+    _moves: NDArray[np.uint8]  # the directions of src/core/grid.pxd
+    _costs: NDArray[np.float64] | None  # None if they equal the steps
 
     def __init__(self) -> None:
         raise TypeError("Routes are made by mazefast.solve_many")
 
     @classmethod
     def _adopt(cls, *state: Any) -> "Routes":
-        """From the shape, starts, steps, first moves and moves."""
+        """From the shape, starts, steps, first moves, moves and costs."""
         routes = cls.__new__(cls)
-        routes.__setstate__((_PICKLE_VERSION, *state))
+        routes.__setstate__((2, *state))
         return routes
+
+    @classmethod
+    def _gather(cls, shape: tuple[int, ...], starts: NDArray[np.int32], batch: Batch) -> "Routes":
+        lengths = np.maximum(batch.steps, 0)
+        first_moves = np.cumsum(lengths, dtype=np.int64) - lengths
+        return cls._adopt(shape, starts, batch.steps, first_moves, np.frombuffer(batch.moves, np.uint8), batch.costs)
 
     @property
     def steps(self) -> NDArray[np.int32]:
-        """The length of each route, and -1 where there is none."""
+        """The number of steps of each route, and -1 where there is none."""
         return self._steps
 
+    @property
+    def costs(self) -> NDArray[np.float64]:
+        """The cost of each route, and -1 where there is none."""
+        return self._steps.astype(np.float64) if self._costs is None else self._costs
+
     def masks(self) -> NDArray[np.bool_]:
-        """An (n, rows, cols) array, True on each route's cells. Mazes of several sizes are padded to the largest."""
+        """Each route as a picture.
+
+        Returns
+        -------
+        ndarray of bool
+            Of shape (n, rows, cols), True on each route's cells. Mazes of several sizes are padded to the largest.
+
+        Examples
+        --------
+        >>> import mazefast
+        >>> mazefast.solve_many([[0, 0, 0]], (0, 0), (0, 1)).masks()
+        array([[[ True,  True, False]]])
+        """
         masks = np.zeros((len(self), *self._shape), np.bool_)
-        mark_routes(self._starts, self._steps, self._first_moves, self._moves, masks.view(np.uint8))
+        core.fill_masks(self._starts, self._steps, self._first_moves, self._moves, masks.view(np.uint8))
         return masks
+
+    def cells(self) -> NDArray[np.int32]:
+        """The cells of every route in one array.
+
+        Returns
+        -------
+        ndarray of int32
+            Of shape (n, cells of the longest, 2), padded with -1.
+
+        Examples
+        --------
+        >>> import mazefast
+        >>> mazefast.solve_many([[0, 0]], (0, 0), [(0, 1), (0, 0)]).cells().tolist()
+        [[[0, 0], [0, 1]], [[0, 0], [-1, -1]]]
+        """
+        return self._cells(slice(None), int(self._steps.max(initial=-1)) + 1)
+
+    def _cells(self, part: slice, longest: int) -> NDArray[np.int32]:
+        steps = self._steps[part]
+        cells = np.empty((len(steps), longest, 2), np.int32)
+        core.fill_cells(self._starts[part], steps, self._first_moves[part], self._moves, cells)
+        return cells
 
     def __len__(self) -> int:
         return len(self._steps)
@@ -53,26 +111,38 @@ class Routes(Sequence[Route | None]):
     @overload
     def __getitem__(self, item: int) -> Route | None: ...
     @overload
-    def __getitem__(self, item: slice) -> "Routes": ...
-    def __getitem__(self, item: int | slice) -> "Route | Routes | None":
+    def __getitem__(self, item: slice | Sequence[int] | NDArray[Any]) -> "Routes": ...
+    def __getitem__(self, item: Any) -> "Route | Routes | None":
         if isinstance(item, slice):
-            return self._adopt(self._shape, self._starts[item], self._steps[item], self._first_moves[item], self._moves)
-        item = operator.index(item)
-        steps, first = int(self._steps[item]), self._first_moves[item]
+            return self._chosen(item)
+        if not isinstance(item, int) and np.ndim(item):
+            chosen = np.asarray(item)
+            if chosen.ndim != 1:
+                raise IndexError(f"a mask or a list of indices must be 1-D, not of shape {chosen.shape}")
+            return self._chosen(chosen if len(chosen) else chosen.astype(np.intp))
+        item = range(len(self))[operator.index(item)]
+        steps = self._steps.item(item)
         if steps < 0:
             return None
-        cells = np.empty((steps + 1, 2), np.int32)
-        along_moves(self._starts.item(item, 0), self._starts.item(item, 1), self._moves[first : first + steps], cells)
-        return Route._adopt(cells, steps)
+        cost = steps if self._costs is None else self._costs.item(item)
+        return Route._adopt(self._cells(slice(item, item + 1), steps + 1)[0], cost)
+
+    def _chosen(self, items: slice | NDArray[Any]) -> "Routes":
+        each = self._starts[items], self._steps[items], self._first_moves[items]
+        return self._adopt(self._shape, *each, self._moves, None if self._costs is None else self._costs[items])
 
     def __repr__(self) -> str:
         return f"<Routes: {np.count_nonzero(self._steps >= 0)} of {len(self)} solved>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return _PICKLE_VERSION, self._shape, self._starts, self._steps, self._first_moves, self._moves
+        state = self._shape, self._starts, self._steps, self._first_moves, self._moves
+        return (1, *state) if self._costs is None else (2, *state, self._costs)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_VERSION:
+        if state[0] not in _PICKLE_VERSIONS:
             raise MazeError(f"these Routes were pickled in layout {state[0]}, which needs a newer mazefast")
-        _, self._shape, self._starts, self._steps, self._first_moves, self._moves = state
+        self._shape, self._starts, self._steps, self._first_moves, self._moves = state[1:6]
+        self._costs = state[6] if state[0] > 1 else None
         self._steps.setflags(write=False)
+        if self._costs is not None:
+            self._costs.setflags(write=False)

@@ -1,118 +1,171 @@
 """One search: `solve`, `distances` and `backtrack`."""
 
-import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import MAX_CELLS, blocks, cell_inside, check_size, flag, open_cells
+from .._arrays import blocks, numeric_array
+from .._cells import cell_inside
+from .._checks import check_size, flag
 from .._errors import MazeError
-from .._maze import MazeLike, endpoint, walls_of
-from .._native.backtrack import down_field
+from .._grid import endpoint
+from .._maze import GridLike
+from .._moves import Moves
+from .._native.core import are_open_pairs
 from .._route import Route
-from .._types import Cell, CellLike, WallBytes
-from .results import STEP_TYPES, can_fill, check_out, closest_reached, deliver, field_for
-from .searchers import borrow, give_back
+from .._threads import thread_count
+from .._types import MAX_CELLS, CellLike
+from .choice import backtrack_in, search_of, starting_at
+from .problem import checked_limit
+from .results import can_fill, check_out, deliver
 
-_USE_SOLVE = "backtrack takes a plain field from distances; with diagonal or costs, use solve"
+_USE_FLOW = "backtrack takes a plain field from distances; with diagonal, costs or moves, use flow, or use solve"
 
 
 def solve(
-    maze: MazeLike,
+    maze: GridLike,
     start: CellLike | None = None,
     goal: CellLike | None = None,
     *,
     diagonal: bool = False,
     costs: ArrayLike | None = None,
     closest: bool = False,
+    moves: Moves | None = None,
 ) -> Route | None:
-    """A shortest route from `start` to `goal`, or None if there is none.
+    """A shortest route from `start` to `goal`, or with costs a cheapest one.
 
-    Cells are (row, col), and default to the maze's own endpoints. `diagonal` allows diagonal steps that cut no
-    corner, and `costs` prices the entering of each cell. With `closest`, a goal that is a wall or out of reach gives
-    the route to the reachable cell nearest to it.
+    Parameters
+    ----------
+    maze : Maze, Volume or 2-D array_like
+        Non-zero or True is a wall.
+    start, goal : (row, col), optional
+        By default the maze's own endpoints, which for an array are its first and last cells.
+    diagonal : bool, optional
+        Allow diagonal steps that touch no wall's corner. Short for ``moves=Moves(diagonal=True)``.
+    costs : array_like, optional
+        The cost of entering each cell, in place of the maze's own: above 0, or inf for a wall.
+    closest : bool, optional
+        If the goal is a wall or out of reach, go to the reachable cell nearest to it.
+    moves : Moves, optional
+        The steps that are allowed, and their lengths.
 
+    Returns
+    -------
+    Route or None
+        None if there is no route.
+
+    Raises
+    ------
+    EndpointError
+        If an endpoint is missing, outside the grid or on a wall.
+    MazeError
+        If another argument is wrong, or the route's cost does not fit in a float.
+
+    Examples
+    --------
     >>> solve([[0, 1, 0],
     ...        [0, 0, 0]], (0, 0), (0, 2)).moves
     'DRRU'
     """
-    walls = walls_of(maze)
+    search = search_of(maze, diagonal, costs, moves)
+    walls = search.problem.bare_walls
+    if closest is False and costs is None and are_open_pairs(walls, start, goal):
+        return search.route(start, goal)  # type: ignore[arg-type]
     closest = closest is not False and flag(closest, "closest")
-    diagonal = diagonal is not False and flag(diagonal, "diagonal")
     start, goal = endpoint(maze, walls, start, "start"), endpoint(maze, walls, goal, "goal", on_wall=closest)
-    if diagonal or costs is not None:
-        from .weighted import priced_route
-
-        return priced_route(maze, walls, start, goal, diagonal=diagonal, costs=costs, closest=closest)
-    if closest:
-        return _closest_route(maze, walls, start, goal)
-    searcher = borrow(maze, walls)
-    cells = searcher.route(start, goal)
-    give_back(maze, searcher)
-    return None if cells is None else Route._adopt(cells, len(cells) - 1)
-
-
-def _closest_route(maze: MazeLike, walls: WallBytes, start: Cell, goal: Cell) -> Route | None:
-    route = None if walls.item(goal) else solve(maze, start, goal)
-    if route is not None:
-        return route
-    field = distances(maze, start)
-    return backtrack(field, closest_reached(field, goal))
+    if (checked := search.problem.costs) is not None and checked.has_infinite:
+        checked.refuse_infinite(np.array([start]), "start")
+        if not closest:
+            checked.refuse_infinite(np.array([goal]), "goal")
+    return search.closest_route(start, goal) if closest else search.route(start, goal)
 
 
 def distances(
-    maze: MazeLike,
+    maze: GridLike,
     sources: ArrayLike | None = None,
     *,
     limit: float | None = None,
     diagonal: bool = False,
     costs: ArrayLike | None = None,
     out: NDArray[Any] | None = None,
+    initial: ArrayLike | None = None,
+    moves: Moves | None = None,
+    threads: int | None = 1,
 ) -> NDArray[Any]:
-    """The distance of every cell from the nearest source, and -1 on walls and where there is no route.
+    """The distance of every cell from the nearest source.
 
-    `sources` is one cell, a list or (n, 2) array of cells, or a bool mask; by default the maze's start. Cells farther
-    than `limit` stay -1. The result is int32, or float64 with `diagonal` or float `costs`. `out` receives it, and may
-    also be int16, or float32 for a float result.
+    Parameters
+    ----------
+    maze : Maze, Volume or 2-D array_like
+        Non-zero or True is a wall.
+    sources : array_like, optional
+        One cell, a list or (n, 2) array of cells, or a bool mask. By default the maze's start.
+    limit : float, optional
+        Cells farther than this stay -1, and are not searched.
+    diagonal, costs, moves : optional
+        As in `solve`.
+    out : ndarray, optional
+        An array of the maze's shape to fill and return. It may also be int16, or float32 for a float result.
+    initial : array_like, optional
+        A starting value of 0 or more for each source, or one for all. A mask's cells count in reading order.
+    threads : int or None, optional
+        The most threads to use on a large map. None means every core. The result is the same for any number.
 
+    Returns
+    -------
+    ndarray
+        Of the maze's shape, with -1 on walls and where there is no route. It is int32 if costs, lengths and starting
+        values are all of integer types, and otherwise float64.
+
+    Raises
+    ------
+    EndpointError
+        If a source is outside the grid or on a wall.
+    MazeError
+        If another argument is wrong, or a distance does not fit in the result.
+
+    Examples
+    --------
     >>> distances([[0, 1, 0],
     ...            [0, 0, 0]], (0, 0))
     array([[ 0, -1,  4],
            [ 1,  2,  3]], dtype=int32)
     """
-    walls = walls_of(maze)
-    cells = open_cells(endpoint(maze, walls, None, "start") if sources is None else sources, walls, "source")
-    limit = math.inf if limit is None else _checked_limit(limit)
-    if flag(diagonal, "diagonal") or costs is not None:
-        from .weighted import priced_field
-
-        return priced_field(maze, walls, cells, limit=limit, diagonal=bool(diagonal), costs=costs, out=out)
+    search = search_of(maze, diagonal, costs, moves)
+    cells = search.problem.sources(maze, sources, "source", "start")
+    search = starting_at(search, initial, len(cells), "source")
+    dtype = search.problem.dtype
     if out is not None:
-        check_out(out, walls.shape, STEP_TYPES, maze, sources)
-    field = field_for(out, walls.shape, np.int32)
-    searcher = borrow(maze, walls)
-    searcher.field(cells, int(limit) if limit < MAX_CELLS else MAX_CELLS, field)
-    give_back(maze, searcher)
-    return deliver(field, out)
-
-
-def _checked_limit(limit: float) -> float:
-    if isinstance(limit, bool) or not isinstance(limit, Real) or not limit >= 0:
-        raise MazeError(f"limit must be a number of at least 0, not {limit!r}")
-    try:
-        return float(limit)
-    except OverflowError:
-        return math.inf
+        check_out(out, search.problem.bare_walls.shape, dtype, maze, sources, costs, initial)
+    return deliver(search.field(cells, checked_limit(limit), out, thread_count(threads)), dtype, out)
 
 
 def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
-    """The route to `goal` from the nearest source of a field of step counts, or None if `goal` was not reached.
+    """The route to `goal` from the nearest source of a field of step counts.
 
-    From the goal it steps to the first neighbour that is one nearer, trying up, left, down, right. It reads only the
-    cells along and beside the route, and raises `MazeError` if those are not step counts.
+    From the goal it steps to the first neighbour that is one nearer, trying up, left, down, right, and in a volume
+    then the previous and the next layer. It reads only the cells along and beside the route.
 
+    Parameters
+    ----------
+    field : array_like
+        What `distances` gave without `diagonal`, `costs`, `moves` or `initial`. For those, use `flow`.
+    goal : (row, col)
+        Any cell of the field.
+
+    Returns
+    -------
+    Route or None
+        None if `goal` was not reached.
+
+    Raises
+    ------
+    MazeError
+        If the cells that it reads are not counts of steps.
+
+    Examples
+    --------
     >>> backtrack([[0, -1, 4],
     ...            [1,  2, 3]], (0, 2)).moves
     'DRRU'
@@ -122,22 +175,19 @@ def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
     steps = counts.item(goal)
     if steps == -1:
         return None
-    fault: Cell | None = goal
+    fault: tuple[int, ...] | None = goal
     if 0 <= steps < counts.size:
-        cells = np.empty((steps + 1, 2), np.int32)
-        fault = down_field(counts, *goal, cells)
+        cells = np.empty((steps + 1, counts.ndim), np.int32)
+        fault = backtrack_in(counts, goal, cells)
         if fault is None:
             return Route._adopt(cells, steps)
-    raise MazeError(f"the field is not a plain step count at {fault}: {_USE_SOLVE}")
+    raise MazeError(f"the field is not a plain step count at {fault}: {_USE_FLOW}")
 
 
 def _step_counts(field: ArrayLike) -> NDArray[np.int32]:
-    try:
-        array = np.asarray(field)
-    except ValueError:
-        raise MazeError("the rows of a field must all have the same length") from None
-    if array.ndim != 2 or array.dtype.kind not in "iu":
-        raise MazeError(f"a {array.ndim}-D array of {array.dtype} is not a field of step counts: {_USE_SOLVE}")
+    array = numeric_array(field, "a field")
+    if array.ndim not in (2, 3) or array.dtype.kind not in "iu":
+        raise MazeError(f"a {array.ndim}-D array of {array.dtype} is not a field of step counts: {_USE_FLOW}")
     check_size(*array.shape)
     if can_fill(array, np.int32):
         return array

@@ -182,24 +182,6 @@ cdef double best_width(const int64_t *prices_per_octave) noexcept nogil:
     return ldexp(1, best - 1023)
 
 
-def has_open_square(const uint8_t[:, ::1] walls):
-    """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
-    cdef WorkCounter counter = WorkCounter(0)
-    cdef Py_ssize_t row, col
-    cdef const uint8_t *upper
-    cdef const uint8_t *lower
-    cdef uint8_t least = 1
-    with nogil:
-        for row in range(walls.shape[0] - 1):
-            upper, lower = &walls[row, 0], &walls[row + 1, 0]
-            for col in range(walls.shape[1] - 1):
-                least = min(least, <uint8_t> (upper[col] | upper[col + 1] | lower[col] | lower[col + 1]))
-            if least == 0:
-                break
-            poll_interrupt(&counter, walls.shape[1])
-    return least == 0
-
-
 @cython.final
 cdef class Flood:
     """One search on a snapshot of the walls. Every cell passed to it must lie on the grid.

@@ -5,21 +5,33 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mazefast import EndpointError, Maze, MazeError, Route, _checks, _route, backtrack, distances, farthest, solve
+from mazefast import (
+    EndpointError,
+    Maze,
+    MazeError,
+    Route,
+    _arrays,
+    _cells,
+    _route,
+    backtrack,
+    distances,
+    farthest,
+    solve,
+)
 from tests import oracle
 from tests.grids import grids, open_cells, serpentine
 
 
 @pytest.fixture(autouse=True)
 def tiny_blocks(monkeypatch):
-    monkeypatch.setattr(_checks, "_BLOCK_ITEMS", 16)
+    monkeypatch.setattr(_arrays, "BLOCK_ITEMS", 16)
     monkeypatch.setattr(_route, "_CELLS_AT_ONCE", 7)
 
 
 @pytest.mark.parametrize("shape", [(0, 40), (3, 0, 2), (16,), (17,), (9, 2), (1, 50), (50, 1), (3, 17), (4, 3, 7)])
 def test_blocks_are_small_and_cover_an_array_in_reading_order(shape):
     array = np.arange(np.prod(shape)).reshape(shape)
-    parts = [array[part].ravel().tolist() for part in _checks.blocks(array)]
+    parts = [array[part].ravel().tolist() for part in _arrays.blocks(array)]
     assert [value for part in parts for value in part] == list(range(array.size))
     assert all(0 < len(part) <= 16 for part in parts)
 
@@ -44,7 +56,7 @@ def test_ctrl_c_gets_in(name, monkeypatch):
     def interrupt():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_checks, "checkpoint", interrupt)
+    monkeypatch.setattr(_arrays, "checkpoint", interrupt)
     with pytest.raises(KeyboardInterrupt):
         LONG_CALLS[name]()
 
@@ -55,7 +67,7 @@ def test_sources_fields_and_closest_cells(walls, data):
     mask = np.zeros(walls.shape, bool)
     mask[tuple(np.transpose(sources))] = True
     for spelling in (sources, np.array(sources, np.uint8), mask, mask.tolist()):
-        assert _checks.open_cells(spelling, walls, "source").tolist() == [list(cell) for cell in sources]
+        assert _cells.open_cells(spelling, walls, "source").tolist() == [list(cell) for cell in sources]
     field = oracle.field(walls, sources[:1])
     out = np.empty(walls.shape, np.int16)
     np.testing.assert_array_equal(distances(walls.astype(float), sources[0], out=out), field)

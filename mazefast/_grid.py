@@ -1,0 +1,178 @@
+"""What `Maze` and `Volume` share, and the reading of a search's endpoints."""
+
+from collections.abc import Mapping
+from types import EllipsisType
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._arrays import array_for, hash_values, read_only, same_values
+from ._cells import cell_inside, open_cell
+from ._checks import copy_walls, wall_bytes
+from ._costs import Costs, checked_costs, cost_array
+from ._errors import EndpointError
+from ._types import AnyCell, CellLike, WallBytes
+
+CellT = TypeVar("CellT", bound=tuple[int, ...])
+Endpoint: TypeAlias = CellLike | EllipsisType | None
+
+
+class Grid(Generic[CellT]):
+    """Walls, costs and endpoints that never change, in any number of dimensions."""
+
+    __slots__ = (
+        "__weakref__",
+        "_bare",
+        "_bytes",
+        "_cost_array",
+        "_costs",
+        "_forms",
+        "_goal",
+        "_hash",
+        "_missing",
+        "_searches",
+        "_start",
+    )
+
+    _DIMENSIONS: ClassVar[int]
+
+    _bytes: WallBytes  # read-only, 1 on a wall or an infinite cost and 0 elsewhere
+    _bare: WallBytes  # the same without the infinite costs, which a call's own costs replace
+    _cost_array: NDArray[Any] | None  # as given
+    _costs: Costs | None  # as kernels take them
+    _start: CellT | None
+    _goal: CellT | None
+    _missing: Mapping[str, str]  # why the file gave no "start" or no "goal"
+    _searches: dict[Any, Any]  # kept by `_search.choice`, with all that they have prepared
+    _hash: int | None
+    _forms: dict[Any, Any]
+
+    def __init__(self, walls: "Self | ArrayLike", start: Endpoint, goal: Endpoint, costs: ArrayLike | None):
+        if isinstance(walls, Grid):
+            start, goal = walls.start if start is ... else start, walls.goal if goal is ... else goal
+            costs = walls.costs if costs is None else costs
+        self._fill(copy_walls(wall_bytes(walls, self._DIMENSIONS)), start, goal, costs)
+
+    @classmethod
+    def _adopt(
+        cls, walls: NDArray[Any], start: Endpoint = ..., goal: Endpoint = ..., *, costs: ArrayLike | None = None
+    ) -> Self:
+        """One that takes over, without a copy, a C-contiguous grid of 0s and 1s that nobody else will write to."""
+        grid = cls.__new__(cls)
+        grid._fill(walls, start, goal, costs)
+        return grid
+
+    def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
+        self._bytes = self._bare = read_only(walls.view(np.uint8))
+        self._cost_array = self._costs = self._hash = None
+        self._missing, self._searches, self._forms = {}, {}, {}
+        if costs is not None:
+            array, bare = cost_array(costs, self._bare, copy=True)
+            self._cost_array, self._bare = read_only(array), read_only(bare)
+            self._costs = checked_costs(self._cost_array, self._bare)
+            self._bytes = read_only(self._costs.blocked(self._bare))
+        self._start, self._goal = self._own_endpoint(start, "start"), self._own_endpoint(goal, "goal")
+
+    def _own_endpoint(self, given: Endpoint, name: str) -> AnyCell | None:
+        if given is ...:
+            cell = corner(self._bytes, name)
+            return None if self._bytes.item(cell) else cell
+        return None if given is None else open_cell(given, self._bytes, name)
+
+    def _with_endpoints(self, start: Endpoint, goal: Endpoint) -> Self:
+        """The same in all else, and sharing its arrays and what its searches have prepared."""
+        twin = type(self).__new__(type(self))
+        for name in (*Grid.__slots__[1:], *type(self).__slots__):
+            setattr(twin, name, getattr(self, name))
+        twin._start, twin._goal = self._own_endpoint(start, "start"), self._own_endpoint(goal, "goal")
+        return twin
+
+    @property
+    def walls(self) -> NDArray[np.bool_]:
+        """The grid as a read-only array, True on a wall."""
+        return self._bare.view(np.bool_)
+
+    @property
+    def costs(self) -> NDArray[Any] | None:
+        """The cost of entering each cell as a read-only array, or None if every cell costs 1."""
+        return self._cost_array
+
+    @property
+    def shape(self) -> CellT:
+        """The number of cells along each axis."""
+        shape: Any = self._bytes.shape
+        return shape  # type: ignore[no-any-return]
+
+    @property
+    def start(self) -> CellT | None:
+        """The cell that a search starts from by default, or None."""
+        return self._start
+
+    @property
+    def goal(self) -> CellT | None:
+        """The cell that a search aims for by default, or None."""
+        return self._goal
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return array_for(self.walls, dtype, copy)
+
+    def _identity(self) -> tuple[Any, ...]:
+        """All that equality looks at, but for the arrays."""
+        return self.shape, self._start, self._goal, self._costs is None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        if self._identity() != other._identity() or not same_values(self._bare, other._bare):
+            return False
+        return self.costs is None or other.costs is None or same_values(self.costs, other.costs)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash_values(self._bytes)
+        return hash((self._identity(), self._hash))
+
+    def _extras(self) -> dict[str, Any]:
+        """What a pickle holds beyond the walls and the endpoints."""
+        return {} if self._costs is None else {"costs": self._cost_array}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.walls, self._start, self._goal), self._extras() or None
+
+    def __setstate__(self, extras: dict[str, Any]) -> None:
+        self._fill(self._bare, self._start, self._goal, extras.get("costs"))
+
+    def __repr__(self) -> str:
+        size, costs = " x ".join(map(str, self.shape)), "" if self._costs is None else ", with costs"
+        return f"<{type(self).__name__} {size}, start={self._start}, goal={self._goal}{costs}>"
+
+    def _repr_png_(self) -> bytes:
+        from ._pictures import render  # the one import that runs upward, for notebooks
+
+        return render(self)._repr_png_()
+
+
+def endpoint(maze: object, walls: WallBytes, given: CellLike | None, name: str, *, on_wall: bool = False) -> AnyCell:
+    """The checked "start" or "goal" of a search: the one given, else the maze's own. `on_wall` allows a wall."""
+    if given is None:
+        if not isinstance(maze, Grid):
+            given = corner(walls, name)
+        elif (given := maze._start if name == "start" else maze._goal) is None:
+            raise EndpointError(lacking(maze, name))
+    return cell_inside(given, walls.shape, name) if on_wall else open_cell(given, walls, name)
+
+
+def lacking(maze: Grid[Any], *names: str) -> str:
+    """Says that the maze has no "start", no "goal" or neither, and why, as far as its file or its corners tell."""
+    causes = [maze._missing[name] for name in names if name in maze._missing]
+    causes += [maze._forms[f"no {name}"] for name in names if f"no {name}" in maze._forms]
+    corners = [corner(maze._bytes, name) for name in names]
+    causes += [f"the corner {cell} is a wall" for cell in corners if maze._bytes.item(cell)]
+    kind = "maze" if maze._DIMENSIONS == 2 else "volume"
+    return f"the {kind} has no {' and no '.join(names)}" + (f" ({causes[0]})" if causes else "")
+
+
+def corner(walls: WallBytes, name: str) -> AnyCell:
+    """The first cell for the "start", and the last for the "goal"."""
+    return (0,) * walls.ndim if name == "start" else tuple([length - 1 for length in walls.shape])

@@ -1,0 +1,224 @@
+"""`flow`: one search, and then the way to the nearest target from anywhere."""
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._arrays import converted, hash_values, read_only, same_values
+from .._cells import cell_inside, cells_inside, is_one_cell
+from .._errors import MazeError
+from .._grid import Grid
+from .._maze import GridLike, Maze, Volume
+from .._moves import Moves
+from .._route import Route
+from .._types import AnyCell, CellLike
+from .choice import search_for, search_of, starting_at
+from .interface import Cells, Descent, Search
+from .problem import Problem, checked_limit, problem_of
+from .results import checked_route, deliver
+
+_PICKLE_VERSION = 1
+
+
+def flow(
+    maze: GridLike,
+    targets: ArrayLike | None = None,
+    *,
+    initial: ArrayLike | None = None,
+    limit: float | None = None,
+    diagonal: bool = False,
+    costs: ArrayLike | None = None,
+    moves: Moves | None = None,
+) -> "Flow":
+    """A flow field: one search that gives every cell its next step towards the nearest target.
+
+    Parameters
+    ----------
+    maze : Maze, Volume or 2-D array_like
+        Non-zero or True is a wall.
+    targets : array_like, optional
+        One cell, a list or (n, 2) array of cells, or a bool mask. By default the maze's goal.
+    initial : array_like, optional
+        What it costs to end at each target, 0 or more, or one value for all. A mask's cells count in reading order.
+    limit : float, optional
+        Cells farther than this have no route, and are not searched.
+    diagonal, costs, moves : optional
+        As in `solve`.
+
+    Returns
+    -------
+    Flow
+        It keeps its own copy of any array that may change.
+
+    Raises
+    ------
+    EndpointError
+        If a target is missing, outside the grid or on a wall.
+    MazeError
+        If another argument is wrong, or a distance does not fit in the result.
+
+    Examples
+    --------
+    >>> way = flow([[0, 1, 0],
+    ...             [0, 0, 0]], (0, 2))
+    >>> way.next((0, 0)), way.route((1, 1)).moves
+    ((1, 0), 'RU')
+    """
+    if isinstance(maze, Grid) and costs is None:
+        search = search_of(maze, diagonal, None, moves)
+    else:
+        search = search_for(_snapshot(problem_of(maze, diagonal, costs, moves), costs))
+    cells = search.problem.sources(maze, targets, "target", "goal")
+    result = Flow.__new__(Flow)
+    result._fill(starting_at(search, initial, len(cells), "target"), cells, checked_limit(limit))
+    return result
+
+
+def _snapshot(problem: Problem, given: Any) -> Problem:
+    """The same problem, on arrays that the caller cannot change."""
+    costs = problem.costs
+    if costs is not None and not isinstance(given, list | tuple) and np.may_share_memory(costs.values, given):
+        costs = costs._replace(values=converted(costs.values, costs.values.dtype))
+    return Problem(converted(problem.bare_walls, np.uint8), costs, problem.moves)
+
+
+class Flow:
+    """What `flow` returns. It never changes, serves many threads at once, compares by value, hashes and pickles.
+
+    Examples
+    --------
+    >>> way = flow([[0, 0, 0]], (0, 0), costs=[[1, 5, 2]])
+    >>> way.distances
+    array([[0, 1, 6]], dtype=int32)
+    >>> way.next([(0, 2), (0, 0)])
+    array([[0, 1],
+           [0, 0]], dtype=int32)
+    """
+
+    __module__ = "mazefast"
+    __slots__ = ("__weakref__", "_descent", "_distances", "_limit", "_problem", "_targets")
+
+    _descent: Descent
+    _distances: NDArray[Any]
+    _limit: float
+    _problem: Problem
+    _targets: Cells
+
+    def __init__(self) -> None:
+        raise TypeError("a Flow is made by mazefast.flow")
+
+    def _fill(self, search: Search, targets: Cells, limit: float) -> None:
+        self._problem, self._targets, self._limit = search.problem, targets, limit
+        field, self._descent = search.flow(targets, limit)
+        self._distances = read_only(deliver(field, search.problem.dtype))
+
+    @property
+    def distances(self) -> NDArray[Any]:
+        """The read-only distance from each cell to its nearest target, or -1. Its dtype is as in `distances`."""
+        return self._distances
+
+    @overload
+    def next(self, cells: tuple[int, int] | tuple[int, int, int]) -> AnyCell: ...
+    @overload
+    def next(self, cells: ArrayLike) -> Any: ...
+    def next(self, cells: ArrayLike) -> Any:
+        """Where each cell goes in one step. One that is at its end, has no route or is a wall stays put.
+
+        Parameters
+        ----------
+        cells : (row, col) or array_like
+            One cell, or n of them.
+
+        Returns
+        -------
+        (row, col) or ndarray
+            One cell for one, and otherwise a new (n, 2) int32 array.
+
+        Raises
+        ------
+        EndpointError
+            If a cell is outside the grid.
+
+        Examples
+        --------
+        >>> flow([[0, 0], [0, 0]], (1, 1), diagonal=True).next((0, 0))
+        (1, 1)
+        """
+        moved = cells_inside(cells, self._distances.shape, "cell")
+        self._descent.advance(moved)
+        return tuple(moved[0].tolist()) if is_one_cell(cells) else moved
+
+    def route(self, start: CellLike) -> Route | None:
+        """The route that `next` walks from `start`.
+
+        Parameters
+        ----------
+        start : (row, col)
+            Any cell of the grid.
+
+        Returns
+        -------
+        Route or None
+            None if `start` has no route or is a wall. Its cost leaves out the target's initial value.
+
+        Raises
+        ------
+        EndpointError
+            If `start` is outside the grid.
+
+        Examples
+        --------
+        >>> flow([[0, 0, 0]], (0, 2), initial=10).route((0, 0))
+        <Route (0, 0) to (0, 2), 2 steps>
+        """
+        start = cell_inside(start, self._distances.shape, "start")
+        if self._distances.item(start) < 0:
+            return None
+        return checked_route(*self._descent.route(start), self._problem.is_whole)
+
+    def directions(self) -> NDArray[np.int8]:
+        """The step that `next` takes from every cell.
+
+        Returns
+        -------
+        ndarray of int8
+            Of shape (rows, cols, 2): the change of row and of column. In a volume it has three changes.
+
+        Examples
+        --------
+        >>> flow([[0, 0, 0]], (0, 1)).directions().tolist()
+        [[[0, 1], [0, 0], [0, -1]]]
+        """
+        directions = np.empty((*self._distances.shape, self._distances.ndim), np.int8)
+        self._descent.fill_directions(directions)
+        return directions
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Flow):
+            return NotImplemented
+        return same_values(self._distances, other._distances) and same_values(self.directions(), other.directions())
+
+    def __hash__(self) -> int:
+        return hash((self._distances.shape, hash_values(self._distances > 0)))
+
+    def __repr__(self) -> str:
+        count = len(self._targets)
+        return f"<Flow over {' x '.join(map(str, self._distances.shape))} to {count} target{'s' * (count != 1)}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """The question, from which the answer is found again."""
+        problem = self._problem
+        costs, is_whole = (None, True) if problem.costs is None else (problem.costs.values, problem.costs.is_whole)
+        question = problem.bare_walls, costs, is_whole, problem.moves, self._targets, problem.initial, self._limit
+        return _PICKLE_VERSION, *question
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            raise MazeError(f"this Flow was pickled in layout {state[0]}, which needs a newer mazefast")
+        _, walls, costs, is_whole, moves, targets, initial, limit = state
+        problem = problem_of((Maze if walls.ndim == 2 else Volume)(walls, None, None, costs=costs), moves=moves)
+        if problem.costs is not None:
+            problem.costs = problem.costs._replace(is_whole=is_whole)
+        cells = problem.open_cells(targets, "target")
+        self._fill(starting_at(search_for(problem), initial, len(cells), "target"), cells, limit)

@@ -1,0 +1,68 @@
+"""`distance_tables`: a field for each of many sources."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._maze import MazeLike, refuse_volume
+from .._moves import Moves
+from .._threads import TASK_CELLS, map_ranges
+from .choice import search_of
+from .results import check_out
+
+
+def distance_tables(
+    maze: MazeLike,
+    sources: ArrayLike,
+    *,
+    out: NDArray[Any] | None = None,
+    threads: int | None = None,
+    diagonal: bool = False,
+    costs: ArrayLike | None = None,
+    moves: Moves | None = None,
+) -> NDArray[Any]:
+    """One field of `distances` for each source.
+
+    Parameters
+    ----------
+    maze : Maze or 2-D array_like
+        Non-zero or True is a wall.
+    sources : array_like
+        One cell, a list or (n, 2) array of cells, or a bool mask.
+    out : ndarray, optional
+        An array to fill and return. It may also be int16, or float32 for a float result, and memory-mapped.
+    threads : int, optional
+        By default every core.
+    diagonal, costs, moves : optional
+        As in `solve`.
+
+    Returns
+    -------
+    ndarray
+        Of shape (len(sources), rows, cols), and of the dtype that `distances` gives.
+
+    Raises
+    ------
+    EndpointError
+        If a source is outside the grid or on a wall.
+    MazeError
+        If another argument is wrong, or a distance does not fit. `out` may then be partly filled.
+
+    Examples
+    --------
+    >>> distance_tables([[0, 0, 0]], [(0, 0), (0, 2)]).tolist()
+    [[[0, 1, 2]], [[2, 1, 0]]]
+    """
+    refuse_volume(maze)
+    search = search_of(maze, diagonal, costs, moves)
+    cells, walls = search.problem.open_cells(sources, "source"), search.problem.bare_walls
+    shape = (len(cells), *walls.shape)
+    tables = np.empty(shape, search.problem.dtype) if out is None else out
+    check_out(tables, shape, search.problem.dtype, maze, sources, costs)
+
+    def work(begin: int, end: int) -> None:
+        search.fill_tables(cells[begin:end], tables[begin:end], begin)
+
+    map_ranges(work, len(cells), threads, least=TASK_CELLS // walls.size)
+    return tables

@@ -1,0 +1,91 @@
+# Checks every cost, and finds their range, about as quickly as memory can be read.
+#
+# Read as signed integers, floats keep their order above 0, and what is wrong lies at the two ends:
+#
+#     negative ... -0.0 | 0 | least ... most | inf | NaN
+#
+# So a minimum and a maximum of integers, which compilers vectorise, tell all. A piece is read a second time, with
+# its walls, only if it holds something wrong, which on a wall is no fault.
+
+cdef enum:
+    SURVEY_PIECE = 4096
+
+ctypedef fused CostBits:
+    uint8_t
+    int32_t
+    int64_t
+
+ctypedef struct BitRange:
+    int64_t least, most, most_finite
+
+
+cdef inline void widen_range(
+    BitRange *found, const CostBits *bits, const uint8_t *walls, Py_ssize_t count, CostBits infinity
+) noexcept nogil:
+    """Take in the values that are not on `walls`, or all if that is NULL."""
+    cdef CostBits least = infinity, most = 0, most_finite = 0, value, kept
+    cdef Py_ssize_t i
+    for i in range(count):
+        kept = <CostBits> -(walls == NULL or walls[i] == 0)
+        value = bits[i] & kept
+        least, most = min(least, <CostBits> (value | infinity & ~kept)), max(most, value)
+        if CostBits is not uint8_t:
+            most_finite = max(most_finite, <CostBits> (value & -<CostBits> (value < infinity)))
+    found.least, found.most = min(found.least, <int64_t> least), max(found.most, <int64_t> most)
+    found.most_finite = found.most if CostBits is uint8_t else max(found.most_finite, <int64_t> most_finite)
+
+
+cdef Py_ssize_t survey_bits(
+    BitRange *found, const CostBits *bits, const uint8_t *walls, Py_ssize_t count, CostBits infinity
+) except -2 nogil:
+    """Fill `found`. Returns the first open cell whose cost is wrong, or -1."""
+    cdef WorkCounter counter = WorkCounter(0)
+    cdef Py_ssize_t begin = 0, length, i
+    cdef BitRange widened
+    cdef bint needs_walls = False
+    found[0] = BitRange(infinity, 0, 0)
+    while begin < count:
+        length, widened = min(count - begin, <Py_ssize_t> SURVEY_PIECE), found[0]
+        if needs_walls:
+            widen_range(&widened, bits + begin, walls + begin, length, infinity)
+        else:
+            widen_range(&widened, bits + begin, NULL, length, infinity)
+        if widened.least > 0 and widened.most <= infinity:
+            found[0] = widened
+        elif not needs_walls:
+            needs_walls = True
+            continue
+        else:
+            for i in range(begin, begin + length):
+                if not walls[i] and not 0 < bits[i] <= infinity:
+                    return i
+        begin += length
+        poll_interrupt(&counter, length // 4)
+    return -1
+
+
+cdef double cost_from_bits(int64_t bits, int size) noexcept nogil:
+    cdef float narrow
+    memcpy(&narrow, &bits, 4)
+    return bits if size == 1 else narrow if size == 4 else value_of(bits)
+
+
+def survey_costs(costs, const uint8_t[::1] walls):
+    """For flat uint8, float32 or float64 costs: (the first wrong cell or -1, least, most, whether any is inf).
+
+    Each open cell's cost is inf or lies from `least` to `most`, which are finite and above 0.
+    """
+    cdef const uint8_t[::1] raw = costs.view(np.uint8)
+    cdef int size = costs.itemsize
+    cdef BitRange found
+    cdef Py_ssize_t wrong
+    with nogil:
+        if size == 1:
+            wrong = survey_bits[uint8_t](&found, &raw[0], &walls[0], walls.shape[0], 255)
+        elif size == 4:
+            wrong = survey_bits[int32_t](&found, <const int32_t *> &raw[0], &walls[0], walls.shape[0], 0x7F800000)
+        else:
+            wrong = survey_bits[int64_t](&found, <const int64_t *> &raw[0], &walls[0], walls.shape[0], 0x7FFLL << 52)
+    if not found.most_finite:
+        return wrong, 1.0, 1.0, found.most > 0
+    return wrong, cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size), found.most > found.most_finite

@@ -1,0 +1,30 @@
+# build: portable and avx2
+"""Searches in which steps differ in cost."""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
+
+from core.heap cimport value_of
+from core.interrupt cimport WorkCounter, poll_interrupt
+
+import numpy as np
+
+include "survey.pxi"
+
+
+def has_open_square(const uint8_t[:, ::1] walls):
+    """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
+    cdef WorkCounter counter = WorkCounter(0)
+    cdef Py_ssize_t row, col
+    cdef const uint8_t *upper
+    cdef const uint8_t *lower
+    cdef uint8_t least = 1
+    with nogil:
+        for row in range(walls.shape[0] - 1):
+            upper, lower = &walls[row, 0], &walls[row + 1, 0]
+            for col in range(walls.shape[1] - 1):
+                least = min(least, <uint8_t> (upper[col] | upper[col + 1] | lower[col] | lower[col + 1]))
+            if least == 0:
+                break
+            poll_interrupt(&counter, walls.shape[1])
+    return least == 0
