@@ -1,27 +1,78 @@
 """Which two cells to join, by the search flags and the maze's own endpoints."""
 
-from .._checks import open_cell
+import math
+from typing import Any
+
+from .._cells import cell_inside, open_cell
 from .._errors import EndpointError
-from .._maze import Maze, lacking
+from .._grid import Grid, lacking
+from .._maze import Maze
 from .._types import Cell
 
 
 def wanted_endpoints(
-    maze: Maze, start: Cell | None, goal: Cell | None, farthest: bool
+    maze: Maze,
+    start: Cell | None,
+    goal: Cell | None,
+    farthest: bool,
+    *,
+    roomy: Maze | None = None,
+    radius: float | None = None,
+    in_world: bool = False,
 ) -> tuple[Cell | None, Cell | None]:
-    """The cells given, else far-apart ones if `farthest`, else the maze's own. They are not yet checked."""
+    """The cells given, else far-apart ones if `farthest`, else the maze's own. They may yet be off the grid or walls.
+
+    `roomy` is the maze inflated by `radius` cells. With that, or `in_world`, an endpoint that does not fit is an error
+    that gives the nearest one that does, as a cell or a point of the world.
+    """
     if not farthest:
-        return start or maze.start, goal or maze.goal
+        start, goal = start or maze.start, goal or maze.goal
+    roomy = roomy or maze
+    for name, cell in ("start", start), ("goal", goal):
+        if cell and (radius or in_world) and roomy._bytes.item(cell_inside(cell, maze.shape, name)):
+            raise _misfit(maze, roomy, cell, name, radius or 0, in_world)
+    if not farthest:
+        return start, goal
     from . import regions
 
+    walls = roomy._bytes
     if start:
-        return start, goal or regions.farthest_from(maze._bytes, open_cell(start, maze._bytes, "start"))
+        return start, goal or regions.farthest_from(roomy, open_cell(start, walls, "start"))
     if goal:
-        return regions.farthest_from(maze._bytes, open_cell(goal, maze._bytes, "goal")), goal
-    return regions.farthest(maze)
+        return regions.farthest_from(roomy, open_cell(goal, walls, "goal")), goal
+    return regions.farthest(roomy)
 
 
-def missing_endpoints(maze: Maze, start: Cell | None, goal: Cell | None) -> EndpointError:
+def missing_endpoints(maze: Grid[Any], start: object, goal: object, *, in_world: bool = False) -> EndpointError:
     """The error for a search that lacks one endpoint or both. It says how to supply them."""
     names = [name for name, cell in (("start", start), ("goal", goal)) if cell is None]
-    return EndpointError(f"{lacking(maze, *names)}; give --start R,C and --goal R,C, or --farthest")
+    place, other = ("X,Y" if in_world else "R,C", ", or --farthest") if isinstance(maze, Maze) else ("L,R,C", "")
+    return EndpointError(f"{lacking(maze, *names)}; give --start {place} and --goal {place}{other}")
+
+
+def place_of(maze: Maze, cell: Cell, in_world: bool) -> tuple[float, float]:
+    """A cell, or else its centre in the world, with just enough decimals to name it."""
+    if not in_world or maze.frame is None:
+        return cell
+    decimals = 2 - math.floor(math.log10(maze.frame.resolution))
+    x, y = maze.to_world(cell)
+    return round(x, decimals) + 0.0, round(y, decimals) + 0.0  # the sum makes -0.0 into 0.0
+
+
+def _misfit(maze: Maze, roomy: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
+    from .._geometry.clearance import clearance, nearest_open
+
+    size, unit = (maze.frame.resolution, "m") if in_world and maze.frame else (1, "cells")
+    if maze._bytes.item(cell):
+        fault = "is on a wall"
+    else:
+        gap = clearance(maze).item(cell) * size
+        unit = "cell" if (gap, unit) == (1, "cells") else unit
+        fault = f"is {gap:.4g} {unit} from a wall, too near for a radius of {radius * size:g}"
+    try:
+        advice = "the nearest place that fits is --{} {},{}".format(
+            name, *place_of(maze, nearest_open(roomy, cell), in_world)
+        )
+    except EndpointError:
+        advice = "no place on the map fits"
+    return EndpointError(f"{name} {place_of(maze, cell, in_world)} {fault}; {advice}")
