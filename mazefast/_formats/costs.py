@@ -11,7 +11,7 @@ from .._errors import FormatError
 from . import sniff
 from .image import pixels
 from .numeric.arrays import stored_arrays
-from .numeric.number_lines import without_captions
+from .numeric.lines import without_captions
 from .request import Request
 from .text import as_utf8, error_at, quoted, with_plain_line_ends
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._search.single import distances
-from ..._types import Cell, WallBytes
-from ..infer.endpoints import MARK_PAIRS, End, Ends, Unknown
-from ..text import quoted
-from .alphabet import PACMAN_WALL, Alphabet
-from .glyphs import Glyphs
+from .._search.single import distances
+from .._types import Cell, WallBytes
+from .infer.endpoints import MARK_PAIRS, End, Ends, Unknown
+from .text import quoted
+from .ascii.alphabet import PACMAN_WALL, Alphabet
+from .ascii.glyphs import Glyphs
 
 MOST_MARKS = 10_000  # a commoner letter is ground
 

@@ -9,7 +9,7 @@ from .ascii import movingai
 from .ascii.quotes import unquoted
 from .image import pixels, ros
 from .numeric import brackets, npy
-from .numeric.number_lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
+from .numeric.lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
 from .text import UTF16_MARKS, glance, lines_from
 
 SAMPLE = 256

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats import WRITABLE, lost_endpoints, read, source, spelling
+from mazefast._formats import WRITABLE, lost_endpoints, read, source, writing
 from tests.formats.samples import lattice, loaded, refusal
 from tests.grids import grids, open_cells
 
@@ -71,7 +71,7 @@ def test_pieces_of_any_size_make_the_same_file(monkeypatch, format):
     maze = lattice()
     whole = saved(maze, format)
     for piece in (1, 4, 15, 40):
-        monkeypatch.setattr(spelling, "PIECE", piece)
+        monkeypatch.setattr(writing, "PIECE", piece)
         assert saved(maze, format) == whole
 
 
@@ -176,7 +176,7 @@ HOSTILE = {
     "cut gzip": lambda: gzip.compress(b"0 1\n0 0\n")[:-6],
     "cut UTF-16": lambda: "0 1\n0 0\n".encode("utf-16")[:-1],
     "prose": lambda: b"It was a dark and stormy night.\n" * 5000,
-    "source code": lambda: open(spelling.__file__).read(),  # noqa: SIM115
+    "source code": lambda: open(writing.__file__).read(),  # noqa: SIM115
     "edge list": lambda: "".join(f"{a} {a + 3}\n" for a in range(400)),
 }
 

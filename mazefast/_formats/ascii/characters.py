@@ -14,14 +14,14 @@ from ..infer.endpoints import Ends, assemble
 from ..infer.margin import find_outline
 from ..infer.outline import FEW_GAPS, box_outline, whole
 from ..request import Request
-from ..spelling import spell_rows
+from ..writing import spell_rows
 from ..text import SMALL, error_at, quoted, with_plain_line_ends
 from . import cell_widths
 from .alphabet import MARK_LETTERS, SOLID, STROKES, Alphabet, Undecided, given_walls, tell_walls
-from .character_lines import Body, Lexicon, find_body
+from .captions import Body, Lexicon, find_body
 from .drawings import Crooked, redrawn
 from .glyphs import ASCII, BLANK, Glyphs, lay_out, narrowed
-from .marks import find_marks
+from ..marks import find_marks
 from .quotes import LIST_START, row_offset, unquoted
 
 _WALL_BYTES = bytes(byte == ord("#") for byte in range(256))

@@ -7,7 +7,7 @@ from ..._maze import Maze
 from ..._native import tuned
 from ..infer.endpoints import Unknown, assemble
 from ..request import Request
-from ..spelling import spell_rows
+from ..writing import spell_rows
 from ..text import counted, error_at, lines_back, quoted
 from .glyphs import lay_out, select
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..._errors import FormatError
 from ..._maze import Maze
 from ..request import Request
-from ..spelling import spell_rows
+from ..writing import spell_rows
 from ..text import error_at
-from .number_lines import without_captions
+from .lines import without_captions
 from .numbers import Sheet
 
 OPENING = re.compile(rb"(?:[\w \[\]]{1,80}=\s*)?(?:(?:np\.)?array\()?\s*(?=[\[{])")

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..text import glance, lines_back, lines_from
-from .number_values import NUMBER
+from .values import NUMBER
 
 SEPARATORS = b" \t,;\"'\r\n"
 DIGITS = b"0123456789"

@@ -11,8 +11,8 @@ from ..._maze import Maze
 from ..infer.endpoints import assemble
 from ..infer.outline import ends_of_numbers
 from ..request import Request
-from ..spelling import PIECE
-from .number_values import listed_walls
+from ..writing import PIECE
+from .values import listed_walls
 
 MAGIC = npy_format.MAGIC_PREFIX
 

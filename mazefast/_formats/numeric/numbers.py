@@ -14,10 +14,10 @@ from ..._types import WallBytes
 from ..infer.endpoints import Ends, Unknown, assemble
 from ..infer.outline import ends_of_numbers
 from ..request import Request
-from ..spelling import spell_rows
+from ..writing import spell_rows
 from ..text import SMALL, counted, error_at, quoted
-from .number_lines import Labels, SizeLine, labels, size_line, without_captions
-from .number_values import decode, is_stray
+from .lines import Labels, SizeLine, labels, size_line, without_captions
+from .values import decode, is_stray
 
 if TYPE_CHECKING:
     from ..._native.number_rows import Rows
