@@ -1,0 +1,1 @@
+"""Three dimensions: the searches, the files and the picture of a `Volume`."""

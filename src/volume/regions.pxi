@@ -1,0 +1,103 @@
+# Connected regions, by uniting runs: a run is a row's stretch of open cells, and runs are numbered in reading order.
+#
+#     open, moved by a step    1 1 0 1 1 1 0 1      The whole volume is one row of bits, whatever its shape. A step is
+#     open                     0 1 1 1 1 0 1 1      a shift, so an AND finds 64 cells' contacts, and only the first of
+#     contacts that count        1   1       1      each stretch of them has two runs to unite.
+
+@cython.final
+cdef class Runs:
+    cdef Space space
+    cdef Py_ssize_t words, margin
+    cdef uint64_t[::1] open  # after a `margin` of walls, in bits, which is longer than any step
+    cdef uint64_t[::1] first_cols, first_rows  # the cells at those edges, in one more layer too
+    cdef uint64_t[::1] starts  # the first cell of each run
+    cdef int32_t[::1] earlier_runs  # how many start before each word
+    cdef WorkCounter counter
+
+    def __cinit__(self, const uint8_t[:, :, ::1] walls):
+        shape_space(&self.space, &walls[0, 0, 0], walls.shape)
+        self.words, self.margin = words_for(self.space.size), 64 * words_for(self.space.offsets[STEPS - 1] + 1)
+        self.open = np.zeros(self.margin // 64 + self.words + 2, np.uint64)
+        self.first_cols, self.first_rows = np.zeros((2, self.words + words_for(self.space.cols) + 2), np.uint64)
+        self.starts, self.earlier_runs = np.empty(self.words, np.uint64), np.empty(self.words, np.int32)
+
+    cdef inline uint64_t open_from(self, Py_ssize_t cell) noexcept nogil:
+        return bits_from(&self.open[0], self.margin + cell)
+
+    cdef inline int32_t run_at(self, Py_ssize_t cell) noexcept nogil:
+        return self.earlier_runs[cell >> 6] - 1 + count_bits(self.starts[cell >> 6] << (~cell & 63))
+
+    cdef Py_ssize_t find(self) except -1 nogil:
+        """Fill the bitsets, and count the runs."""
+        cdef Py_ssize_t line, layer, cell, word, count = 0
+        pack_row(self.space.walls, self.space.size, &self.open[self.margin // 64], &self.counter)
+        for line in range(self.space.layers * self.space.rows + 1):
+            cell = line * self.space.cols
+            self.first_cols[cell >> 6] |= 1ULL << (cell & 63)
+            poll_interrupt(&self.counter, 1)
+        for layer in range(self.space.layers + 1):
+            for cell in range(layer * self.space.area, layer * self.space.area + self.space.cols):
+                self.first_rows[cell >> 6] |= 1ULL << (cell & 63)
+                poll_interrupt(&self.counter, 1)
+        for word in range(self.words):
+            self.starts[word] = self.open_from(64 * word) & (~self.open_from(64 * word - 1) | self.first_cols[word])
+            self.earlier_runs[word] = <int32_t> count
+            count += count_bits(self.starts[word])
+            poll_interrupt(&self.counter, 8)
+        return count
+
+    cdef int join(self, int step, int32_t *pointers) except -1 nogil:
+        """Unite the runs that this step leads between."""
+        cdef Voxel change = change_of(step)
+        cdef Py_ssize_t offset = self.space.offsets[step], word, first, cell
+        cdef uint64_t contacts
+        for word in range(self.words):
+            first = 64 * word
+            contacts = self.open_from(first) & self.open_from(first + offset)
+            if change.row:
+                contacts &= ~bits_from(&self.first_rows[0], first + self.space.cols * (change.row > 0))
+            if change.col:  # which adds nothing where the same step without it leads to an open cell
+                contacts &= ~bits_from(&self.first_cols[0], first + (change.col > 0))
+                contacts &= ~self.open_from(first + offset - change.col)
+            contacts &= ~(contacts << 1) | self.first_cols[word]
+            while contacts:
+                cell = first + lowest_bit(contacts)
+                contacts &= contacts - 1
+                unite(pointers, self.run_at(cell), self.run_at(cell + offset))
+            poll_interrupt(&self.counter, 64)
+        return 0
+
+    cdef int paint(self, const int32_t *run_labels, int32_t *labels) except -1 nogil:
+        """`run_labels` has a spare place before its first."""
+        cdef const uint8_t *walls = self.space.walls
+        cdef Py_ssize_t word, cell, run = -1
+        cdef uint64_t starts
+        for word in range(self.words):
+            starts = self.starts[word]
+            for cell in range(64 * word, min(64 * word + 64, self.space.size)):
+                run += starts & 1
+                starts >>= 1
+                labels[cell] = run_labels[run] & walls[cell] - 1
+            poll_interrupt(&self.counter, 64)
+        return 0
+
+
+def label_regions(const uint8_t[:, :, ::1] walls, bint diagonal, int32_t[:, :, ::1] labels):
+    """Write each cell's region, from 1 in reading order, and 0 on walls. Returns the number of regions."""
+    cdef Runs runs = Runs(walls)
+    cdef Py_ssize_t count, run
+    cdef int step
+    with nogil:
+        count = runs.find()
+    cdef int32_t[::1] numbers = np.zeros(count + 2, np.int32)
+    cdef int32_t *pointers = &numbers[1]
+    with nogil:
+        for run in range(count):
+            pointers[run] = <int32_t> run
+            poll_interrupt(&runs.counter, 1)
+        for step in range(STAY - 2, -1, -1):  # those back to an earlier row
+            if diagonal or STRAIGHT >> step & 1:
+                runs.join(step, pointers)
+        count = number_sets(pointers, count)
+        runs.paint(pointers, &labels[0, 0, 0])
+    return count

@@ -1,0 +1,110 @@
+# What the 3-D kernels share: a volume's shape, and the 3 x 3 x 3 cells round a cell as the bits of one word.
+#
+#     previous layer   this layer    next layer      A step is the number of the cell that it leads to, so 26 - step
+#        0  1  2        9 10 11       18 19 20       is the opposite one. A set of steps has the bits `1 << step`,
+#        3  4  5       12 13 14       21 22 23       and a shift by 1, 3 or 9 moves it along a row, down a column
+#        6  7  8       15 16 17       24 25 26       or through the layers.
+
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from simd.intrinsics cimport lowest_bit
+
+
+cdef enum:
+    STEPS = 27
+    STAY = 13
+
+cdef enum:
+    FIRST_COL = 0b001001001_001001001_001001001
+    FIRST_ROW = 0b000000111_000000111_000000111
+    FIRST_LAYER = 0b000000000_000000000_111111111
+    ALL_AROUND = (1 << 27) - 1
+
+    # The steps that change one, two and three coordinates
+    STRAIGHT = 0b000010000_010101010_000010000
+    FACE_DIAGONAL = 0b010101010_101000101_010101010
+    SPACE_DIAGONAL = 0b101000101_000000000_101000101
+
+ctypedef struct Space:
+    const uint8_t *walls  # C-contiguous: 1 on a wall, and 0 elsewhere
+    Py_ssize_t layers, rows, cols, area, size
+    Py_ssize_t offsets[STEPS]  # how far each step moves a flat index
+
+ctypedef struct Voxel:
+    int32_t layer, row, col
+
+
+cdef inline Voxel change_of(int step) noexcept nogil:
+    return Voxel(step // 9 - 1, step // 3 % 3 - 1, step % 3 - 1)
+
+
+cdef inline int in_tie_order(int rank) noexcept nogil:
+    """The step of each rank below 26: up, left, down, right, the previous layer, the next, and then the diagonals."""
+    return (<const uint8_t *> b"\12\14\20\16\4\26\11\17\21\13\1\3\7\5\23\25\31\27\0\6\10\2\22\30\32\24")[rank]
+
+
+cdef inline void shape_space(Space *space, const uint8_t *walls, const Py_ssize_t *shape) noexcept nogil:
+    cdef int step
+    space.walls, space.layers, space.rows, space.cols = walls, shape[0], shape[1], shape[2]
+    space.area = space.rows * space.cols
+    space.size = space.layers * space.area
+    for step in range(STEPS):
+        space.offsets[step] = index_of(space, change_of(step))
+
+
+cdef inline Py_ssize_t index_of(const Space *space, Voxel voxel) noexcept nogil:
+    return voxel.layer * space.area + voxel.row * space.cols + voxel.col
+
+
+cdef inline Voxel voxel_at(const Space *space, Py_ssize_t index) noexcept nogil:
+    cdef uint32_t line = <uint32_t> index // <uint32_t> space.cols
+    return Voxel(line // <uint32_t> space.rows, line % <uint32_t> space.rows, <uint32_t> index % <uint32_t> space.cols)
+
+
+cdef inline Voxel stepped(Voxel voxel, int step) noexcept nogil:
+    cdef Voxel change = change_of(step)
+    return Voxel(voxel.layer + change.layer, voxel.row + change.row, voxel.col + change.col)
+
+
+cdef inline uint32_t inside_around(const Space *space, Voxel voxel) noexcept nogil:
+    """The cells round this one that lie in the volume."""
+    return ALL_AROUND & ~(
+        FIRST_LAYER * (voxel.layer == 0) | (FIRST_LAYER << 18) * (voxel.layer == space.layers - 1)
+        | FIRST_ROW * (voxel.row == 0) | (FIRST_ROW << 6) * (voxel.row == space.rows - 1)
+        | FIRST_COL * (voxel.col == 0) | (FIRST_COL << 2) * (voxel.col == space.cols - 1)
+    )
+
+
+cdef inline uint32_t walls_among(const Space *space, Py_ssize_t index, uint32_t cells) noexcept nogil:
+    """Which of these cells round `index` are walls. They must lie in the volume."""
+    cdef uint32_t walls = 0
+    cdef int step
+    while cells:
+        step = lowest_bit(cells)
+        walls |= <uint32_t> space.walls[index + space.offsets[step]] << step
+        cells &= cells - 1
+    return walls
+
+
+cdef inline uint32_t walls_around(const Space *space, Py_ssize_t index, uint32_t inside) noexcept nogil:
+    """`walls_among` for all that are `inside`, a row to a load. A row that is outside is read as the middle one."""
+    cdef const uint8_t *left = space.walls + index
+    cdef Py_ssize_t[3] layers = [-space.area * (inside >> 4 & 1), 0, space.area * (inside >> 22 & 1)]
+    cdef Py_ssize_t[3] rows = [-space.cols * (inside >> 10 & 1), 0, space.cols * (inside >> 16 & 1)]
+    cdef uint32_t word, walls = 0
+    cdef int layer, row
+    if index + layers[0] + rows[0] < 1 or index + layers[2] + rows[2] + 2 >= space.size:
+        return walls_among(space, index, inside)
+    for layer in range(3):
+        for row in range(3):
+            memcpy(&word, left + (layers[layer] + rows[row] - 1), 4)
+            walls |= ((word & 0x010101u) * 0x20408000u >> 29) << 9 * layer + 3 * row  # gathers the three bytes' bits
+    return walls & inside
+
+
+cdef inline uint32_t with_open_boxes(uint32_t open) noexcept nogil:
+    """The steps whose whole box is open: along each axis in turn, a cell needs the one in the middle to be open too."""
+    open &= (open >> 1 & FIRST_COL) * 0b111
+    open &= (open >> 3 & FIRST_ROW) * 0b1001001
+    return open & (open >> 9 & FIRST_LAYER) * (1 | 1 << 9 | 1 << 18)

@@ -1,0 +1,30 @@
+"""The searches of a volume that go cell by cell. Each part has its own header."""
+
+cimport cython
+from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY, frexp, ldexp, round
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport abs
+from libc.string cimport memset
+
+from core.bit_rows cimport bits_from, pack_row, words_for
+from core.heap cimport Entry, key_of, value_of
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate_zeros, release, resize
+from core.union_find cimport number_sets, unite
+from simd.intrinsics cimport count_bits, lowest_bit, prefetch
+from volume.radix_heap cimport RadixHeap, clear_radix_heap, find_least, radix_pop, radix_push, release_radix_heap
+from volume.space cimport (
+    FACE_DIAGONAL, SPACE_DIAGONAL, STAY, STEPS, STRAIGHT, Space, Voxel, change_of, in_tie_order, index_of,
+    inside_around, shape_space, stepped, voxel_at, walls_among, walls_around, with_open_boxes,
+)
+from weighted.bucket_queue cimport Agenda, Visit, Visits, advance, bucket_of, discard, heap_is_due, schedule, sift_out
+
+import numpy as np
+
+include "graph.pxi"
+include "dijkstra.pxi"
+include "two_way.pxi"
+include "levels.pxi"
+include "descent.pxi"
+include "regions.pxi"

@@ -1,0 +1,20 @@
+import math
+
+import pytest
+
+from mazefast._volume import bricks, search
+
+SETTINGS = {
+    "bricks": {"MOST_PADDING": math.inf, "MOST_DEPTH": 3, "CREDIT": 2**60},
+    "deep bricks": {"MOST_PADDING": math.inf, "CREDIT": 2**60},
+    "bricks that give up": {"MOST_PADDING": math.inf, "CREDIT": -(2**60)},
+    "queues": {"MOST_PADDING": 0},
+}
+
+
+@pytest.fixture(params=SETTINGS)
+def volume_kernel(request, monkeypatch):
+    """Runs the test with each kernel for six neighbours forced."""
+    for name, value in SETTINGS[request.param].items():
+        monkeypatch.setattr(bricks, name, value)
+    monkeypatch.setattr(search, "FIRST_MARGIN", 1)
