@@ -1,129 +1,250 @@
 """`Index`: many pairs of cells on one map."""
 
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import cell_array, open_cells
-from .._errors import EndpointError
-from .._maze import Maze, MazeLike, as_maze, endpoint
-from .._native.lookup import NEEDS_SEARCH, Lookup
+from .._cells import cell_array, open_cells
+from .._errors import EndpointError, MazeError
+from .._grid import endpoint
+from .._maze import Maze, MazeLike, as_maze
+from .._moves import checked_moves
+from .._native import tuned
 from .._route import Route
-from .._search.searchers import borrow, give_back
-from .._search.single import solve
+from .._search.choice import search_of
 from .._threads import map_ranges, thread_count
-from .._types import Cell, CellLike
+from .._types import AnyCell, Cell, CellLike
 from . import state as index_state
 from . import tables as index_tables
 from .tables import Tables
+
+if TYPE_CHECKING:
+    from .._native.indexing import Lookup
+
+Indices = NDArray[np.int32]  # of cells, in reading order
+
+_NEEDS_SEARCH: int = tuned.indexing.NEEDS_SEARCH
+_SEARCHES_AT_ONCE = 64  # whose routes are held together
 
 
 class Index:
     """A map prepared for many questions. It gives exact lengths and routes between any two open cells.
 
-    Building one takes longer than a search, and it holds up to 40 bytes a cell. It never changes, serves many threads
-    at once, and pickles. Moves are to the four neighbours, and cost 1 each.
+    Building one takes longer than a search. It holds up to 40 bytes a cell, or 80 with diagonals, and its `repr` says
+    what those are. It never changes, serves many threads at once, and pickles.
 
-    >>> index = Index([[0, 1, 0, 1, 0],
-    ...                [0, 0, 0, 1, 0]])
-    >>> index.steps((0, 0), (0, 2))
-    4
-    >>> index.steps([(0, 0), (1, 1)], [(1, 2), (0, 4)])
-    array([ 3, -1], dtype=int32)
-    >>> index.route((0, 0), (0, 2)).moves
-    'DRRU'
+    Parameters
+    ----------
+    maze : Maze or array_like
+        The map, which must have no costs. An array is copied.
+    diagonal : bool, default False
+        Also allow diagonal steps, of length √2, between two open cells.
+
+    Raises
+    ------
+    MazeError
+        If `maze` is no 2-D grid, or has costs.
+
+    See Also
+    --------
+    distance_matrix : Every source with every goal, under any moves and costs.
+
+    Examples
+    --------
+    >>> walls = [[0, 0, 0, 1, 0],
+    ...          [0, 0, 0, 1, 0]]
+    >>> Index(walls).steps((0, 0), (1, 2))
+    3
+    >>> index = Index(walls, diagonal=True)
+    >>> index.costs([(0, 0), (1, 1)], [(1, 2), (0, 4)])
+    array([ 2.41421356, -1.        ])
+    >>> index.route((0, 0), (1, 2)).moves
+    'Rdr'
     """
 
     __module__ = "mazefast"
-    __slots__ = ("__weakref__", "_lookup", "_maze", "_tables")
+    __slots__ = ("__weakref__", "_diagonal", "_lookup", "_maze", "_tables")
 
-    _lookup: Lookup
+    _diagonal: bool
+    _lookup: "Lookup"
     _maze: Maze
     _tables: Tables
 
-    def __init__(self, maze: MazeLike):
-        self._fill(as_maze(maze), None)
+    def __init__(self, maze: MazeLike, *, diagonal: bool = False):
+        maze = as_maze(maze)
+        if maze.costs is not None:
+            raise MazeError(
+                "an Index takes no costs, and this maze has them; "
+                "use distance_matrix or solve_many, or Index(maze.walls) to leave them out"
+            )
+        self._fill(maze, checked_moves(diagonal, None).diagonal, None)
 
-    def _fill(self, maze: Maze, tables: Tables | None) -> None:
-        tables = tables or index_tables.build(maze._bytes)
-        self._lookup, self._maze, self._tables = Lookup(tables, index_tables.most_seen(maze.shape)), maze, tables
+    def _fill(self, maze: Maze, diagonal: bool, tables: Tables | None) -> None:
+        tables = tables or index_tables.build(maze._bytes, diagonal)
+        self._lookup = tuned.indexing.Lookup(tables, diagonal, index_tables.most_seen(maze.shape, diagonal))
+        self._maze, self._diagonal, self._tables = maze, diagonal, tables
 
     @overload
     def steps(self, starts: Cell, goals: Cell, *, threads: int | None = None) -> int: ...
     @overload
     def steps(self, starts: ArrayLike, goals: ArrayLike, *, threads: int | None = None) -> Any: ...
     def steps(self, starts: ArrayLike, goals: ArrayLike, *, threads: int | None = None) -> Any:
-        """The length of a shortest route for each pair, and -1 where there is none.
+        """The number of steps of a shortest route for each pair of cells, and -1 where there is none.
 
-        Two cells give an int. Two lists or (n, 2) arrays of cells give an int32 array, and so does one cell with
-        several, which pairs it with each. `threads=None` uses all cores, if there are enough pairs to share.
+        Parameters
+        ----------
+        starts, goals : (row, col), or list or (n, 2) array of them, or None
+            One cell pairs with each of several. None is the maze's own start or goal.
+        threads : int, optional
+            By default all cores, if there are enough pairs to share.
+
+        Returns
+        -------
+        int or ndarray
+            An int for two cells, and else an int32 array. A diagonal step counts as one.
+
+        Raises
+        ------
+        EndpointError
+            If a cell is outside the grid or on a wall, or the numbers of starts and goals differ.
+
+        Examples
+        --------
+        >>> Index([[0, 0, 0, 1, 0]]).steps((0, 0), [(0, 2), (0, 4)])
+        array([ 2, -1], dtype=int32)
         """
+        answer = self._lookup.one_pair(starts, goals, False) if threads is None else None
+        if answer is None or answer == _NEEDS_SEARCH:
+            return self._measure(starts, goals, threads, False, answer)
+        return answer
+
+    @overload
+    def costs(self, starts: Cell, goals: Cell, *, threads: int | None = None) -> float: ...
+    @overload
+    def costs(self, starts: ArrayLike, goals: ArrayLike, *, threads: int | None = None) -> Any: ...
+    def costs(self, starts: ArrayLike, goals: ArrayLike, *, threads: int | None = None) -> Any:
+        """The length of a shortest route for each pair of cells, and -1 where there is none.
+
+        Parameters
+        ----------
+        starts, goals : (row, col), or list or (n, 2) array of them, or None
+            One cell pairs with each of several. None is the maze's own start or goal.
+        threads : int, optional
+            By default all cores, if there are enough pairs to share.
+
+        Returns
+        -------
+        float or ndarray
+            A float for two cells, and else a float64 array. Each equals the `cost` of the route.
+
+        Raises
+        ------
+        EndpointError
+            If a cell is outside the grid or on a wall, or the numbers of starts and goals differ.
+
+        Examples
+        --------
+        >>> Index([[0, 0], [0, 0]], diagonal=True).costs((0, 0), (1, 1))
+        1.4142135623730951
+        """
+        answer = self._lookup.one_pair(starts, goals, True) if threads is None else None
+        if answer is None or answer == _NEEDS_SEARCH:
+            return self._measure(starts, goals, threads, True, answer)
+        return answer
+
+    def route(self, start: CellLike, goal: CellLike) -> Route | None:
+        """A shortest route between two cells.
+
+        Parameters
+        ----------
+        start, goal : (row, col) or None
+            None is the maze's own start or goal.
+
+        Returns
+        -------
+        Route or None
+            None if there is no route. Where several are shortest, it may not be the one that `solve` gives.
+
+        Raises
+        ------
+        EndpointError
+            If a cell is outside the grid or on a wall.
+
+        Examples
+        --------
+        >>> Index([[0, 1, 0],
+        ...        [0, 0, 0]]).route((0, 0), (0, 2)).moves
+        'DRRU'
+        """
+        found = self._lookup.route(start, goal)
+        if type(found) is Route:
+            return found
+        if found is None:
+            return self.route(self._cell(start, "start"), self._cell(goal, "goal"))
+        return self._searched_route(start, goal) if found == _NEEDS_SEARCH else None
+
+    def _searched_route(self, start: Any, goal: Any) -> Route | None:
+        return search_of(self._maze, self._diagonal).route(self._cell(start, "start"), self._cell(goal, "goal"))
+
+    def _measure(self, starts: Any, goals: Any, threads: int | None, as_cost: bool, answer: float | None) -> Any:
+        """`steps` or `costs`, past the quick way for two plain cells. `answer` is what that gave, if it was tried."""
         if threads is not None:
             thread_count(threads)
-        answer = self._lookup.one_pair(starts, goals)
-        if type(answer) is int:
+            answer = self._lookup.one_pair(starts, goals, as_cost)
+        if answer == _NEEDS_SEARCH:
+            route = self._searched_route(starts, goals)
+            return (-1.0 if as_cost else -1) if route is None else route.cost if as_cost else route.steps
+        if answer is not None:
             return answer
-        if isinstance(answer, np.ndarray):
-            return self._search(answer[:1], answer[1:]).item()
-        (start_cells, one_start), (goal_cells, one_goal) = self._cells(starts, "start"), self._cells(goals, "goal")
-        if len(start_cells) != len(goal_cells):
+        (first, one_start), (last, one_goal) = self._indices(starts, "start"), self._indices(goals, "goal")
+        if len(first) != len(last):
             if not (one_start or one_goal):
-                raise EndpointError(f"the numbers of starts and goals differ: {len(start_cells)} and {len(goal_cells)}")
-            start_cells, goal_cells = map(np.ascontiguousarray, np.broadcast_arrays(start_cells, goal_cells))
-        result = self._steps(start_cells, goal_cells, threads)
+                raise EndpointError(f"the numbers of starts and goals differ: {len(first)} and {len(last)}")
+            first, last = map(np.ascontiguousarray, np.broadcast_arrays(first, last))
+        result = np.empty(len(first), np.float64 if as_cost else np.int32)
+
+        def fill(begin: int, end: int) -> None:
+            if self._lookup.pairs(first[begin:end], last[begin:end], result[begin:end]):
+                self._search(first, last, result, begin + np.flatnonzero(result[begin:end] == _NEEDS_SEARCH))
+
+        map_ranges(fill, len(result), threads, least=self._pairs_worth_a_task())
         return result.item() if one_start and one_goal else result
 
-    def _cell(self, given: CellLike | None, name: str) -> Cell:
+    def _cell(self, given: CellLike | None, name: str) -> AnyCell:
         return endpoint(self._maze, self._maze._bytes, given, name)
 
-    def _cells(self, given: Any, name: str) -> tuple[NDArray[np.int32], bool]:
-        """The checked (n, 2) cells, and whether they came as a single cell."""
-        if given is not None:
-            array = cell_array(given, name)
-            if len(array) != 1 or np.ndim(given) == 2:
-                cells = self._lookup.open_cells(np.require(array, np.int64, "A"))
-                return open_cells(array, self._maze._bytes, name) if cells is None else cells, False
-        return np.array([self._cell(given, name)], np.int32), True
+    def _indices(self, given: Any, name: str) -> tuple[Indices, bool]:
+        """The checked cells, and whether they came as a single cell."""
+        indices = self._lookup.indices(given)
+        if indices is not None:
+            return indices, False
+        is_one = given is None or (len(array := cell_array(given, name)) == 1 and np.ndim(given) != 2)
+        cells = np.array([self._cell(given, name)], np.int32) if is_one else open_cells(array, self._maze._bytes, name)
+        return cells[:, 0] * self._maze.shape[1] + cells[:, 1], is_one
 
-    def _steps(self, starts: NDArray[np.int32], goals: NDArray[np.int32], threads: int | None) -> NDArray[np.int32]:
-        steps = np.empty(len(starts), np.int32)
-
-        def answer(begin: int, end: int) -> None:
-            if self._lookup.pairs(starts[begin:end], goals[begin:end], steps[begin:end]):
-                items = begin + np.flatnonzero(steps[begin:end] == NEEDS_SEARCH)
-                steps[items] = self._search(starts[items], goals[items])
-
-        map_ranges(answer, len(steps), threads, least=self._pairs_worth_a_task())
-        return steps
-
-    def _search(self, starts: NDArray[np.int32], goals: NDArray[np.int32]) -> NDArray[np.int32]:
-        steps = np.empty(len(starts), np.int32)
-        searcher = borrow(self._maze, self._maze._bytes)
-        searcher.routes(starts, goals, steps, False)
-        give_back(self._maze, searcher)
-        return steps
+    def _search(self, starts: Indices, goals: Indices, result: NDArray[Any], items: NDArray[np.intp]) -> None:
+        search, cols = search_of(self._maze, self._diagonal), self._maze.shape[1]
+        for begin in range(0, len(items), _SEARCHES_AT_ONCE):
+            some = items[begin : begin + _SEARCHES_AT_ONCE]
+            batch = search.routes(*(np.column_stack(np.divmod(ends[some], cols)) for ends in (starts, goals)))
+            result[some] = batch.costs if result.dtype.kind == "f" and batch.costs is not None else batch.steps
 
     def _pairs_worth_a_task(self) -> int:
         """About a millisecond of work."""
-        if "labels" in self._tables:
+        if "regions" in self._tables:
             return 1 + 10_000_000 // self._maze._bytes.size
-        return 250 if len(self._tables["nodes"]) else 20_000
-
-    def route(self, start: CellLike, goal: CellLike) -> Route | None:
-        """A shortest route, or None if there is none. Where several are shortest, it may not be that of `solve`."""
-        cells = self._lookup.route(start, goal)
-        if cells is None:
-            return self.route(self._cell(start, "start"), self._cell(goal, "goal"))
-        if isinstance(cells, int):
-            return solve(self._maze, start, goal) if cells == NEEDS_SEARCH else None
-        return Route._adopt(cells, len(cells) - 1)
+        if not len(self._tables["nodes"]):
+            return 20_000
+        return 1000 if "label_edges" in self._tables else 100
 
     def __getstate__(self) -> dict[str, Any]:
-        return index_state.dump(self._maze, self._tables)
+        return index_state.dump(self._maze, self._diagonal, self._tables)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._fill(index_state.maze_in(state), index_state.tables_in(state))
+        self._fill(*index_state.maze_in(state), index_state.tables_in(state))
 
     def __repr__(self) -> str:
-        return f"<Index of a {self._maze.shape[0]} x {self._maze.shape[1]} maze>"
+        rows, cols = self._maze.shape
+        moves = " with diagonals" if self._diagonal else ""
+        return f"<Index of a {rows} x {cols} maze{moves}: {index_tables.describe(self._tables)}>"

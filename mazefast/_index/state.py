@@ -1,6 +1,7 @@
 """What a pickled `Index` holds: plain values only, so that the pickle names nothing but the class.
 
     maze      (shape, start, goal, the walls as np.packbits gives them)      the same in every release
+              with "diagonal" before the walls if it has diagonals, so that a release without them refuses it
     seal      the checksum of `maze`                                         the same in every release
     layout    the version of the tables                                      the same key in every release
     tables    {name: (dtype, shape, bytes)}, and `tables_seal`               read only by that layout
@@ -22,8 +23,8 @@ _CHUNK = 1 << 26  # bytes between two chances for Ctrl-C
 _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
-def dump(maze: Maze, tables: Tables) -> dict[str, Any]:
-    packed = maze.shape, maze.start, maze.goal, np.packbits(maze.walls).tobytes()
+def dump(maze: Maze, diagonal: bool, tables: Tables) -> dict[str, Any]:
+    packed = maze.shape, maze.start, maze.goal, *["diagonal"] * diagonal, np.packbits(maze.walls).tobytes()
     stored = {name: (table.dtype.str, table.shape, table.tobytes()) for name, table in tables.items()}
     seal = _checksum(packed)
     return {
@@ -35,15 +36,17 @@ def dump(maze: Maze, tables: Tables) -> dict[str, Any]:
     }
 
 
-def maze_in(state: Any) -> Maze:
+def maze_in(state: Any) -> tuple[Maze, bool]:
+    """The maze, and whether it has diagonals."""
     try:
-        (rows, cols), start, goal, bits = state["maze"]
-        intact = _checksum(state["maze"]) == state["seal"]
+        (rows, cols), start, goal, *moves, bits = state["maze"]
+        intact = _checksum(state["maze"]) == state["seal"] and moves in ([], ["diagonal"])
     except _MALFORMED:
         intact = False
     if not intact:
         raise MazeError("the maze in this pickled Index is damaged; build the Index again")
-    return Maze._adopt(np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols), start, goal)
+    walls = np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols)
+    return Maze._adopt(walls, start, goal), bool(moves)
 
 
 def tables_in(state: dict[str, Any]) -> Tables | None:

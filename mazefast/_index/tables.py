@@ -1,64 +1,122 @@
 """Builds the tables that an `Index` answers from, within fixed budgets of memory and work."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import contract, peel, subgoal_graph
-from .._search.regions import components
-from .._types import WallBytes
+from .._native import tuned
+from .._search.choice import components_of
+from .._search.problem import problem_of
+from .._types import MAX_CELLS, WallBytes
 
 Tables: TypeAlias = dict[str, NDArray[Any]]
 
 # Raise this with any change to what a table means, so that pickles of the old tables rebuild themselves.
-LAYOUT = 1
+LAYOUT = 2
 
-BYTES_PER_CELL = 33  # of the promised 40; the rest is for the Maze and the scratch space of its searches
-TOP_BYTES_PER_CELL = 8  # for the table between the top nodes
-MOST_TOP_NODES = 4096
-# In all about 250 textbook searches, which also take longer where the walls have more corners.
-WORK_PER_OPEN_CELL = 250
-WORK_PER_CORNER = 1200
-LOOPS_PER_OPEN_CELL = 0.2  # beyond this the work would run out, so it is not begun
-CORNERS_ALWAYS_TRIED = 64
-SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
-
-_NODE_BYTES = 16  # its number, cell and first edge, and its slot in a query's scratch space
-_EDGE_BYTES = 12
-_MOST_EDGES = 2**30 - 1  # at both their ends, they are counted in an int32
+_NODE_BYTES = 28  # its number, cell and first edge, and its slots in a query's scratch space
+_EDGE_BYTES = 16
+_SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
 
 
-def build(walls: WallBytes) -> Tables:
+class Budget(NamedTuple):
+    """What a build may spend. Work is counted in units of about a nanosecond."""
+
+    bytes_per_cell: int  # less than the promised 40 or 80, which include the Maze and the scratch space of its searches
+    top_bytes_per_cell: int  # for the table between the top nodes
+    work_per_open_cell: int
+    work_per_subgoal: int
+    loops_per_open_cell: float  # in a subgoal graph with more, a search is as quick as what the work would give
+    most_top_nodes: int = 4096
+    most_label_size: int = 100  # on average; reading longer ones takes as long as a climb
+    subgoals_always_tried: int = 64  # in sight of a cell, for a climb from it
+
+
+STRAIGHT = Budget(
+    bytes_per_cell=33, top_bytes_per_cell=8, work_per_open_cell=500, work_per_subgoal=6000, loops_per_open_cell=0.2
+)
+DIAGONAL = Budget(
+    bytes_per_cell=74, top_bytes_per_cell=48, work_per_open_cell=4000, work_per_subgoal=30_000, loops_per_open_cell=4
+)
+
+
+def budget_for(diagonal: bool) -> Budget:
+    return DIAGONAL if diagonal else STRAIGHT
+
+
+def build(walls: WallBytes, diagonal: bool) -> Tables:
     """The forest of dead ends, with the hierarchy of the core if that is affordable, or else the regions' labels."""
-    forest: Tables = dict(zip(("ways", "places", "twigs", "spans"), peel.plant(walls), strict=True))
-    forest["core"] = peel.core_bits(forest["ways"])
-    open_cells = walls.size - int(np.count_nonzero(walls)) + SMALL_MAP_ALLOWANCE
-    room = BYTES_PER_CELL * walls.size - sum(table.nbytes for table in forest.values())
-    return forest | (_hierarchy(forest["ways"], open_cells, room) or {"labels": components(walls)[0]})
-
-
-def most_seen(shape: tuple[int, int]) -> int:
-    """The most corners that a cell may have in sight before a search from it is quicker than the hierarchy."""
-    return CORNERS_ALWAYS_TRIED + sum(shape) // 16
-
-
-def _hierarchy(ways: NDArray[np.uint8], open_cells: int, room: int) -> Tables | None:
-    sight, count = subgoal_graph.find(ways)
-    room -= sum(table.nbytes for table in sight) + _NODE_BYTES * count
-    most_edges = min(room // _EDGE_BYTES, _MOST_EDGES)
-    most_work = WORK_PER_OPEN_CELL * open_cells + WORK_PER_CORNER * count
-    most_links = min(count + int(LOOPS_PER_OPEN_CELL * open_cells), most_edges)
-    graph = subgoal_graph.link(sight, ways.shape[1], count, 2 * most_links, most_work // 8) if room >= 0 else None
+    budget = budget_for(diagonal)
+    tables = forest_and_subgoals(walls)
+    count = subgoal_count(tables)
+    open_cells = walls.size - int(np.count_nonzero(walls)) + _SMALL_MAP_ALLOWANCE
+    most_work = budget.work_per_open_cell * open_cells + budget.work_per_subgoal * count
+    visibility = visibility_tables(tables, diagonal)
+    spare = budget.bytes_per_cell * (walls.size + 100) - size_of(tables | visibility) - _NODE_BYTES * count
+    most_edges = min(spare // _EDGE_BYTES, MAX_CELLS)
+    most_links = min(2 * (count + int(budget.loops_per_open_cell * open_cells)), most_edges)
+    graph = tuned.indexing.link_subgoals(tables | visibility, most_links, most_work // 16) if spare >= 0 else None
     if graph is None:
-        return None
-    corner_cells, contraction = graph[0], contract.Contraction(*graph[1:])
+        del tables["subgoals"], tables["subgoals_before"]
+        return tables | {"regions": components_of(problem_of(walls))[0]}
+    cells, contraction = graph[0], tuned.indexing.Contraction(*graph[1:], diagonal)
     del graph
-    if not contraction.run(most_edges, most_work):
-        return None
-    nodes, cells, firsts, edges = contraction.result(corner_cells)
-    top_bytes = min(room - edges.nbytes, TOP_BYTES_PER_CELL * ways.size)
-    table = contract.tabulate(firsts, edges, min(math.isqrt(top_bytes // 4), count, MOST_TOP_NODES))
-    tables = {"nodes": nodes, "cells": cells, "firsts": firsts, "edges": edges, "table": table}
-    return tables | dict(zip(("stops", "bands", "corners", "corners_before"), sight, strict=True))
+    uncontracted = contraction.run(most_edges, most_work)
+    tables |= visibility | contraction.result(cells)
+    del contraction
+    return tables if uncontracted else tables | _summary(tables, diagonal, spare - tables["edges"].nbytes)
+
+
+def forest_and_subgoals(walls: WallBytes) -> Tables:
+    tables: Tables = tuned.indexing.peel_forest(walls)
+    tables |= tuned.indexing.find_subgoals(tables["masks"])
+    return tables
+
+
+def visibility_tables(tables: Tables, diagonal: bool) -> Tables:
+    found: Tables = tuned.indexing.find_clearances(tables) if diagonal else tuned.indexing.find_stops(tables)
+    return found
+
+
+def subgoal_count(tables: Tables) -> int:
+    return int(tables["subgoals_before"][-1])
+
+
+def size_of(tables: Tables) -> int:
+    return sum(table.nbytes for table in tables.values())
+
+
+def most_seen(shape: tuple[int, int], diagonal: bool) -> int:
+    """The most subgoals that a cell may have in sight before a search from it is quicker than a climb."""
+    return budget_for(diagonal).subgoals_always_tried + sum(shape) // 16
+
+
+def describe(tables: Tables) -> str:
+    """What the tables hold, for a `repr`."""
+    parts = [f"{len(tables['tree_nodes']):,} cells in trees"] if len(tables["tree_nodes"]) else []
+    if "regions" in tables:
+        parts.append("no hierarchy, so it searches")
+    elif not (count := len(tables["nodes"])):
+        parts.append("no subgoals")
+    elif "label_edges" in tables:
+        parts.append(f"{count:,} subgoals with hub labels")
+    elif "table" in tables:
+        parts.append(f"a hierarchy of {count:,} subgoals with a table of the top {len(tables['table']):,}")
+    else:
+        parts.append(f"a hierarchy of {count:,} subgoals with a search of the top {tables['uncontracted'][0]:,}")
+    size = size_of(tables)
+    return ", ".join([*parts, f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{math.ceil(size / 1e3)} kB"])
+
+
+def _summary(tables: Tables, diagonal: bool, spare: int) -> Tables:
+    """Hub labels if they fit in the spare bytes, and else a table of as many top nodes as do."""
+    budget, count = budget_for(diagonal), len(tables["nodes"])
+    most_edges = min((spare - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
+    top_bytes = min(spare, budget.top_bytes_per_cell * tables["masks"].size)
+    top_count = min(math.isqrt(top_bytes // (8 if diagonal else 4)), count, budget.most_top_nodes)
+    found: Tables = tuned.indexing.label_hubs(tables, diagonal, most_edges) or tuned.indexing.tabulate_top(
+        tables, diagonal, top_count
+    )
+    return found

@@ -1,100 +1,82 @@
-"""Answers for pairs of cells, from the tables of an Index.
-
-    start --tree--> root --sight--> corner --hierarchy--> corner --sight--> root --tree--> goal
-
-Two cells of one tree need only forest.pxd. Two roots may have a clear rectangle or a staircase between them. Failing
-those, if there is no hierarchy, or a root sees too many corners, the caller must search. The tables are trusted.
-"""
-
-import numpy as np
+# Answers for pairs of cells, from the tables of an Index, which are trusted.
+#
+#     start --tree--> root --in view--> subgoal --hierarchy--> subgoal --in view--> root --tree--> goal
+#
+# Two cells of one tree need only forest.pxd. Two roots may be in plain view of each other, or have a staircase between
+# them. Failing those, if there is no hierarchy, or a root sees too many subgoals, the caller must search.
 
 cimport cython
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport llabs
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from index.couples cimport Couples, append, first_of, second_of
-from index.forest cimport Forest, Twig, fork_depth, twig_of
-from index.hierarchy cimport (
-    DIRECT,
-    Climb,
-    Edge,
-    Hierarchy,
-    Meeting,
-    ascend,
-    edge_between,
-    edge_toward,
-    meet,
-    reach,
-    restart,
-)
+from core.grid cimport NO_ROUTE, Cell
+from core.heap cimport Heap
 from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport prefetch
-from core.memory cimport allocate_zeros, release
-from index.visibility cimport Sight, corner_at, is_clear, look_around, sight_of
+from core.memory cimport release
+from index.forest cimport Forest, TreeNode, common_ancestor_depth, tree_node_of
+from index.frontier cimport Frontier, close_frontier, open_frontier
+from index.graph cimport DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of
+from index.hierarchy cimport Climb, Hierarchy, Meeting, ascend, meet, search_top, trace_meeting
+from index.hub_labels cimport BestHub, HubLabels, best_hub, prefetch_labels, trace_to_hub
 from index.staircase cimport draw_staircase, has_staircase
-from core.neighbour_mask cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
+from index.unpacking cimport draw_nodes, draw_rise, draw_to
+from index.visibility cimport View, Visibility, is_in_plain_view, is_subgoal, look_around, record_nothing, subgoal_number
+from simd.intrinsics cimport prefetch
+
+from mazefast._route import Route
 
 
 cdef enum:
-    NO_ROUTE = -1
     UNKNOWN = -2  # only a search can tell
-    NEAR = 300  # up to this distance, trying a staircase costs less than the hierarchy
+    NEAR = 300  # up to this distance, trying a staircase costs less than climbing the hierarchy
     LOOK_AHEAD = 6  # pairs between a prefetch and its use
 
 NEEDS_SEARCH = <int> UNKNOWN
 
-cdef object ARRAY_TYPE = np.ndarray
+cdef object ARRAY_TYPE = np.ndarray, INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
+cdef object ROUTE_TYPE = Route, new_object = object.__new__
 cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.typecodes["AllInteger"]])
 
 cdef enum Crossing:
-    STRAIGHT
-    BY_HIERARCHY
+    IN_PLAIN_VIEW
     BY_STAIRCASE
+    BY_HUB
+    BY_CLIMBS
 
 # How a pair of cells is joined.
 ctypedef struct Plan:
-    int64_t steps
+    int64_t length  # or NO_ROUTE or UNKNOWN
     int32_t start_rise, goal_rise  # the steps that each end takes up its tree
     Crossing crossing  # how the rest goes
-    Meeting meeting  # if BY_HIERARCHY
-
-# A route being written from its start.
-ctypedef struct Pen:
-    int32_t *last  # the (row, col) written last
-    Py_ssize_t cols
-    WorkCounter counter
+    BestHub hub  # if BY_HUB
+    Meeting meeting  # if BY_CLIMBS
 
 
 @cython.final
 @cython.internal
 cdef class Scratch:
-    """What one thread needs to search a hierarchy. Nothing in it has to be cleaned, even after an error."""
+    """What one thread needs to search a hierarchy. Each array has the start's side, and then the goal's."""
 
-    cdef Climb one, other
-    cdef Couples start_side, goal_side  # the corners in sight, and later a route's nodes
+    cdef Frontier frontier
+    cdef Heap waiting
+    cdef EdgeList seen[2]
+    cdef Climb climbs[2]
+    cdef Heap nodes[2]
 
-    def __cinit__(self, Py_ssize_t nodes):
-        self.one.visits = self.other.visits = <int32_t *> allocate_zeros(nodes * sizeof(int32_t))
+    def __cinit__(self, Py_ssize_t nodes, int64_t far):
+        with nogil:
+            open_frontier(&self.frontier, nodes, far)
 
     def __dealloc__(self):
-        release_lists(&self.one)
-        release_lists(&self.other)
-        release(self.one.visits)
-        release(self.start_side.items)
-        release(self.goal_side.items)
-
-
-cdef void release_lists(Climb *climb) noexcept:
-    release(climb.nodes.items)
-    release(climb.steps.items)
-    release(climb.tops.items)
-    release(climb.waiting.items)
-
-
-cdef const void *address(table) except? NULL:
-    cdef const uint8_t[::1] raw = table.reshape(-1).view(np.uint8)
-    return &raw[0] if len(raw) else NULL
+        cdef int side
+        close_frontier(&self.frontier)
+        release(self.waiting.entries)
+        for side in range(2):
+            release(self.seen[side].edges)
+            release(self.climbs[side].settled.edges)
+            release(self.climbs[side].tops.edges)
+            release(self.nodes[side].entries)
 
 
 cdef inline int64_t coordinate(number) except? -1:
@@ -105,301 +87,281 @@ cdef inline int64_t coordinate(number) except? -1:
     return -1
 
 
-cdef inline int draw_to(Pen *pen, Py_ssize_t cell) except -1 nogil:
-    """Cross a clear rectangle: first along the column, and then along the row."""
-    cdef int32_t row = pen.last[0], col = pen.last[1]
-    cdef int32_t end_row = <int32_t> cell // <int32_t> pen.cols, end_col = <int32_t> cell % <int32_t> pen.cols
-    while row != end_row or col != end_col:
-        if row != end_row:
-            row += 1 if row < end_row else -1
-        else:
-            col += 1 if col < end_col else -1
-        pen.last += 2
-        pen.last[0], pen.last[1] = row, col
-        poll_interrupt(&pen.counter, 1)
-    return 0
-
-
 @cython.final
 cdef class Lookup:
     cdef dict tables  # keeps alive what the pointers below point into
     cdef Py_ssize_t rows, cols
+    cdef readonly bint diagonal
+    cdef Metric metric
     cdef Forest forest
     cdef const uint64_t *core
-    cdef const int32_t *labels  # of the regions; only where there is no hierarchy
-    cdef Sight sight
-    cdef const int32_t *nodes  # by corner
+    cdef const int32_t *regions  # only where there is no hierarchy
+    cdef Visibility visibility
+    cdef const int32_t *nodes  # by subgoal
+    cdef Py_ssize_t node_count
     cdef Hierarchy hierarchy
-    cdef Py_ssize_t most_seen  # from a cell that sees more corners than this, a search is quicker
+    cdef HubLabels labels
+    cdef Py_ssize_t most_seen  # from a cell that sees more subgoals than this, a search is quicker than a climb
     cdef list spare_scratch
 
-    def __cinit__(self, dict tables not None, Py_ssize_t most_seen):
-        self.tables = tables.copy()
+    def __cinit__(self, dict tables not None, bint diagonal, Py_ssize_t most_seen):
+        self.tables, self.diagonal, self.metric = tables.copy(), diagonal, metric_of(diagonal)
         self.most_seen, self.spare_scratch = most_seen, []
-        self.rows, self.cols = tables["ways"].shape
-        self.forest.ways = <const uint8_t *> address(tables["ways"])
-        self.forest.places = <const int32_t *> address(tables["places"])
-        self.forest.twigs = <const Twig *> address(tables["twigs"])
-        self.forest.spans = <const int32_t *> address(tables["spans"])
-        self.forest.blocks = tables["spans"].shape[1]
+        self.rows, self.cols = tables["masks"].shape
+        self.forest = Forest(
+            <const uint8_t *> address(tables["masks"]),
+            <const int32_t *> address(tables["places"]),
+            <const TreeNode *> address(tables["tree_nodes"]),
+            <const int32_t *> address(tables["spans"]),
+            tables["spans"].shape[1],
+        )
         self.core = <const uint64_t *> address(tables["core"])
-        if "labels" in tables:
-            self.labels = <const int32_t *> address(tables["labels"])
+        self.regions = <const int32_t *> address(tables.get("regions"))
+        if self.regions:
             return
-        self.sight = sight_of(tables["stops"], tables["bands"], tables["corners"], tables["corners_before"], self.cols)
-        self.nodes = <const int32_t *> address(tables["nodes"])
-        self.hierarchy.cells = <const int32_t *> address(tables["cells"])
-        self.hierarchy.firsts = <const int32_t *> address(tables["firsts"])
-        self.hierarchy.edges = <const Edge *> address(tables["edges"])
-        self.hierarchy.table = <const uint32_t *> address(tables["table"])
-        self.hierarchy.top_count = len(tables["table"])
-        self.hierarchy.first_top = len(tables["nodes"]) - len(tables["table"])
+        self.visibility = visibility_of(tables)
+        self.nodes, self.node_count = <const int32_t *> address(tables["nodes"]), len(tables["nodes"])
+        cdef Py_ssize_t top_count = len(tables["table"]) if "table" in tables else tables["uncontracted"][0]
+        self.hierarchy = Hierarchy(
+            graph_of(tables["indptr"], tables["edges"]),
+            self.metric,
+            <const int32_t *> address(tables["cells"]),
+            self.cols,
+            self.node_count - top_count,
+            top_count,
+            address(tables.get("table")),
+        )
+        self.labels = HubLabels(graph_of(tables.get("label_indptr"), tables.get("label_edges")), self.node_count - 1)
 
     # Endpoints
 
-    cdef inline bint is_open(self, int64_t row, int64_t col) noexcept nogil:
-        return 0 <= row < self.rows and 0 <= col < self.cols and self.forest.ways[row * self.cols + col] != 0
+    cdef inline Py_ssize_t open_index(self, int64_t row, int64_t col) noexcept nogil:
+        """The flat index of an open cell, or else -1."""
+        if 0 <= row < self.rows and 0 <= col < self.cols and self.forest.masks[row * self.cols + col]:
+            return row * self.cols + col
+        return -1
 
     cdef inline Py_ssize_t flat(self, cell) except -2:
         """The index of a tuple, list or array of two whole numbers that is an open cell, or else -1."""
-        cdef int64_t row = -1, col = -1
+        cdef Py_ssize_t index = -1
         if type(cell) is ARRAY_TYPE and cell.shape == (2,):
             cell = cell.tolist()
         if type(cell) is list and len(<list> cell) == 2:
             cell = tuple(<list> cell)
         if type(cell) is tuple and len(<tuple> cell) == 2:
-            row, col = coordinate((<tuple> cell)[0]), coordinate((<tuple> cell)[1])
-        if not self.is_open(row, col):
-            return -1
-        if self.forest.blocks:
-            prefetch(self.forest.places + row * self.cols + col)
-        return row * self.cols + col
+            index = self.open_index(coordinate((<tuple> cell)[0]), coordinate((<tuple> cell)[1]))
+        if self.forest.blocks and index >= 0:
+            prefetch(self.forest.places + index)
+        return index
 
-    cdef inline Py_ssize_t index_of(self, const int32_t *cell) noexcept nogil:
-        return cell[0] * self.cols + cell[1]
-
-    def open_cells(self, const int64_t[:, :] cells):
-        """A copy of the (n, 2) cells as int32, or None if any is not an open cell."""
-        cdef Py_ssize_t item, good = 0
+    def indices(self, cells):
+        """The flat indices of a list or (n, 2) integer array of cells, or None unless all are plainly open cells."""
+        cdef Py_ssize_t item, worst = 0
         cdef WorkCounter counter = WorkCounter(0)
-        cdef int64_t row, col
-        result = np.empty((len(cells), 2), np.int32)
-        cdef int32_t[:, ::1] copied = result
+        cdef const int64_t[:, :] pairs
+        cdef int32_t[::1] indices
+        if type(cells) is list:
+            indices = result = np.empty(len(cells), INT32)
+            for item in range(indices.shape[0]):
+                indices[item] = <int32_t> self.flat(cells[item])
+                if indices[item] < 0:
+                    return None
+                poll_interrupt(&counter, 32)
+            return result
+        if type(cells) is not ARRAY_TYPE or cells.shape[1:] != (2,) or cells.dtype.kind not in "iu":
+            return None
+        pairs = cells if cells.dtype is INT64 and cells.flags.aligned else cells.astype(INT64)
+        indices = result = np.empty(pairs.shape[0], INT32)
         with nogil:
-            for item in range(cells.shape[0]):
-                row, col = cells[item, 0], cells[item, 1]
-                good += self.is_open(row, col)
-                copied[item, 0], copied[item, 1] = <int32_t> row, <int32_t> col
+            for item in range(pairs.shape[0]):
+                indices[item] = <int32_t> self.open_index(pairs[item, 0], pairs[item, 1])
+                worst |= indices[item]
                 poll_interrupt(&counter, 4)
-        return result if good == len(cells) else None
+        return result if worst >= 0 else None
 
-    # Steps
+    # Lengths
 
     cdef inline Scratch borrow_scratch(self):
-        """None where there is no node to climb to."""
+        """None where there is no node to climb to. One whose call fails is never given back."""
         if not self.nodes:
             return None
         try:
             return self.spare_scratch.pop()
         except IndexError:
-            return Scratch(self.hierarchy.first_top + self.hierarchy.top_count)
+            return Scratch(self.node_count, self.metric.far)
 
     cdef inline int give_back(self, Scratch scratch) except -1:
         if scratch is not None:
             self.spare_scratch.append(scratch)
         return 0
 
-    cdef bint look_from(self, Py_ssize_t cell, Couples *seen, WorkCounter *counter) except -1 nogil:
-        """Find the corners where a route from `cell` can enter the graph. False if they are too many."""
-        cdef Py_ssize_t corner = corner_at(&self.sight, cell // self.cols, cell % self.cols)
-        seen.count = 0
-        if corner < 0:
-            poll_interrupt(counter, look_around(&self.sight, cell, seen))
+    cdef int look_from(self, Py_ssize_t cell, EdgeList *seen, View *view, WorkCounter *counter) except -1 nogil:
+        """Append an edge to each node at which a route from a core cell can enter the hierarchy."""
+        cdef Py_ssize_t first = seen.count, item
+        if is_subgoal(&self.visibility, cell):
+            append_edge(seen, subgoal_number(&self.visibility, cell), DIRECT, 0)
+            view.top, view.bottom = 0, -1
         else:
-            append(seen, corner, 0)
-        return seen.count <= self.most_seen
+            poll_interrupt(counter, look_around(&self.visibility, cell_at(cell, self.cols), seen, view))
+        for item in range(first, seen.count):
+            seen.edges[item].to = self.nodes[seen.edges[item].to]
+        return 0
 
-    cdef int climb_from(self, const Couples *seen, Climb *climb, WorkCounter *counter) except -1 nogil:
-        cdef Py_ssize_t item
-        restart(climb)
-        for item in range(seen.count):
-            reach(&self.hierarchy, climb, self.nodes[first_of(seen.items[item])], second_of(seen.items[item]), -1)
-        ascend(&self.hierarchy, climb)
-        return poll_interrupt(counter, climb.nodes.count * (16 + climb.tops.count))
-
-    cdef int64_t cross(
+    cdef int64_t cross_hierarchy(
         self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
     ) except? -3 nogil:
-        """The steps between two different core cells, or NO_ROUTE or UNKNOWN. Notes in the plan how they go."""
-        cdef int64_t manhattan = llabs(start // self.cols - goal // self.cols)
-        manhattan += llabs(start % self.cols - goal % self.cols)
-        poll_interrupt(counter, manhattan)
-        if self.labels and self.labels[start] != self.labels[goal]:
+        cdef const Hierarchy *hierarchy = &self.hierarchy
+        cdef Climb *climbs = scratch.climbs
+        cdef EdgeList *seen = scratch.seen
+        cdef int side
+        cdef View view
+        record_nothing(&view)
+        for side in range(2):
+            seen[side].count = 0
+            self.look_from(goal if side else start, &seen[side], &view, counter)
+            if self.labels.rows.edges:
+                poll_interrupt(counter, prefetch_labels(&self.labels, &seen[side]))
+            elif seen[side].count > self.most_seen:
+                return UNKNOWN
+        if self.labels.rows.edges:
+            plan.crossing, plan.hub = BY_HUB, best_hub(&self.labels, &seen[0], &seen[1], &scratch.frontier)
+            return plan.hub.length if plan.hub.length < self.metric.far else NO_ROUTE
+        for side in range(1, -1, -1):
+            ascend(hierarchy, &seen[side], &scratch.frontier, &scratch.waiting, &climbs[side], counter)
+        plan.crossing, plan.meeting = BY_CLIMBS, meet(hierarchy, &scratch.frontier, &climbs[0], &climbs[1])
+        if not hierarchy.table:
+            search_top(
+                hierarchy, &scratch.frontier, &scratch.waiting, &climbs[0], &climbs[1], cell_at(goal, self.cols),
+                &plan.meeting, counter
+            )
+        return plan.meeting.length if plan.meeting.length < self.metric.far else NO_ROUTE
+
+    cdef int64_t cross_core(
+        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
+    ) except? -3 nogil:
+        """The length between two different core cells, or NO_ROUTE or UNKNOWN. Notes in the plan how it goes."""
+        cdef Cell one = cell_at(start, self.cols), other = cell_at(goal, self.cols)
+        cdef int64_t least = free_length(&self.metric, one, other), length = UNKNOWN
+        cdef bint staircase_first = not self.diagonal and not self.labels.rows.edges and least <= NEAR
+        poll_interrupt(counter, least >> 30 if self.diagonal else least)
+        if self.regions and self.regions[start] != self.regions[goal]:
             return NO_ROUTE
-        if not self.labels and is_clear(&self.sight, start, goal):
-            return manhattan
+        if not self.regions and is_in_plain_view(&self.visibility, one, other):
+            return least
+        if not self.regions and not self.nodes:
+            return NO_ROUTE
         plan.crossing = BY_STAIRCASE
-        if manhattan <= NEAR and has_staircase(self.core, self.cols, start, goal, counter):
-            return manhattan
-        if not self.labels and not self.nodes:
-            return NO_ROUTE
-        if (
-            self.nodes
-            and self.look_from(start, &scratch.start_side, counter)
-            and self.look_from(goal, &scratch.goal_side, counter)
-        ):
-            self.climb_from(&scratch.start_side, &scratch.one, counter)
-            self.climb_from(&scratch.goal_side, &scratch.other, counter)
-            plan.crossing, plan.meeting = BY_HIERARCHY, meet(&self.hierarchy, &scratch.one, &scratch.other)
-            return plan.meeting.steps if plan.meeting.steps < INT32_MAX else NO_ROUTE
-        return manhattan if manhattan > NEAR and has_staircase(self.core, self.cols, start, goal, counter) else UNKNOWN
+        if staircase_first and has_staircase(self.core, self.cols, start, goal, counter):
+            return least
+        if self.nodes:
+            length = self.cross_hierarchy(start, goal, plan, scratch, counter)
+        if length == UNKNOWN and not self.diagonal and not staircase_first:
+            return least if has_staircase(self.core, self.cols, start, goal, counter) else UNKNOWN
+        return length
 
     cdef inline int plan(
         self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
     ) except -1 nogil:
-        cdef Twig one = twig_of(&self.forest, start), other = twig_of(&self.forest, goal)
-        cdef int32_t fork = 0
-        cdef int64_t across = 0
-        plan.crossing = STRAIGHT
+        cdef TreeNode one = tree_node_of(&self.forest, start), other = tree_node_of(&self.forest, goal)
+        cdef int32_t ancestor_depth = 0
+        plan.crossing, plan.length = IN_PLAIN_VIEW, 0
         if one.root == other.root:
-            fork = one.depth if start == goal else fork_depth(&self.forest, start, goal)
+            ancestor_depth = common_ancestor_depth(&self.forest, start, goal)
         else:
-            across = self.cross(one.root, other.root, plan, scratch, counter)
-        plan.start_rise, plan.goal_rise = one.depth - fork, other.depth - fork
-        plan.steps = across if across < 0 else across + plan.start_rise + plan.goal_rise
+            plan.length = self.cross_core(one.root, other.root, plan, scratch, counter)
+        plan.start_rise, plan.goal_rise = one.depth - ancestor_depth, other.depth - ancestor_depth
+        if plan.length >= 0:
+            plan.length += self.metric.straight * plan.start_rise + self.metric.straight * plan.goal_rise
         return poll_interrupt(counter, 16)
 
-    def one_pair(self, start, goal):
-        """The steps between two cells, or if that takes a search, the two as an array.
-
-        None unless both are plainly open cells.
-        """
+    def one_pair(self, start, goal, bint as_cost):
+        """The steps or the cost between two cells, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
         cdef Py_ssize_t one = self.flat(start), other = self.flat(goal)
         cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
         if one < 0 or other < 0:
             return None
         cdef Scratch scratch = self.borrow_scratch()
-        if self.nodes or self.labels:
+        if self.nodes or self.regions:
             with nogil:
                 self.plan(one, other, &plan, scratch, &counter)
         else:  # quicker than giving up the GIL
             self.plan(one, other, &plan, scratch, &counter)
         self.give_back(scratch)
-        if plan.steps == UNKNOWN:
-            return np.array((divmod(one, self.cols), divmod(other, self.cols)), np.int32)
-        return plan.steps
+        if as_cost:
+            return cost_of(&self.metric, plan.length)
+        return steps_of(&self.metric, plan.length)
 
-    def pairs(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, int32_t[::1] steps):
-        """Fill `steps` for checked cells. Returns how many are UNKNOWN."""
+    def pairs(self, const int32_t[::1] starts, const int32_t[::1] goals, result):
+        """Fill an array with int32 steps or float64 costs, for checked indices. Returns how many are UNKNOWN."""
         cdef Scratch scratch = self.borrow_scratch()
-        cdef Py_ssize_t item, soon, later, end, cell, unknown = 0
+        cdef bint as_cost = result.dtype != INT32
+        cdef void *answers = address(result)
+        cdef Py_ssize_t count = len(result), item, side, cell, unknown = 0
         cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
         with nogil:
-            for item in range(steps.shape[0]):
-                # An answer from the forest is mostly two waits for memory: a cell's place, and then its twig.
-                soon, later = item + LOOK_AHEAD, item + 2 * LOOK_AHEAD
-                if self.forest.blocks and later < steps.shape[0]:
-                    for end in range(2):
-                        cell = self.index_of(&goals[later, 0] if end else &starts[later, 0])
-                        prefetch(self.forest.ways + cell)
+            for item in range(count):
+                # An answer from the forest is mostly two waits for memory: a cell's place, and then its tree node.
+                if self.forest.blocks and item + 2 * LOOK_AHEAD < count:
+                    for side in range(2):
+                        cell = goals[item + 2 * LOOK_AHEAD] if side else starts[item + 2 * LOOK_AHEAD]
+                        prefetch(self.forest.masks + cell)
                         prefetch(self.forest.places + cell)
-                        cell = self.index_of(&goals[soon, 0] if end else &starts[soon, 0])
-                        prefetch(self.forest.twigs + self.forest.places[cell])
-                self.plan(self.index_of(&starts[item, 0]), self.index_of(&goals[item, 0]), &plan, scratch, &counter)
-                steps[item] = <int32_t> plan.steps
-                unknown += plan.steps == UNKNOWN
+                        cell = goals[item + LOOK_AHEAD] if side else starts[item + LOOK_AHEAD]
+                        prefetch(self.forest.tree_nodes + self.forest.places[cell])
+                self.plan(starts[item], goals[item], &plan, scratch, &counter)
+                if as_cost:
+                    (<double *> answers)[item] = cost_of(&self.metric, plan.length)
+                else:
+                    (<int32_t *> answers)[item] = <int32_t> steps_of(&self.metric, plan.length)
+                unknown += plan.length == UNKNOWN
         self.give_back(scratch)
         return unknown
 
     # Routes
 
     def route(self, start_cell, goal_cell):
-        """The (n, 2) cells of a shortest route, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
-        cdef Py_ssize_t start = self.flat(start_cell), goal = self.flat(goal_cell)
+        """A shortest Route, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
+        cdef Py_ssize_t start = self.flat(start_cell), goal = self.flat(goal_cell), steps
         if start < 0 or goal < 0:
             return None
         cdef Scratch scratch = self.borrow_scratch()
-        cdef Pen pen = Pen(NULL, self.cols, WorkCounter(0))
-        cdef int32_t[:, ::1] cells
+        cdef WorkCounter counter = WorkCounter(0)
+        cdef Cell *cells
         cdef Plan plan
         with nogil:
-            self.plan(start, goal, &plan, scratch, &pen.counter)
-        result = plan.steps
-        if plan.steps >= 0:
-            cells = result = np.empty((plan.steps + 1, 2), np.int32)
-            with nogil:
-                start = self.draw_rise(start, plan.start_rise, &cells[0, 0], 2, &pen.counter)
-                goal = self.draw_rise(goal, plan.goal_rise, &cells[plan.steps, 0], -2, &pen.counter)
-                pen.last = &cells[plan.start_rise, 0]
-                if plan.crossing == BY_HIERARCHY:
-                    self.list_waypoints(&plan.meeting, scratch)
-                    self.draw_waypoints(&scratch.goal_side, &pen)
-                if plan.crossing == BY_STAIRCASE:
-                    draw_staircase(self.core, self.cols, start, goal, pen.last, &pen.counter)
-                else:
-                    draw_to(&pen, goal)
+            self.plan(start, goal, &plan, scratch, &counter)
+        if plan.length < 0:
+            self.give_back(scratch)
+            return plan.length
+        steps = steps_of(&self.metric, plan.length)
+        block = PyBytes_FromStringAndSize(NULL, (steps + 1) * sizeof(Cell))
+        cells = <Cell *> PyBytes_AS_STRING(block)
+        with nogil:
+            start = draw_rise(self.forest.masks, self.cols, start, plan.start_rise, cells, 1, &counter)
+            goal = draw_rise(self.forest.masks, self.cols, goal, plan.goal_rise, cells + steps, -1, &counter)
+            self.draw_crossing(start, goal, &plan, cells + plan.start_rise, scratch, &counter)
         self.give_back(scratch)
-        return result
+        route = new_object(ROUTE_TYPE)
+        route._cells, route._cost = ARRAY_TYPE((steps + 1, 2), INT32, block), cost_of(&self.metric, plan.length)
+        return route
 
-    cdef Py_ssize_t draw_rise(
-        self, Py_ssize_t cell, Py_ssize_t steps, int32_t *cells, Py_ssize_t stride, WorkCounter *counter
+    cdef int draw_crossing(
+        self, Py_ssize_t start, Py_ssize_t goal, const Plan *plan, Cell *last, Scratch scratch, WorkCounter *counter
     ) except -1 nogil:
-        """Write `cell` and its next `steps` ancestors, `stride` apart. Returns the last."""
-        cdef Py_ssize_t row = cell // self.cols, col = cell % self.cols, down, right, step
-        cdef const uint8_t *ways = self.forest.ways
-        cdef Py_ssize_t cols = self.cols
-        cells[0], cells[1] = <int32_t> row, <int32_t> col
-        for step in range(1, steps + 1):
-            down = (ways[cell] & WAY_DOWN != 0) - (ways[cell] & WAY_UP != 0)
-            right = (ways[cell] & WAY_RIGHT != 0) - (ways[cell] & WAY_LEFT != 0)
-            row, col, cell = row + down, col + right, cell + down * cols + right
-            cells[step * stride], cells[step * stride + 1] = <int32_t> row, <int32_t> col
-            poll_interrupt(counter, 1)
-        return cell
-
-    cdef int list_waypoints(self, const Meeting *meeting, Scratch scratch) except -1 nogil:
-        """Make `scratch.goal_side` the nodes of the route, each an edge from the next, with the goal's end first."""
-        cdef Couples *goal_side = &scratch.goal_side
-        cdef Couples *start_side = &scratch.start_side
-        cdef int32_t one = trace(&scratch.one, meeting.one, start_side)
-        cdef int32_t other = trace(&scratch.other, meeting.other, goal_side)
-        cdef Py_ssize_t item
-        while one != other:
-            if one < other:
-                one = edge_toward(&self.hierarchy, one, other).to
-                append(start_side, 0, one)
-            else:
-                other = edge_toward(&self.hierarchy, other, one).to
-                append(goal_side, 0, other)
-        for item in range(start_side.count - 2, -1, -1):
-            append(goal_side, 0, start_side.items[item])
+        cdef const BestHub *hub = &plan.hub
+        if plan.crossing == BY_STAIRCASE:
+            return draw_staircase(self.core, self.cols, start, goal, last, counter)
+        if plan.crossing == BY_HUB:
+            trace_to_hub(&self.labels, &scratch.seen[0], hub.hub, hub.start_length, &scratch.nodes[0])
+            trace_to_hub(&self.labels, &scratch.seen[1], hub.hub, hub.length - hub.start_length, &scratch.nodes[1])
+        elif plan.crossing == BY_CLIMBS:
+            trace_meeting(
+                &self.hierarchy, &plan.meeting, &scratch.climbs[0], &scratch.climbs[1], &scratch.nodes[0],
+                &scratch.nodes[1]
+            )
+        if plan.crossing != IN_PLAIN_VIEW:
+            last = draw_nodes(&self.hierarchy, &scratch.nodes[0], &scratch.nodes[1], last, counter)
+        draw_to(last, cell_at(goal, self.cols), self.diagonal)
         return 0
-
-    cdef int draw_waypoints(self, Couples *stack, Pen *pen) except -1 nogil:
-        """Go to each node on the stack in turn. Where the edge to it is a shortcut, its middle comes first."""
-        cdef int32_t here = -1, onward, via
-        while stack.count:
-            onward = second_of(stack.items[stack.count - 1])
-            via = DIRECT if here < 0 else edge_between(&self.hierarchy, here, onward).via
-            if via == DIRECT:
-                draw_to(pen, self.hierarchy.cells[onward])
-                here = onward
-                stack.count -= 1
-            else:
-                append(stack, 0, via)
-            poll_interrupt(&pen.counter, 16)
-        return 0
-
-
-cdef int32_t trace(const Climb *climb, Py_ssize_t last, Couples *nodes) except -1 nogil:
-    """Make `nodes` those of the climb that led to the visit `last`, lowest first. Returns the highest."""
-    cdef Py_ssize_t visit = last, before = -1, item
-    nodes.count = 0
-    while visit != before:
-        append(nodes, 0, first_of(climb.nodes.items[visit]))
-        before, visit = visit, second_of(climb.nodes.items[visit])
-    for item in range(nodes.count // 2):
-        nodes.items[item], nodes.items[nodes.count - 1 - item] = nodes.items[nodes.count - 1 - item], nodes.items[item]
-    return first_of(climb.nodes.items[last])

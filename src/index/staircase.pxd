@@ -10,6 +10,8 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
+from core.bit_rows cimport bits_from, fill_right, is_set, words_for
+from core.grid cimport Cell
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_zeros, release
 
@@ -26,15 +28,7 @@ cdef inline Rectangle rectangle_between(Py_ssize_t start, Py_ssize_t goal, Py_ss
     cdef Py_ssize_t left = goal if from_goal else start, right = start if from_goal else goal
     cdef Py_ssize_t down = right // cols - left // cols, onward = 1 if down > 0 else -1
     cdef Py_ssize_t width = right % cols - left % cols + 1
-    return Rectangle(left // cols, left % cols, onward, down * onward + 1, width, (width + 63) // 64, from_goal)
-
-
-cdef inline uint64_t bits_from(const uint64_t *bits, Py_ssize_t first) noexcept nogil:
-    return bits[first >> 6] >> (first & 63) | bits[(first >> 6) + 1] << 1 << (~first & 63)
-
-
-cdef inline bint is_set(const uint64_t *bits, Py_ssize_t bit) noexcept nogil:
-    return bits[bit >> 6] >> (bit & 63) & 1
+    return Rectangle(left // cols, left % cols, onward, down * onward + 1, width, words_for(width), from_goal)
 
 
 cdef inline bint sweep(
@@ -51,7 +45,7 @@ cdef inline bint sweep(
             alive |= filled
             open = bits_from(core, first + 64 * word)
             seeds = (before[word] | carried) & open
-            reached[row * stride + word] = filled = ((seeds + open) ^ open | seeds) & open
+            reached[row * stride + word] = filled = fill_right(seeds, open)
             carried = filled >> 63
         if not alive | filled << (-area.width & 63):
             return False
@@ -73,9 +67,9 @@ cdef inline bint has_staircase(
 
 
 cdef inline int draw_staircase(
-    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, int32_t *cells, WorkCounter *counter
+    const uint64_t *core, Py_ssize_t cols, Py_ssize_t start, Py_ssize_t goal, Cell *cells, WorkCounter *counter
 ) except -1 nogil:
-    """Write the (row, col) of each cell of a staircase, which must exist, from `start` to `goal`."""
+    """Write the cells of a staircase, which must exist, from `start` to `goal`."""
     cdef Rectangle area = rectangle_between(start, goal, cols)
     cdef uint64_t *reached = <uint64_t *> allocate_zeros(area.height * area.words * sizeof(uint64_t))
     cdef Py_ssize_t row = area.height - 1, col = area.width - 1, steps = row + col, step, at
@@ -84,7 +78,7 @@ cdef inline int draw_staircase(
         sweep(core, cols, area, reached, area.words, counter)
         for step in range(steps + 1):
             at = step if area.from_goal else steps - step
-            cells[2 * at], cells[2 * at + 1] = <int32_t> (area.row + area.onward * row), <int32_t> (area.col + col)
+            cells[at] = Cell(<int32_t> (area.row + area.onward * row), <int32_t> (area.col + col))
             from_row_before = row > 0 and is_set(reached + (row - 1) * area.words, col)
             row, col = row - from_row_before, col - (not from_row_before)
             poll_interrupt(counter, 1)

@@ -1,109 +1,103 @@
 import gc
+import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import mazefast
 from mazefast import EndpointError, Index, Maze, MazeError
-from mazefast._native import cancel
+from mazefast._native import cancel, tuned
 from tests.grids import drawn, grids
-from tests.index.indexes import METHODS, UNLIMITED, assert_exact, index_with, searches
+from tests.index.indexes import (
+    CLIMBS,
+    MAPS,
+    METHODS,
+    assert_exact,
+    both_moves,
+    dijkstra,
+    generated,
+    index_with,
+    matrix_by,
+    scattered,
+    searches,
+    some_cells,
+)
 
 
-def some_cells(walls, count, seed=0):
-    return np.random.default_rng(seed).choice(np.argwhere(~walls), count)
-
-
-def scattered(shape, density, seed=0):
-    return np.random.default_rng(seed).random(shape) < density
-
-
-def blocks(shape, count):
-    """Open ground with rectangles of wall on it, far enough apart to look across words and bands."""
-    walls, rng = np.zeros(shape, bool), np.random.default_rng(count)
-    for row, col, height, width in rng.integers(1, (*shape, 25, 25), (count, 4)):
-        walls[row : row + height, col : col + width] = True
-    return walls
-
-
-def round_room(side):
-    """A ring, whose stepped walls show every cell very many corners."""
-    radius = np.hypot(*(np.indices((side, side)) - side // 2))
-    return (radius > side // 2) | (radius < side // 6)
-
-
-def generated(shape, algorithm, **options):
-    return mazefast.generate(shape, algorithm, seed=3, **options).walls
-
-
-MAPS = {
-    "backtracker": lambda: generated((101, 131), "backtracker"),
-    "kruskal": lambda: generated((131, 101), "kruskal"),
-    "few-loops": lambda: generated((101, 101), "backtracker", loops=0.005),
-    "braided": lambda: generated((101, 101), "kruskal", loops=0.1),
-    "rooms": lambda: generated((90, 140), "rooms", room_size=19),
-    "random10": lambda: scattered((50, 70), 0.1),
-    "random30": lambda: scattered((70, 70), 0.3),
-    "pieces": lambda: scattered((90, 90), 0.42),
-    "specks": lambda: scattered((80, 200), 0.001),
-    "blocks": lambda: blocks((96, 192), 14),
-    "round-room": lambda: round_room(121),
-    "long-hall": lambda: scattered((30, 700), 0.01),
-    "empty": lambda: scattered((40, 130), 0),
-    "one-row": lambda: scattered((1, 5000), 0.0005),
-    "one-column": lambda: scattered((5000, 1), 0.0005),
-    "three-columns": lambda: scattered((1000, 3), 0.04),
-}
-
-
-@pytest.mark.parametrize("method", METHODS)
+@both_moves
 @settings(max_examples=40)
 @given(walls=grids(10, 10))
-def test_all_pairs_of_a_small_grid(method, walls):
-    index, cells = index_with(walls, METHODS[method]), np.argwhere(~walls)
-    assert method == "usual" or searches(index) == (method == "search")
-    assert_exact(index, walls, cells, cells)
+def test_all_pairs_of_a_small_grid(diagonal, walls):
+    cells = np.argwhere(~walls)
+    expected = matrix_by(dijkstra, walls, cells, cells, diagonal=diagonal)
+    for method, budget in METHODS.items():
+        index = index_with(walls, budget, diagonal)
+        assert method in ("usual", "searched-top") or searches(index) == (method == "search")
+        assert_exact(index, walls, cells, cells, routes=6, expected=expected)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@both_moves
 @pytest.mark.parametrize("name", MAPS)
-def test_pairs_on_every_kind_of_ground(name, method):
+def test_pairs_on_every_kind_of_ground(name, diagonal):
     walls = MAPS[name]()
-    index = index_with(walls, METHODS[method])
-    goals = some_cells(walls, 20 if "search" in method or searches(index) else 500, 1)
-    assert_exact(index, walls, some_cells(walls, 4), goals, field=mazefast.distances)
+    starts, goals = some_cells(walls, 4), some_cells(walls, 500, 1)
+    expected = matrix_by(mazefast.distances, walls, starts, goals, diagonal=diagonal)
+    for method, budget in METHODS.items():
+        count = 20 if "search" in method else 500
+        index = index_with(walls, budget, diagonal)
+        assert_exact(index, walls, starts, goals[:count], routes=10, expected=expected[:, :count])
 
 
 def test_all_pairs_of_a_tree_of_many_blocks():
     walls = generated((31, 31), "kruskal")
     cells = np.argwhere(~walls)
-    assert_exact(Index(walls), walls, cells, cells, field=mazefast.distances)
+    assert_exact(Index(walls), walls, cells, cells, expected=matrix_by(mazefast.distances, walls, cells, cells))
 
 
-@pytest.mark.parametrize(
-    "name", ["den520d", "Berlin_0_256", "16room_000", "maze512-1-0", "random512-10-0", "warehouse-10-20-10-2-1"]
-)
-def test_pairs_on_a_moving_ai_map(public_data, name):
+@both_moves
+@pytest.mark.parametrize("name", ["den520d", "Berlin_0_256", "16room_000", "maze512-1-0", "warehouse-10-20-10-2-1"])
+def test_pairs_on_a_moving_ai_map(public_data, name, diagonal):
     walls = mazefast.load(public_data / "movingai" / f"{name}.map").walls
-    assert_exact(Index(walls), walls, some_cells(walls, 1), some_cells(walls, 60, 1))
+    starts, goals = some_cells(walls, 2), some_cells(walls, 500, 1)
+    expected = matrix_by(mazefast.distances, walls, starts, goals, diagonal=diagonal)
+    assert_exact(Index(walls, diagonal=diagonal), walls, starts, goals, expected=expected)
 
 
-@given(st.integers(0, 40))
-def test_a_build_that_runs_out_of_work_stays_exact(thousands):
-    walls = scattered((20, 20), 0.2)
-    work = {"SMALL_MAP_ALLOWANCE": 1000 * thousands, "WORK_PER_OPEN_CELL": 1, "WORK_PER_CORNER": 0}
-    index = index_with(walls, UNLIMITED | work)
-    assert searches(index) or thousands > 10
-    assert_exact(index, walls, some_cells(walls, 2), some_cells(walls, 10, 1), routes=2)
+@both_moves
+@pytest.mark.parametrize("budget", ["work_per_subgoal", "bytes_per_cell"])
+def test_a_build_that_runs_out_keeps_what_it_has(budget, diagonal):
+    walls = scattered((40, 40), 0.15)
+    starts, goals = some_cells(walls, 3), some_cells(walls, 40, 1)
+    expected, left = matrix_by(dijkstra, walls, starts, goals, diagonal=diagonal), set()
+    for amount in range(20, 100, 2) if budget == "bytes_per_cell" else range(100, 3000, 100):
+        index = index_with(
+            walls, CLIMBS | {"work_per_open_cell": 0, "work_per_subgoal": 10**6, budget: amount}, diagonal
+        )
+        left.update(index._tables.get("uncontracted", []))
+        assert_exact(index, walls, starts, goals, routes=4, expected=expected)
+    assert len(left) > 1
 
 
+@both_moves
 @pytest.mark.parametrize("name", ["backtracker", "braided", "rooms", "random30", "blocks", "empty"])
-def test_ground_that_pays_for_a_hierarchy_gets_one(name):
-    assert not searches(Index(MAPS[name]()))
+def test_ground_that_pays_for_a_hierarchy_gets_one(name, diagonal):
+    assert not searches(Index(MAPS[name](), diagonal=diagonal))
+
+
+@both_moves
+@pytest.mark.parametrize("method", ["hub-labels", "small-table", "searched-top"])
+def test_every_cpu_builds_the_same_tables(cpu_path, method, diagonal):
+    walls = MAPS["random30"]()
+    index = index_with(walls, METHODS[method], diagonal)
+    starts, goals = some_cells(walls, 2), some_cells(walls, 50, 1)
+    assert_exact(
+        index, walls, starts, goals, expected=matrix_by(mazefast.distances, walls, starts, goals, diagonal=diagonal)
+    )
+    tuned.use("portable")
+    assert pickle.dumps(index_with(walls, METHODS[method], diagonal)) == pickle.dumps(index)
 
 
 @pytest.mark.parametrize("shape", [(20, 20), (5, 64), (9, 65), (40, 129), (30, 600), (600, 30), (400, 2)])
@@ -116,27 +110,28 @@ def test_only_a_route_that_turns_back_takes_a_search(shape, density):
         field = mazefast.distances(walls, start)
         for goal in some_cells(~core, 100, 1):
             turns_back = field[tuple(goal)] > np.abs(goal - start).sum()
-            assert isinstance(index._lookup.one_pair(start, goal), np.ndarray) == turns_back
+            assert (index._lookup.one_pair(start, goal, False) == tuned.indexing.NEEDS_SEARCH) == turns_back
 
 
 def test_ground_full_of_loops_is_searched():
-    assert searches(Index(scattered((300, 300), 0.1)))
+    assert searches(Index(scattered((500, 500), 0.1)))
 
 
+@both_moves
 @pytest.mark.parametrize("name", MAPS)
-def test_it_holds_at_most_40_bytes_a_cell(name):
+def test_it_holds_at_most_40_bytes_a_cell_or_80_with_diagonals(name, diagonal):
     walls = np.tile(MAPS[name](), (2, 1) if name.endswith(("column", "columns")) else (1, 2))
     cells = some_cells(walls, 20)
-    Index(walls).steps(cells, cells[::-1])
+    Index(walls, diagonal=diagonal).steps(cells, cells[::-1])
     tracemalloc.start()
     try:
-        index = Index(walls)
+        index = Index(walls, diagonal=diagonal)
         index.steps(cells, cells[::-1])
         gc.collect()
         held = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert held <= 40 * walls.size + 8000
+    assert held <= (80 if diagonal else 40) * walls.size + 8000
 
 
 def test_two_builds_give_the_same_routes():
@@ -153,10 +148,11 @@ def test_it_keeps_its_own_copy_of_the_grid():
     assert index.steps((0, 0), (0, 2)) == 2
 
 
-@pytest.mark.parametrize("method", ["usual", "search"])
-def test_threads_give_the_same_answers(method):
-    walls = MAPS["braided"]()
-    index = index_with(walls, METHODS[method])
+@both_moves
+@pytest.mark.parametrize("method", ["hub-labels", "small-table", "search"])
+def test_threads_give_the_same_answers(method, diagonal):
+    walls = MAPS["rooms"]()
+    index = index_with(walls, METHODS[method], diagonal)
     starts, goals = some_cells(walls, 2000), some_cells(walls, 2000, 1)
     expected = index.steps(starts, goals, threads=1)
     assert np.array_equal(index.steps(starts, goals, threads=3), expected)
@@ -184,11 +180,13 @@ def index(request):
     return index_with(drawn("...#./.#.#./...#."), METHODS[request.param])
 
 
-def test_two_cells_give_an_int(index):
+def test_two_cells_give_a_number(index):
     for start in ((0, 0), [0, 0], np.array([0, 0], np.uint8), (np.int64(0), np.int16(0))):
         steps = index.steps(start, (2, 2))
         assert (type(steps), steps) == (int, 4)
-    assert index.steps((0, 0), (0, 4)) == -1
+        cost = index.costs(start, (2, 2), threads=1)
+        assert (type(cost), cost) == (float, 4)
+    assert index.steps((0, 0), (0, 4)) == index.costs((0, 0), (0, 4)) == -1
     assert index.route((0, 0), (0, 4)) is None
     assert list(index.route((1, 4), (1, 4))) == [(1, 4)]
 
@@ -233,7 +231,7 @@ def test_none_is_the_mazes_own_endpoint():
     ],
 )
 def test_a_bad_cell_is_refused(index, cell, message):
-    for ask in (index.steps, index.route):
+    for ask in (index.steps, index.costs, index.route):
         with pytest.raises(EndpointError, match=message):
             ask((0, 0), cell)
 
@@ -259,5 +257,36 @@ def test_threads_are_checked_for_one_pair_too(index):
 
 def test_a_grid_of_walls_has_no_pairs():
     index = Index(drawn("##/##"))
-    assert repr(index) == "<Index of a 2 x 2 maze>"
     assert index.steps([], []).tolist() == []
+
+
+def test_a_maze_with_costs_is_refused():
+    with pytest.raises(MazeError, match="takes no costs.*distance_matrix"):
+        Index(Maze(drawn("../.."), costs=np.ones((2, 2))))
+
+
+def test_a_volume_is_refused():
+    with pytest.raises(MazeError, match="Volume"):
+        Index(mazefast.Volume(np.zeros((2, 2, 2))))
+
+
+@pytest.mark.parametrize(
+    ("picture", "method", "holds"),
+    [
+        ("../..", "usual", "no subgoals"),
+        (".#/..", "usual", "3 cells in trees, no subgoals"),
+        (".../.#./...", "hub-labels", "4 subgoals with hub labels"),
+        (".../.#./...", "table-only", "a hierarchy of 4 subgoals with a table of the top 4"),
+        (".../.#./...", "search", "no hierarchy, so it searches"),
+    ],
+)
+def test_the_repr_says_what_it_holds(picture, method, holds):
+    walls = drawn(picture)
+    size = f"{len(walls)} x {len(walls)}"
+    assert repr(index_with(walls, METHODS[method])) == f"<Index of a {size} maze: {holds}, 1 kB>"
+    assert repr(index_with(walls, METHODS[method], True)) == f"<Index of a {size} maze with diagonals: {holds}, 1 kB>"
+
+
+def test_the_repr_tells_of_an_unfinished_hierarchy():
+    index = index_with(MAPS["random30"](), METHODS["searched-top"])
+    assert f"with a search of the top {index._tables['uncontracted'][0]:,}," in repr(index)

@@ -9,10 +9,10 @@ import pytest
 from mazefast import Index, Maze, MazeError
 from mazefast._index import tables as index_tables
 from tests.grids import drawn
-from tests.index.indexes import METHODS, assert_exact, index_with
+from tests.index.indexes import METHODS, assert_exact, both_moves, index_with
 
-# Written by pickle.dumps(Index(Maze(WALLS, START, None)), 4) when layout 1 was current. It must open for ever, so a
-# new layout adds a file and leaves this one alone.
+# Written by pickle.dumps(Index(Maze(WALLS, START, None), diagonal=...), 4) when each layout was current. They must open
+# for ever, so a new layout adds files and leaves these alone.
 STORED = sorted(Path(__file__).with_name("pickles").glob("index-layout-*.pickle"))
 START = (2, 3)
 WALLS = drawn(
@@ -48,7 +48,7 @@ def index():
 def builds(monkeypatch, index):
     """The grids that tables were built for, after those of `index`."""
     grids, build = [], index_tables.build
-    monkeypatch.setattr(index_tables, "build", lambda walls: grids.append(walls) or build(walls))
+    monkeypatch.setattr(index_tables, "build", lambda walls, diagonal: grids.append(walls) or build(walls, diagonal))
     return grids
 
 
@@ -58,9 +58,10 @@ def test_a_pickle_opens_without_a_build(index, builds, protocol):
     assert not builds
 
 
+@both_moves
 @pytest.mark.parametrize("method", METHODS)
-def test_a_copy_answers_like_the_original(method):
-    index = index_with(Maze(WALLS, START, None), METHODS[method])
+def test_a_copy_answers_like_the_original(method, diagonal):
+    index = index_with(Maze(WALLS, START, None), METHODS[method], diagonal)
     for other in (copy.copy(index), copy.deepcopy(copy.deepcopy(index))):
         assert_answers(other)
         assert other.route((0, 0), (7, 15)) == index.route((0, 0), (7, 15))
@@ -86,18 +87,21 @@ def test_a_pickle_names_only_the_public_class(index):
     assert names == [("mazefast", "Index")]
 
 
-def test_the_running_layout_has_a_stored_pickle(builds):
-    (path,) = (path for path in STORED if path.stem == f"index-layout-{index_tables.LAYOUT}")
+@pytest.mark.parametrize("moves", ["", "-diagonal"])
+def test_the_running_layout_has_a_stored_pickle(builds, moves):
+    (path,) = (path for path in STORED if path.stem == f"index-layout-{index_tables.LAYOUT}{moves}")
     assert "edges" in pickle.loads(path.read_bytes())._tables
     assert not builds
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_a_stored_pickle_opens_now_and_under_a_later_layout(path, builds, monkeypatch):
-    assert_answers(pickle.loads(path.read_bytes()))
-    builds.clear()
-    monkeypatch.setattr(index_tables, "LAYOUT", index_tables.LAYOUT + 1)
-    assert_answers(pickle.loads(path.read_bytes()))
+    for layout in (index_tables.LAYOUT, index_tables.LAYOUT + 1):
+        builds.clear()
+        monkeypatch.setattr(index_tables, "LAYOUT", layout)
+        index = pickle.loads(path.read_bytes())
+        assert index._diagonal == path.stem.endswith("diagonal")
+        assert_answers(index)
     assert len(builds) == 1
 
 
@@ -130,7 +134,8 @@ def test_a_damaged_table_is_rebuilt(index, builds):
 def test_a_damaged_maze_is_an_error(index):
     state = index.__getstate__()
     shape, start, goal, bits = state["maze"]
-    mazes = [(shape, start, goal, bits[::-1]), (shape[::-1], start, goal, bits), (shape, (0, 0), goal, bits), None]
+    mazes = [(shape, start, goal, bits[::-1]), (shape[::-1], start, goal, bits), (shape, (0, 0), goal, bits)]
+    mazes += [(shape, start, goal, "diagonal", bits), None]
     for damaged in [*(state | {"maze": maze} for maze in mazes), state | {"seal": 0}, {}, 7, "text", np.zeros(3)]:
         with pytest.raises(MazeError, match="damaged"):
             restored(damaged)

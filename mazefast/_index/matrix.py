@@ -1,0 +1,171 @@
+"""`distance_matrix`: every source with every goal, by a field for each or by sweeps over a hierarchy."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._errors import MazeError
+from .._maze import MazeLike, refuse_volume
+from .._moves import Moves
+from .._native import cancel, tuned
+from .._search.choice import search_of
+from .._search.interface import Cells, Search
+from .._search.results import check_out
+from .._threads import map_ranges, thread_count
+from .planning import lookup_if_it_pays
+
+_TASK_CELLS = 1 << 18  # the cells of fields that make a task worth handing to a thread
+_BLOCK_ENTRIES = 1 << 17  # of the matrix, that a thread computes before it stores them
+_GOALS_AT_ONCE = 1 << 13  # in one restricted hierarchy
+_BATCH = 16  # sources in one sweep
+
+
+def distance_matrix(
+    maze: MazeLike,
+    sources: ArrayLike,
+    goals: ArrayLike | None = None,
+    *,
+    diagonal: bool = False,
+    costs: ArrayLike | None = None,
+    moves: Moves | None = None,
+    out: NDArray[Any] | None = None,
+    threads: int | None = None,
+) -> NDArray[Any]:
+    """The distance from each source to each goal.
+
+    It takes a field for each source, or for each goal if those are fewer. For many cells on a map without costs, it
+    builds a contraction hierarchy instead where that is quicker. Beside the matrix, it needs one map's scratch space
+    for each thread.
+
+    Parameters
+    ----------
+    maze : Maze or array_like
+        The map.
+    sources : (row, col), or list or (n, 2) array of them, or bool mask
+        The cells of the rows. Those of a mask count in reading order.
+    goals : the same, optional
+        The cells of the columns, by default `sources`.
+    diagonal : bool, default False
+        Short for ``moves=Moves(diagonal=True)``.
+    costs : array_like, optional
+        The cost of entering each cell, in place of the maze's own.
+    moves : Moves, optional
+        The steps that are allowed, and their lengths.
+    out : ndarray, optional
+        Receives the result. It may also be int16 or float32, or memory-mapped.
+    threads : int, optional
+        By default all cores, if there is enough work to share.
+
+    Returns
+    -------
+    ndarray
+        Of shape ``(len(sources), len(goals))``, with -1 where there is no route. It is int32 if every step's cost is a
+        whole number by its types, and else float64.
+
+    Raises
+    ------
+    EndpointError
+        If a source or a goal is outside the grid or on a wall.
+    MazeError
+        If another argument is wrong, or a distance does not fit in the result.
+
+    See Also
+    --------
+    Index : For pairs of cells, and for their routes.
+
+    Examples
+    --------
+    >>> distance_matrix([[0, 1, 0, 1, 0],
+    ...                  [0, 0, 0, 1, 0]], [(0, 0), (0, 2), (0, 4)])
+    array([[ 0,  4, -1],
+           [ 4,  0, -1],
+           [-1, -1,  0]], dtype=int32)
+    """
+    refuse_volume(maze)
+    search = search_of(maze, diagonal, costs, moves)
+    problem = search.problem
+    first = problem.open_cells(sources, "source")
+    last = first if goals is None else problem.open_cells(goals, "goal")
+    if threads is not None:
+        thread_count(threads)
+    if out is None:
+        out = np.empty((len(first), len(last)), problem.dtype)
+    else:
+        check_out(out, (len(first), len(last)), problem.dtype, maze, sources, goals, costs)
+    if not out.size:
+        return out
+    # Without costs a route is as long backwards. With them, the totals to a goal take a little longer than a field.
+    backwards = len(first) > len(last) * (1 if problem.costs is None else 2)
+    if backwards:
+        first, last = last, first
+    matrix = _Matrix(out, backwards)
+    if (lookup := lookup_if_it_pays(problem, len(first), len(last))) is None:
+        _fill_by_fields(search, first, last, matrix, threads)
+    else:
+        _fill_by_sweeps(lookup, *(_flat(cells, search) for cells in (first, last)), matrix, threads)
+    return out
+
+
+class _Matrix:
+    """The result, with a row for each cell that is searched from: the goals, if the searches run `backwards`."""
+
+    def __init__(self, out: NDArray[Any], backwards: bool):
+        self.rows, self.backwards = out.T if backwards else out, backwards
+
+    def store(self, block: NDArray[Any], top: int, left: int = 0) -> None:
+        cancel.checkpoint()
+        dtype = self.rows.dtype
+        if dtype.itemsize < block.itemsize:
+            row, col = np.unravel_index(block.argmax(), block.shape)
+            if block.item(row, col) > float(np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max):
+                source, goal = (left + col, top + row) if self.backwards else (top + row, left + col)
+                raise MazeError(
+                    f"the distance {block[row, col]:.16g} from source {source} to goal {goal} does not fit in {dtype.name}"
+                    + ("; pass float costs" if dtype.name == "int32" else "")
+                )
+        self.rows[top : top + len(block), left : left + block.shape[1]] = block
+
+
+def _flat(cells: Cells, search: Search) -> NDArray[np.int32]:
+    flat: NDArray[np.int32] = cells[:, 0] * search.problem.bare_walls.shape[1] + cells[:, 1]
+    return flat
+
+
+def _fill_by_fields(search: Search, sources: Cells, goals: Cells, matrix: _Matrix, threads: int | None) -> None:
+    problem, picks = search.problem, _flat(goals, search)[None].astype(np.intp)
+    to_the_source = matrix.backwards and problem.costs is not None
+
+    def fill(begin: int, end: int) -> None:
+        field = None
+        for item in range(begin, end):
+            source = sources[item : item + 1]
+            field = search.flow(source, math.inf)[0] if to_the_source else search.field(source, out=field)
+            matrix.store(field.take(picks), item)
+
+    map_ranges(fill, len(sources), threads, least=_TASK_CELLS // problem.bare_walls.size)
+
+
+def _fill_by_sweeps(
+    lookup: Any, sources: NDArray[np.int32], goals: NDArray[np.int32], matrix: _Matrix, threads: int | None
+) -> None:
+    for left in range(0, len(goals), _GOALS_AT_ONCE):
+        _fill_columns(lookup, sources, goals[left : left + _GOALS_AT_ONCE], matrix, left, threads)
+
+
+def _fill_columns(
+    lookup: Any, sources: NDArray[np.int32], goals: NDArray[np.int32], matrix: _Matrix, left: int, threads: int | None
+) -> None:
+    table = tuned.indexing.ManyToMany(lookup, sources, goals)
+    height = _BLOCK_ENTRIES // len(goals) // _BATCH * _BATCH
+    dtype = np.float64 if lookup.diagonal else np.int32
+
+    def fill(begin: int, end: int) -> None:
+        block = np.empty((min(height, len(sources)), len(goals)), dtype)
+        for top in range(begin * height, end * height, height):
+            rows = block[: len(sources) - top]
+            table.fill(top, rows)
+            matrix.store(rows, top, left)
+
+    map_ranges(fill, -(-len(sources) // height), threads, least=4)
