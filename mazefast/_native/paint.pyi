@@ -6,10 +6,15 @@ def shade(
     field: NDArray[np.int32] | NDArray[np.float64],
     farthest: float,
     floor: int,
-    nearest_ink: int,
+    nearest_shade: int,
     pixels: NDArray[np.uint8],
 ) -> None: ...
 def stroke(
-    pixels: NDArray[np.uint8], cells: NDArray[np.int32], scale: int, insets: NDArray[np.int32], wall_ink: int, ink: int
+    pixels: NDArray[np.uint8],
+    cells: NDArray[np.int32],
+    scale: int,
+    insets: NDArray[np.int32],
+    wall_colour: int,
+    colour: int,
 ) -> None: ...
-def turns(cells: NDArray[np.int32], kept: NDArray[np.int32]) -> int: ...
+def trace(points: NDArray[np.int32]) -> NDArray[np.int32]: ...

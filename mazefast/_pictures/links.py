@@ -3,18 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .scene import Scene, strips
+from .scene import Scene
+from .strips import strips
 
 UP, LEFT, DOWN, RIGHT, ON_ROUTE = 1, 2, 4, 8, 16
-LOOSE = 32  # a diagonal step or a jump begins or ends here
+LOOSE = 32  # a diagonal step begins or ends here
 
 
 def links_of(scene: Scene) -> NDArray[np.uint8]:
     """A grid of the bits above, 0 off the route."""
     links = np.zeros(scene.shape, np.uint8)
-    if scene.route is not None:
-        for part in strips(scene.route.cells.shape):
-            _link(links, scene.route.cells[part.start : part.stop + 1])
+    cells = scene.cells()
+    for part in strips(cells.shape):
+        _link(links, cells[part.start : part.stop + 1])
     return links
 
 

@@ -1,10 +1,10 @@
-"""The one palette that every kind of picture draws with. An ink is a place in it."""
+"""The one palette that every kind of picture draws with. A colour is an index into it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 # The glow, wash and tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
-# low ink, so the three wall inks come first, in the order in which they are laid.
+# low index, so the three wall colours come first, in the order in which they are laid.
 WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_WASH, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(11)
 HEAT_LEVELS = 256 - NEAREST
 
@@ -45,8 +45,16 @@ def _heat_ramp() -> NDArray[np.uint8]:
     return np.array((255 * srgb.T).round(), np.uint8)
 
 
-PALETTE = np.vstack([np.array([list(bytes.fromhex(_FLAT[ink][1:])) for ink in range(NEAREST)], np.uint8), _heat_ramp()])
+PALETTE = np.vstack([np.array([list(bytes.fromhex(_FLAT[c][1:])) for c in range(NEAREST)], np.uint8), _heat_ramp()])
+
+# For a maze with costs, earth tones from the floor's own colour to brown take the place of the heat.
+TERRAIN = np.vstack([PALETTE[:NEAREST], np.linspace(PALETTE[FLOOR], (140, 112, 66), HEAT_LEVELS).astype(np.uint8)])
+
+# How much of a background each colour hides, from 0 to 255.
+OPACITY = np.full(256, 255, np.uint8)
+OPACITY[[FLOOR, WALL_GLOW, FLOOR_WASH, WALL_TINT, FLOOR_TINT]] = 0, 110, 130, 170, 190
+OPACITY[NEAREST:] = 150
 
 
-def css(ink: int) -> str:
-    return f"#{PALETTE[ink].tobytes().hex()}"
+def css(colour: int) -> str:
+    return f"#{PALETTE[colour].tobytes().hex()}"

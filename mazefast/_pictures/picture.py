@@ -1,18 +1,15 @@
-"""`render` and `Picture`."""
+"""`Picture`, and the kinds of file that it writes."""
 
 import os
 from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
-from numpy.typing import ArrayLike
-
 from .._atomic import replacing
 from .._errors import MazeError
-from .._maze import MazeLike
-from .._route import Route
 from .._types import PathLike
-from . import raster, table, text, vector, viewer
+from . import animation, raster, table, text, vector, viewer
+from .image_files import FORMATS, encoded, write_image
 from .scene import Scene
 
 if TYPE_CHECKING:
@@ -29,13 +26,18 @@ def _as_utf8(pieces: Callable[[Scene], Iterable[str]]) -> Writer:
     return lambda scene, file: file.writelines(map(str.encode, pieces(scene)))
 
 
+def _as_image(format: str) -> Writer:
+    return lambda scene, file: write_image(raster.compact_image(scene), file, format)
+
+
 WRITERS: dict[str, Writer] = {
-    ".png": raster.write_png,
+    ".png": _as_image("PNG"),
     ".svg": _as_utf8(vector.svg_lines),
     ".html": _as_utf8(lambda scene: [_html(scene)]),
     ".htm": _as_utf8(lambda scene: [_html(scene)]),
     ".txt": _as_utf8(lambda scene: chain(text.plain_strips(scene), ["\n"])),
-}
+    ".gif": animation.write_gif,
+} | {suffix: _as_image(format) for suffix, format in FORMATS.items()}
 
 
 def picture_suffix(path: PathLike) -> str:
@@ -47,8 +49,22 @@ def picture_suffix(path: PathLike) -> str:
     return suffix
 
 
+def described(shape: tuple[int, ...], route: object, field: object) -> str:
+    extras = ", with a route" * (route is not None) + ", with a field" * (field is not None)
+    return f"<Picture {' x '.join(map(str, shape))}{extras}>"
+
+
 class Picture:
-    """A maze with its route and field, drawn on request as pixels, SVG, HTML or text. `render` makes one."""
+    """A maze with its route and field, drawn on request as pixels, SVG, HTML or text. `render` makes one.
+
+    It keeps its own copy of all that it shows, and pickles. In a notebook it shows itself.
+
+    Examples
+    --------
+    >>> picture = render([[0, 1], [0, 0]], [(0, 0), (1, 0), (1, 1)])
+    >>> picture
+    <Picture 2 x 2, with a route>
+    """
 
     __module__ = "mazefast"
     __slots__ = ("_scene",)
@@ -57,60 +73,107 @@ class Picture:
         self._scene = _scene
 
     def save(self, path: PathLike) -> None:
-        """Write a .png, .svg, .html or .txt file, by the suffix of `path`. A failure leaves an old file whole."""
-        write = WRITERS[picture_suffix(path)]
+        """Write the kind of picture that the suffix of `path` names. A failure leaves an old file whole.
+
+        Parameters
+        ----------
+        path : str or path-like
+            Ends in .png, .jpg, .webp, .svg, .html or .txt; or in .gif, which plays the search and then the route.
+
+        Raises
+        ------
+        MazeError
+            If the suffix is none of these, or the picture is too large for its kind.
+        OSError
+            If the file cannot be written.
+
+        Examples
+        --------
+        >>> maze = generate((21, 21), seed=1)
+        >>> render(maze, solve(maze)).save("search.gif")
+        """
+        suffix = picture_suffix(path)
         with replacing(path) as file:
-            write(self._scene, file)
+            self._write(suffix, file)
+
+    def _write(self, suffix: str, file: BinaryIO) -> None:
+        WRITERS[suffix](self._scene, file)
 
     def image(self) -> "Image":
-        """An RGB Pillow image, `scale` pixels to a cell."""
+        """The picture as pixels.
+
+        Returns
+        -------
+        PIL.Image.Image
+            In RGB, with `scale` pixels to a cell and no margin.
+
+        Raises
+        ------
+        MazeError
+            If it would have 2**31 pixels or more.
+
+        Examples
+        --------
+        >>> render([[0, 1, 0]], scale=10).image().size
+        (30, 10)
+        """
         return raster.image(self._scene)
 
     def svg(self) -> str:
-        """An SVG document, one unit to a cell."""
+        """The picture as an SVG document.
+
+        Returns
+        -------
+        str
+            With one unit to a cell.
+
+        Examples
+        --------
+        >>> 'viewBox="0 0 3 1"' in render([[0, 1, 0]]).svg()
+        True
+        """
         return vector.svg(self._scene)
 
     def html(self) -> str:
-        """A page that needs no other file: a table of the cells with `labels`, else a viewer with pan and zoom."""
+        """The picture as a page that needs no other file.
+
+        Returns
+        -------
+        str
+            A table of the cells with `labels`, and otherwise a viewer with pan and zoom.
+
+        Raises
+        ------
+        MazeError
+            If the maze is too large for a browser.
+
+        Examples
+        --------
+        >>> render([[0, 1, 0]], labels="cells").html().count("<td")
+        3
+        """
         return _html(self._scene)
 
     def text(self) -> str:
-        """Lines of two characters a cell, without colour."""
+        """The walls and the route in characters.
+
+        Returns
+        -------
+        str
+            Lines of two characters a cell, without colour.
+
+        Examples
+        --------
+        >>> render([[0, 0, 0]], [(0, 0), (0, 2)]).text()
+        'S───G '
+        """
         return text.plain(self._scene)
 
     def __repr__(self) -> str:
-        scene = self._scene
-        extras = ", with a route" * (scene.route is not None) + ", with a field" * (scene.field is not None)
-        return f"<Picture {scene.shape[0]} x {scene.shape[1]}{extras}>"
+        return described(self._scene.shape, self._scene.route, self._scene.field)
 
     def _repr_png_(self) -> bytes:
-        return raster.png_bytes(raster.preview(self._scene))
+        return encoded(raster.preview(self._scene))
 
     def _repr_html_(self) -> str | None:
         return table.table(self._scene) if self._scene.labels and table.fits_table(self._scene.shape) else None
-
-
-def render(
-    maze: MazeLike,
-    route: Route | ArrayLike | None = None,
-    *,
-    field: ArrayLike | None = None,
-    scale: int | None = None,
-    labels: str | None = None,
-) -> Picture:
-    """A picture of a maze, with a route if there is one, and `field` (from `distances`) as a heat map.
-
-    `scale` is the side of a cell in pixels; left out, it makes a small maze fill a screen. With `labels`, the HTML
-    is a table whose cells show "cells" (row,col), "xy" (col,row) or "steps".
-
-    >>> import mazefast
-    >>> maze = mazefast.Maze([[0, 1, 1],
-    ...                       [0, 0, 1]], goal=(1, 1))
-    >>> picture = mazefast.render(maze, mazefast.solve(maze), scale=10)
-    >>> print(picture.text())
-    S ████
-    ╰─G ██
-    >>> picture.image().size
-    (30, 20)
-    """
-    return Picture(Scene.of(maze, route, field, scale, labels))

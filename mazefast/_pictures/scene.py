@@ -1,28 +1,33 @@
 """What a picture shows, checked once and safe from later changes to the caller's arrays."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import whole_number
+from .._arrays import blocks, first_in
+from .._checks import flag, whole_number
 from .._errors import MazeError
 from .._maze import MazeLike, as_maze
+from .._moves import Moves
 from .._native import paint
 from .._route import Route
 from .._search.single import distances
 from .._types import Cell, WallBytes
+from .background import Background, background_pixels
+from .centre_line import centre_line
 
 LABELS = ("cells", "xy", "steps")
-STRIP_CELLS = 1 << 19
 
 Field: TypeAlias = NDArray[np.int32] | NDArray[np.float64]
+Line: TypeAlias = NDArray[np.int32] | NDArray[np.float64]  # (n, 2) points, in which a whole number is a centre
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """A pickled `Picture` holds one of these, so a field is never renamed, and a new one has a default."""
+
     walls: WallBytes  # each 0 or 1
     start: Cell | None
     goal: Cell | None
@@ -32,6 +37,11 @@ class Scene:
     scale: int | None
     labels: str | None
     title: str | None
+    costs: NDArray[Any] | None = None
+    background: NDArray[np.uint8] | None = None  # RGB, of one pixel a cell or of `scale`
+    centred: Line | None = None  # to draw in place of the route
+    moves: Moves | None = None  # of the search, where it is known
+    inflated: WallBytes | None = None  # the walls that the search met, if they are thicker than those drawn
 
     @classmethod
     def of(
@@ -42,33 +52,49 @@ class Scene:
         scale: int | None = None,
         labels: str | None = None,
         title: str | None = None,
+        *,
+        background: "Background | None" = None,
+        centre: bool = False,
+        moves: Moves | None = None,
+        inflated: WallBytes | None = None,
     ) -> "Scene":
         maze = as_maze(maze)
         if labels is not None and not (isinstance(labels, str) and labels in LABELS):
             raise MazeError(f"labels must be {', '.join(map(repr, LABELS))} or None, not {labels!r}")
         scale = None if scale is None else whole_number(scale, "scale", 1)
-        route = None if route is None else _checked_route(route, maze.shape)
+        route = None if route is None else checked_route(route, maze.shape)
         start, goal = (maze.start, maze.goal) if route is None else (route[0], route[-1])
-        copy, farthest = (None, 0.0) if field is None else _copied_field(field, maze.shape)
-        return cls(maze._bytes, start, goal, route, copy, farthest, scale, labels, title)
+        copy, farthest = (None, 0.0) if field is None else copied_field(field, maze.shape)
+        pixels = None if background is None else background_pixels(background, maze.shape, scale)
+        centred = centre_line(maze, paint.trace(route.cells)) if flag(centre, "centre") and route else None
+        shown = maze._bytes, start, goal, route, copy, farthest, scale, labels, title
+        return cls(*shown, maze.costs, pixels, centred, moves, inflated)
 
     @property
     def shape(self) -> tuple[int, int]:
         rows, cols = self.walls.shape
         return rows, cols
 
-    def turns(self) -> NDArray[np.int32]:
-        """The ends of the route and the cells where it turns: all that a line needs. Empty without a route."""
+    def line(self) -> Line:
+        """The points between which the route is drawn straight. Empty without a route."""
         if self.route is None:
             return np.empty((0, 2), np.int32)
-        kept = np.empty_like(self.route.cells)
-        return kept[: paint.turns(self.route.cells, kept)]
+        return self.route.turns if self.centred is None else self.centred
+
+    def cells(self) -> NDArray[np.int32]:
+        """The cells along that line, each a neighbour of the last, for whatever draws cell by cell."""
+        if self.route is None:
+            return np.empty((0, 2), np.int32)
+        # Just under a half, so that a line between two rows keeps to one of them.
+        return paint.trace(self.route.cells if self.centred is None else (self.centred + 0.49).astype(np.int32))
 
     def flooded(self) -> "Scene":
         """This scene, given the distances from its start if it has no field. They take diagonals if the route does."""
-        if self.field is not None or self.start is None or self.walls[self.start]:
+        walls = self.walls if self.inflated is None else self.inflated
+        if self.field is not None or self.start is None or walls[self.start]:
             return self
-        field = distances(self.walls, self.start, diagonal=bool(np.diff(self.turns(), axis=0).all(axis=1).any()))
+        slanted = self.route is not None and bool(np.diff(self.route.turns, axis=0).all(axis=1).any())
+        field = distances(walls, self.start, costs=self.costs, moves=self.moves or Moves(diagonal=slanted))
         return replace(self, field=field, farthest=float(field.max()))
 
     def summary(self) -> str:
@@ -79,30 +105,19 @@ class Scene:
         return f"{size}, route of {steps:,} step{'s' * (steps != 1)}" + f", cost {cost:,.2f}" * (cost != steps)
 
 
-def strips(shape: tuple[int, ...], multiple: int = 1) -> Iterator[slice]:
-    """The rows of a grid, a `multiple` at a time, in strips that fit the cache and give Ctrl-C a turn between them."""
-    height = max(1, STRIP_CELLS // (shape[1] * multiple)) * multiple
-    return (slice(top, min(top + height, shape[0])) for top in range(0, shape[0], height))
-
-
-def joined(pieces: Iterable[str]) -> str:
-    """As `"".join`, which on a huge picture would keep Ctrl-C waiting. CPython grows the string in place."""
-    whole = ""
-    for piece in pieces:
-        whole += piece
-    return whole
-
-
-def _checked_route(given: Route | ArrayLike, shape: tuple[int, int]) -> Route:
+def checked_route(given: Route | ArrayLike, shape: tuple[int, ...]) -> Route:
     route = given if isinstance(given, Route) else Route(given)
-    rows, cols = route.cells.T
-    if rows.max() >= shape[0] or cols.max() >= shape[1]:
-        item = int(((rows >= shape[0]) | (cols >= shape[1])).argmax())
-        raise MazeError(f"cell {item} of the route, {route[item]}, is outside the {shape[0]} x {shape[1]} grid")
+    size = " x ".join(map(str, shape))
+    if route.cells.shape[1] != len(shape):
+        raise MazeError(f"the route has cells of {route.cells.shape[1]} numbers, and the grid is {size}")
+    for axis, length in enumerate(shape):
+        if route.cells[:, axis].max() >= length:
+            item = int((route.cells >= shape).any(axis=1).argmax())
+            raise MazeError(f"cell {item} of the route, {route[item]}, is outside the {size} grid")
     return route
 
 
-def _copied_field(given: ArrayLike, shape: tuple[int, int]) -> tuple[Field, float]:
+def copied_field(given: ArrayLike, shape: tuple[int, ...]) -> tuple[Field, float]:
     """A field of any number type as int32 or float64, with infinity as unreached; and its largest distance."""
     try:
         array = np.asarray(given)
@@ -117,14 +132,14 @@ def _copied_field(given: ArrayLike, shape: tuple[int, int]) -> tuple[Field, floa
     )
     copy: NDArray[Any] = np.empty(shape, np.int32 if fits else np.float64)
     farthest = 0.0
-    for rows in strips(shape):
-        strip = copy[rows]
-        strip[...] = array[rows]
+    for part in blocks(copy):
+        strip = copy[part]
+        strip[...] = array[part]
         if not fits:
             strip[np.isinf(strip)] = -1
         largest = float(strip.max())
         if np.isnan(largest):
-            row, col = np.argwhere(np.isnan(strip))[0].tolist()
-            raise MazeError(f"cell {(rows.start + row, col)} of the field is NaN; mark an unreached cell with -1")
+            cell = first_in(part, np.isnan(strip))
+            raise MazeError(f"cell {cell} of the field is NaN; mark an unreached cell with -1")
         farthest = max(farthest, largest)
     return copy, farthest

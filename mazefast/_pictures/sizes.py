@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._route import Route
-from .._types import Cell, WallBytes
+from .._types import WallBytes
 from .scene import Scene
 
 LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture this long, from cells up to this big
@@ -32,15 +31,21 @@ class RouteWidths(NamedTuple):
 
 
 def scale_of(scene: Scene) -> int:
+    if scene.background is not None:
+        return scene.scale or 1
     return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)
 
 
-def route_widths(scene: Scene, route: Route) -> RouteWidths:
+def route_widths(scene: Scene) -> RouteWidths:
+    """For a scene that has a route."""
     side = max(scene.shape)
     if side <= SMALL_SIDE:
         return RouteWidths(LINE_SHARE)
-    halo, corridor = side / 280, corridor_width(scene.walls, route)
+    halo, corridor = side / 280, corridor_width(scene.walls, scene.cells())
     line = max(LINE_SHARE, min(side / 200, 1), min(LINE_SHARE * corridor, side / 130))
+    if scene.centred is not None and corridor >= 2 * halo:  # it touches no wall, so it needs no ribbon to show its side
+        line = max(line, halo)
+        return RouteWidths(line, glow=0 if scene.field is None else 1.5 * line)
     if side > LARGE_SIDE and max(4, 2 * halo) <= corridor <= side / 5:
         line = max(3, min(0.7 * corridor, side / 80))
         return RouteWidths(line, wash=min(1.4 * corridor, side / 18) if scene.field is None else 1.8 * line)
@@ -49,18 +54,14 @@ def route_widths(scene: Scene, route: Route) -> RouteWidths:
     return RouteWidths(line, halo, glow=0 if scene.field is None else 1)
 
 
-def mark_width(scene: Scene, cell: Cell) -> float:
+def mark_width(scene: Scene) -> float:
     """The width in cells of the mark on a start or goal: one cell, unless that would be too small to find."""
-    width = 1 + (max(scene.shape) - SMALL_SIDE) / 40
-    edges = sum(min(place, length - 1 - place) < width / 4 for place, length in zip(cell, scene.shape, strict=True))
-    if width > 2:
-        width *= 1.3**edges  # each edge of the picture cuts off half
-    return max(1, min(width, 2 * min(scene.shape) - 1))
+    return max(1, min(1 + (max(scene.shape) - SMALL_SIDE) / 40, *scene.shape))
 
 
-def corridor_width(walls: WallBytes, route: Route) -> int:
+def corridor_width(walls: WallBytes, route: NDArray[np.int32]) -> int:
     """How wide the way is along most of a route: at a sample of its cells, the shorter of the two open runs."""
-    cells = route.cells[:: len(route) // SAMPLES | 1]  # an odd stride meets both the rooms and the doors of a lattice
+    cells = route[:: len(route) // SAMPLES | 1]  # an odd stride meets both the rooms and the doors of a lattice
     sight = np.arange(1, max(walls.shape) // 4 + 2)[:SIGHT]
 
     def open_cells(down: int, across: int) -> NDArray[np.intp]:

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from .._errors import MazeError
 from . import palette, raster
 from .links import DOWN, RIGHT, links_of
-from .markup import CSS_COLOURS, asset, page, title_of
+from .markup import CSS_COLOURS, asset, escaped, page
 from .scene import Scene
 
 MAX_TABLE_CELLS = 50_000
-_LIGHT_TEXT_FROM = palette.NEAREST + palette.HEAT_LEVELS * 4 // 5  # the ink at which white reads better than dark
+_LIGHT_TEXT_FROM = palette.NEAREST + palette.HEAT_LEVELS * 4 // 5  # the colour at which white reads better than dark
 
 
 def fits_table(shape: tuple[int, ...]) -> bool:
@@ -18,7 +18,7 @@ def fits_table(shape: tuple[int, ...]) -> bool:
 
 
 def table_page(scene: Scene) -> str:
-    return page(scene, table(scene))
+    return page(scene.title, table(scene))
 
 
 def table(scene: Scene) -> str:
@@ -35,7 +35,7 @@ def table(scene: Scene) -> str:
     sizes += f";--scale:{scene.scale}px" * bool(scene.scale)
     return (
         f'<style>\n{asset("table.css")}</style>\n<table class="mazefast" style="{CSS_COLOURS};{sizes}">\n'
-        f"<caption><b>{title_of(scene)}</b> {scene.summary()}. {meaning}.</caption>\n{rows}\n</table>"
+        f"<caption><b>{escaped(scene.title)}</b> {scene.summary()}. {meaning}.</caption>\n{rows}\n</table>"
     )
 
 
@@ -66,7 +66,9 @@ def _opening_tags(scene: Scene) -> NDArray[np.object_]:
     on_route = links != 0
     heated = (ground >= palette.NEAREST) & ~on_route
     classes, styles = np.full(scene.shape, "", object), np.full(scene.shape, "", object)
-    styles[heated] = np.array([f' style="background:{palette.css(ink)}"' for ink in range(256)], object)[ground[heated]]
+    styles[heated] = np.array([f' style="background:{palette.css(colour)}"' for colour in range(256)], object)[
+        ground[heated]
+    ]
     classes[ground == palette.WALL] = " wall"
     classes[heated] = np.where(ground[heated] < _LIGHT_TEXT_FROM, " near", " far")
     classes[on_route] = " route"

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from . import palette, raster
 from .links import LOOSE, links_of
-from .scene import Scene, joined, strips
+from .scene import Scene
+from .strips import joined, strips
 
 # By a cell's links up, left, down and right, which are its four low bits.
 _LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
@@ -17,7 +18,7 @@ _ROUTE_GLYPHS = np.array(
 _ASCII = str.maketrans("█•╵╷│╴╶─╯╮╰╭┤├┴┬┼", "#*|||---+++++++++")
 _RESET = "\x1b[0m"
 
-# The escape code that sets an ink as the foreground (True) or the background (False).
+# The escape code that sets a colour as the foreground (True) or the background (False).
 Escape = Callable[[int, bool], str]
 
 
@@ -44,13 +45,12 @@ def in_ascii(drawing: str) -> str:
     return drawing.translate(_ASCII)
 
 
-def _cell_inks(scene: Scene) -> NDArray[np.uint8]:
+def _cell_colours(scene: Scene) -> NDArray[np.uint8]:
     cells = raster.ground(scene)
-    if scene.route is not None:
-        cells[tuple(scene.route.cells.T)] = palette.ROUTE
-    for cell, ink in (scene.start, palette.START), (scene.goal, palette.GOAL):
+    cells[tuple(scene.cells().T)] = palette.ROUTE
+    for cell, colour in (scene.start, palette.START), (scene.goal, palette.GOAL):
         if cell is not None:
-            cells[cell] = ink
+            cells[cell] = colour
     return cells
 
 
@@ -62,15 +62,15 @@ def coloured(scene: Scene, escape: Escape) -> str:
         palette.START: escape(palette.RIM, True),
         palette.GOAL: escape(palette.WALL, True),
     }
-    codes = np.array([escape(ink, False) + pens.get(ink, "") for ink in range(256)], object)
-    return _lines(codes[_cell_inks(scene)] + glyphs.astype(object))
+    codes = np.array([escape(colour, False) + pens.get(colour, "") for colour in range(256)], object)
+    return _lines(codes[_cell_colours(scene)] + glyphs.astype(object))
 
 
 def compact(scene: Scene, escape: Escape) -> str:
     """Half a character a cell: the upper one is the foreground of a half block, and the lower its background."""
-    cells = _cell_inks(scene)
-    uppers = np.array([escape(ink, True) + "▀" for ink in range(256)], object)[cells[::2]]
-    lowers = np.array([escape(ink, False) for ink in range(256)], object)[cells[1::2]]
+    cells = _cell_colours(scene)
+    uppers = np.array([escape(colour, True) + "▀" for colour in range(256)], object)[cells[::2]]
+    lowers = np.array([escape(colour, False) for colour in range(256)], object)[cells[1::2]]
     uppers[: len(lowers)] = lowers + uppers[: len(lowers)]
     return _lines(uppers)
 

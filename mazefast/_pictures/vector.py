@@ -1,18 +1,21 @@
-"""SVG: the walls as merged rectangles, the route as one polyline, and the heat as one embedded image."""
+"""SVG: the walls as merged rectangles, the route as one polyline, and the heat or a backdrop as one image."""
 
-import base64
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import WallBytes
+from .._types import Cell, WallBytes
 from . import palette, raster
-from .markup import title_of
+from .image_files import data_url
+from .markup import escaped
 from .palette import css
-from .scene import Scene, joined, strips
+from .scene import Line, Scene
 from .sizes import mark_width, route_widths, scale_of
+from .strips import joined, strips
 
 
 def svg(scene: Scene) -> str:
@@ -30,20 +33,21 @@ def _elements(scene: Scene) -> Iterator[str]:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{cols * scale}" height="{rows * scale}" '
         f'viewBox="0 0 {cols} {rows}" role="img">'
     )
-    yield f"<title>{title_of(scene)}</title>"
+    yield f"<title>{escaped(scene.title)}</title>"
     yield f"<desc>{scene.summary()}</desc>"
     yield f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>'
-    if scene.field is not None:
-        heat = base64.b64encode(raster.png_bytes(raster.indexed(_heat(scene), heat=True))).decode()
+    layers = _walls(scene) if scene.background is None else iter(())
+    if ground := _ground(scene):
         yield (
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
-            f'href="data:image/png;base64,{heat}"/>'
+            f'href="{ground}"/>'
         )
-    layers = _walls(scene)
     if scene.route is not None:
-        widths = route_widths(scene, scene.route)
-        line = [_polyline(scene.turns(), widths.plain_line)]
-        # In wide corridors the line goes under the walls that it hugs, to show which side it is on.
+        widths = route_widths(scene)
+        # In wide corridors the line goes under the walls that it hugs, to show which side it is on. It cannot go under
+        # those of a background, so there it is thinner.
+        thinning = 3 if widths.wash and scene.background is not None else 1
+        line = [_polyline(scene.line(), widths.plain_line / thinning)]
         layers = chain(line, layers) if widths.wash else chain(layers, line)
     yield from chain(layers, _marks(scene), ["</svg>"])
 
@@ -57,9 +61,20 @@ def _walls(scene: Scene) -> Iterator[str]:
             yield f'<path fill="{css(palette.WALL)}" d="{outline}"/>'
 
 
-def _heat(scene: Scene) -> NDArray[np.uint8]:
-    """The inks of the floor, run in under the walls so that no dark fringe shows when the image is scaled."""
-    ground = raster.ground(scene)
+def _ground(scene: Scene) -> str | None:
+    """The address of an image of the background, the heat or the costs, if there is any."""
+    if scene.background is not None:
+        own_scale = len(scene.background) // scene.shape[0]
+        return data_url(raster.image(replace(scene, route=None, start=None, goal=None, scale=own_scale)))
+    if scene.field is not None:
+        return data_url(raster.indexed(_under_walls(raster.ground(scene))))
+    if scene.costs is not None:
+        return data_url(raster.indexed(_under_walls(raster.terrain(scene.walls, scene.costs)), palette.TERRAIN))
+    return None
+
+
+def _under_walls(ground: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Runs the floor's colours in under the walls, so that no dark fringe shows when the image is scaled."""
     for lines in ground, ground.T:
         for strip in strips(lines.shape):
             cells = lines[strip]
@@ -68,8 +83,9 @@ def _heat(scene: Scene) -> NDArray[np.uint8]:
     return ground
 
 
-def _polyline(turns: NDArray[np.int32], width: float) -> str:
-    points = _repeated("%d.5,%d.5 ", turns[:, 1], turns[:, 0])[:-1]
+def _polyline(line: Line, width: float) -> str:
+    pattern, shift = ("%d.5,%d.5 ", 0) if line.dtype == np.int32 else ("%.2f,%.2f ", 0.5)
+    points = _repeated(pattern, line[:, 1] + shift, line[:, 0] + shift)[:-1]
     return (
         f'<polyline fill="none" stroke="{css(palette.ROUTE)}" stroke-width="{width:.2f}" '
         f'stroke-linecap="round" stroke-linejoin="round" points="{points}"/>'
@@ -77,17 +93,23 @@ def _polyline(turns: NDArray[np.int32], width: float) -> str:
 
 
 def _marks(scene: Scene) -> Iterator[str]:
+    width = mark_width(scene)
+
+    def centre(cell: Cell) -> list[float]:
+        """(y, x), moved in from the edges as far as a whole mark needs."""
+        inside = np.clip(np.add(cell, 0.5), width / 2, np.subtract(scene.shape, width / 2))
+        return [round(place, 2) for place in inside.tolist()]
+
     if scene.start is not None:
-        (row, col), width = scene.start, mark_width(scene, scene.start)
+        y, x = centre(scene.start)
         yield (
-            f'<circle cx="{col}.5" cy="{row}.5" r="{0.45 * width:.2f}" '
+            f'<circle cx="{x}" cy="{y}" r="{0.45 * width:.2f}" '
             f'fill="{css(palette.START)}" stroke="{css(palette.RIM)}" stroke-width="{width / 12:.2f}"/>'
         )
     if scene.goal is not None:
-        (row, col), width = scene.goal, mark_width(scene, scene.goal)
-        r = f"{0.44 * width:.2f}"
+        (y, x), r = centre(scene.goal), f"{0.44 * width:.2f}"
         yield (
-            f'<path d="M{col}.5 {row}.5m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
+            f'<path d="M{x} {y}m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
             f'fill="{css(palette.GOAL)}" stroke="{css(palette.WALL)}" stroke-width="{width / 12:.2f}"/>'
         )
 
@@ -104,7 +126,7 @@ def _rectangles(walls: WallBytes) -> tuple[NDArray[np.intp], ...]:
     return left[first], top[first], width[first], np.diff(first, append=len(top))
 
 
-def _repeated(pattern: str, *columns: NDArray[np.intp] | NDArray[np.int32]) -> str:
+def _repeated(pattern: str, *columns: NDArray[Any]) -> str:
     """`pattern` filled in from each row of the columns."""
     table = np.column_stack(columns)
     return "".join(pattern * len(table[rows]) % tuple(table[rows].ravel().tolist()) for rows in strips(table.shape))

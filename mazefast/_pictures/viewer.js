@@ -8,18 +8,19 @@ const MAX_ZOOM = 160, MARGIN = 20, FLOOD_SECONDS = 6;
 
 const element = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const colourOf = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 const maze = JSON.parse(element("maze").textContent);
 const { rows, cols } = maze;
 const canvas = element("view"), pen = canvas.getContext("2d");
 const raster = document.createElement("canvas"), rasterPen = raster.getContext("2d");
-const inks = Object.fromEntries(["wall", "floor", "route", "start", "goal"].map((name) => [name, ink(name)]));
+const palette = Object.fromEntries(["wall", "floor", "route", "start", "goal"].map((name) => [name, colourOf(name)]));
 
 const view = { zoom: 1, left: 0, top: 0, fitted: true }; // cell (0, 0) is at (left, top), and `zoom` pixels wide
 const flood = { share: 1, playing: false, clock: 0 };
 const pointers = new Map();
-let shades, distances, route, onRoute, farthest = 0, hovered = null, image = null, frameWanted = false;
+let shades, distances, route, onRoute, lineRows, lineCols;
+let backdrop = null, farthest = 0, hovered = null, image = null, frameWanted = false;
 
 // ---- Reading the maze
 
@@ -52,7 +53,11 @@ function spread(cells, reached) {
 }
 
 async function load() {
-  const [cells, bits, steps] = await Promise.all([inflate(maze.cells), unpack(maze.distances), unpack(maze.route)]);
+  const cells = await inflate(maze.cells);
+  const [bits, steps, points] = await Promise.all([maze.distances, maze.route, maze.line].map(unpack));
+  const line = Float64Array.from(points, (place) => place / maze.lineGrain);
+  [lineRows, lineCols] = [line.subarray(0, line.length / 2), line.subarray(line.length / 2)];
+  if (maze.backdrop) await (backdrop = Object.assign(new Image(), { src: maze.backdrop })).decode();
   spread(cells, maze.whole ? bits : new Float32Array(bits.buffer));
   route = steps;
   onRoute = new Uint8Array(cells.length);
@@ -65,17 +70,18 @@ async function load() {
 
 // ---- Painting
 
-function pixelOf(colour) {
+function pixelOf(colour, opacity = 255) {
   const bytes = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-  return new Int32Array(Uint8Array.of(...bytes, 255).buffer)[0];
+  return new Int32Array(Uint8Array.of(...bytes, opacity).buffer)[0];
 }
 
-const ramp = Int32Array.from(maze.ramp, pixelOf);
+const ramp = Int32Array.from(maze.ramp, (colour) => pixelOf(colour, maze.heatOpacity));
+const [wallPixel, floorPixel] = [palette.wall, palette.floor].map((colour) => pixelOf(colour, maze.backdrop ? 0 : 255));
 const mean = (a, b) => (a & b) + (((a ^ b) & 0xfefefefe) >>> 1) | 0; // of each byte of two pixels
 
 function shadeColours() {
-  const colours = new Int32Array(NEAREST + LEVELS).fill(pixelOf(inks.floor));
-  colours[WALL] = pixelOf(inks.wall);
+  const colours = new Int32Array(NEAREST + LEVELS).fill(floorPixel);
+  colours[WALL] = wallPixel;
   const flooded = element("show-heat").checked ? Math.ceil(flood.share * (LEVELS - 1)) : -1;
   for (let level = 0; level <= flooded; level++) {
     colours[NEAREST + level] = ramp[Math.round(level / (LEVELS - 1) * (ramp.length - 1))];
@@ -136,13 +142,14 @@ function drawCells(blocks, withRoute) {
   const pixels = new Int32Array(image.data.buffer), size = stride * view.zoom;
   fillCells(pixels, blocks, shadeColours(), shades);
   if (withRoute) {
-    const red = pixelOf(inks.route), least = Math.ceil(1.75 / size);
-    if (maze.broadLine) fillRoute(pixels, blocks, route, red, Math.ceil(maze.broadLine / stride) | 1, pixelOf(inks.wall));
+    const red = pixelOf(palette.route), least = Math.ceil(1.75 / size);
+    if (maze.broadLine) fillRoute(pixels, blocks, route, red, Math.ceil(maze.broadLine / stride) | 1, wallPixel);
     else if (least > 1) fillRoute(pixels, blocks, route, pixelOf("#ffffff"), least + 2);
     fillRoute(pixels, blocks, route, red, least);
   }
   rasterPen.putImageData(image, 0, 0, 0, 0, width, height);
   pen.imageSmoothingEnabled = view.zoom * devicePixelRatio < 3;
+  if (backdrop) pen.drawImage(backdrop, view.left, view.top, cols * view.zoom, rows * view.zoom);
   const x = view.left + left * view.zoom, y = view.top + top * view.zoom;
   pen.drawImage(raster, 0, 0, width, height, x, y, width * size, height * size);
 }
@@ -150,15 +157,13 @@ function drawCells(blocks, withRoute) {
 const centre = (row, col) => [view.left + (col + 0.5) * view.zoom, view.top + (row + 0.5) * view.zoom];
 
 function drawRouteLine({ top, left, height, width }) {
-  const cellAt = (i) => [route[i] / cols | 0, route[i] % cols];
+  const meets = (places, i, first, length) =>
+    Math.max(places[i - 1], places[i]) >= first - 1 && Math.min(places[i - 1], places[i]) <= first + length;
   pen.beginPath();
-  for (let i = 0, drawing = false; i < route.length; i++) {
-    const row = route[i] / cols | 0, col = route[i] - row * cols;
-    const seen = row >= top && row < top + height && col >= left && col < left + width;
-    if (seen && !drawing) pen.moveTo(...centre(...cellAt(Math.max(i - 1, 0))));
-    const before = route[i - 1], after = route[i + 1];
-    const straight = seen && before + after === 2 * route[i] && before % cols + after % cols === 2 * col;
-    if ((seen || drawing) && !straight) pen.lineTo(...centre(row, col));
+  for (let i = 1, drawing = false; i < lineRows.length; i++) {
+    const seen = meets(lineRows, i, top, height) && meets(lineCols, i, left, width);
+    if (seen && !drawing) pen.moveTo(...centre(lineRows[i - 1], lineCols[i - 1]));
+    if (seen) pen.lineTo(...centre(lineRows[i], lineCols[i]));
     drawing = seen;
   }
   // A thin line gets square joins, which are quicker, and a white edge that sets it off from the heat.
@@ -168,7 +173,7 @@ function drawRouteLine({ top, left, height, width }) {
   if (thin && element("show-heat").checked) {
     Object.assign(pen, { strokeStyle: "white", lineWidth: view.zoom + 1 }).stroke();
   }
-  Object.assign(pen, { strokeStyle: inks.route, lineWidth: Math.max(3.5, 0.44 * view.zoom) }).stroke();
+  Object.assign(pen, { strokeStyle: palette.route, lineWidth: Math.max(3.5, 0.44 * view.zoom) }).stroke();
 }
 
 function drawMark(cell, fill, rim, outline) {
@@ -190,12 +195,12 @@ function draw() {
   pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   const blocks = blocksInView(), routeShown = element("show-route").checked && flood.share === 1;
   const frame = clamp(view.zoom / 2, 2, 8);
-  pen.fillStyle = inks.wall;
+  pen.fillStyle = palette.wall;
   pen.fillRect(view.left - frame, view.top - frame, cols * view.zoom + 2 * frame, rows * view.zoom + 2 * frame);
   drawCells(blocks, routeShown && view.zoom < LINE_ZOOM);
   if (routeShown && view.zoom >= LINE_ZOOM) drawRouteLine(blocks);
-  drawMark(maze.start, inks.start, "white", disc);
-  drawMark(maze.goal, inks.goal, inks.wall, diamond);
+  drawMark(maze.start, palette.start, "white", disc);
+  drawMark(maze.goal, palette.goal, palette.wall, diamond);
 }
 
 // ---- The read-outs

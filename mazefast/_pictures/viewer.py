@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import MazeError
-from . import palette
-from .markup import CSS_COLOURS, asset, page, title_of
-from .scene import Scene, strips
+from . import palette, raster
+from .image_files import data_url
+from .markup import CSS_COLOURS, asset, escaped, page
+from .scene import Scene
 from .sizes import route_widths
+from .strips import strips
 
 MAX_VIEWER_CELLS = 1 << 26
+LINE_GRAIN = 16  # the points of the line are whole numbers, in these parts of a cell
 
 
 def viewer_page(scene: Scene) -> str:
@@ -24,12 +27,12 @@ def viewer_page(scene: Scene) -> str:
         raise MazeError(
             f"a {rows} x {cols} maze is too big for a browser (over {MAX_VIEWER_CELLS:,} cells); save a .png"
         )
-    heat_shown = scene.field is not None
+    heat_shown, backdrop = scene.field is not None, raster.backdrop(scene)
     scene = scene.flooded()
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
     distances = np.concatenate([_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)])
-    route = np.empty(0, np.int32) if scene.route is None else scene.route.cells[:, 0] * cols + scene.route.cells[:, 1]
+    route, line = scene.cells(), (scene.line() * LINE_GRAIN).round().astype(np.int32)
     maze = {
         "rows": rows,
         "cols": cols,
@@ -38,26 +41,30 @@ def viewer_page(scene: Scene) -> str:
         "broadLine": _broad_line(scene),
         "heatShown": heat_shown,
         "whole": field.dtype == np.int32,
-        "ramp": [palette.css(ink) for ink in range(palette.NEAREST, 256)],
+        "ramp": [palette.css(colour) for colour in range(palette.NEAREST, 256)],
         "cells": _deflated(((scene.walls ^ 1) + reached).ravel()),  # 0 a wall, 1 unreached, 2 reached
         "distances": _packed(distances),  # of the reached cells, in reading order
-        "route": _packed(route),
+        "route": _packed(route[:, 0] * cols + route[:, 1]),
+        "line": _packed(line.T.ravel()),  # the rows, and then the columns
+        "lineGrain": LINE_GRAIN,
+        "backdrop": None if backdrop is None else data_url(backdrop),
+        "heatOpacity": 255 if scene.background is None else int(palette.OPACITY[palette.NEAREST]),
     }
     body = Template(asset("viewer.html")).substitute(
         style=asset("viewer.css"),
         colours=CSS_COLOURS,
-        title=title_of(scene),
+        title=escaped(scene.title),
         summary=scene.summary(),
         maze=json.dumps(maze, separators=(",", ":")),
         script=asset("viewer.js"),
     )
-    return page(scene, body)
+    return page(scene.title, body)
 
 
 def _broad_line(scene: Scene) -> float:
     """The width in cells of a route through wide corridors, and 0 for any other."""
-    widths = None if scene.route is None else route_widths(scene, scene.route)
-    return widths.plain_line if widths and widths.wash else 0
+    widths = None if scene.route is None else route_widths(scene)
+    return widths.plain_line if widths and (widths.wash or scene.centred is not None) else 0
 
 
 def _in_four_bytes(distances: NDArray[Any]) -> NDArray[np.int32]:

@@ -1,4 +1,4 @@
-"""Paints a maze as one byte a pixel. Each byte is an ink: a place in the picture's palette, where 0 is a wall.
+"""Paints a maze as one byte a pixel. Each byte is an index into the picture's palette, where 0 is a wall.
 
 `shade` lays the ground, and `stroke` drags a brush over it through the centres of some cells. A brush is a square
 with the ends of its rows cut off, so a straight run of any length is one span a row:
@@ -8,8 +8,10 @@ with the ends of its rows cut off, so a straight run of any length is one span a
     inset 0   ####                             ############
     inset 1   .##.                             .##########.
 
-A stroke has two inks, one for walls and one for the rest, so a line wider than a corridor leaves the walls legible.
+A stroke has two colours, one for walls and one for the rest, so a line wider than a corridor leaves the walls legible.
 """
+
+import numpy as np
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
@@ -26,8 +28,8 @@ ctypedef struct Pen:
     int64_t width
     const int32_t *insets
     int64_t size
-    uint8_t wall_ink
-    uint8_t ink
+    uint8_t wall_colour
+    uint8_t colour
     WorkCounter counter
 
 
@@ -38,12 +40,12 @@ cdef inline void shade_plain(const uint8_t *walls, Py_ssize_t cols, uint8_t floo
 
 
 cdef inline void shade_heat(
-    const distance_t *field, Py_ssize_t cols, double inks_per_step, int32_t nearest_ink, uint8_t *line
+    const distance_t *field, Py_ssize_t cols, double shades_per_step, int32_t nearest_shade, uint8_t *line
 ) noexcept nogil:
     cdef Py_ssize_t col
     cdef int32_t heat, reached
     for col in range(cols):
-        heat = <int32_t> (max(field[col], 0) * inks_per_step + 0.5) + nearest_ink
+        heat = <int32_t> (max(field[col], 0) * shades_per_step + 0.5) + nearest_shade
         reached = -((field[col] >= 0) & (line[col] != 0))
         line[col] = (heat & reached) | (line[col] & ~reached)
 
@@ -62,16 +64,16 @@ def shade(
     const distance_t[:, ::1] field,
     double farthest,
     uint8_t floor,
-    uint8_t nearest_ink,
+    uint8_t nearest_shade,
     uint8_t[:, ::1] pixels,
 ):
     """Fills `pixels`, a whole multiple of the grid, with walls and floor, and with heat where `field` is not negative.
 
-    Distances from 0 to `farthest` take the inks from `nearest_ink` to 255. The field may be empty. No value in it is
-    NaN or over `farthest`.
+    Distances from 0 to `farthest` take the colours from `nearest_shade` to 255. The field may be empty. No value in it
+    is NaN or over `farthest`.
     """
     cdef Py_ssize_t row, cols = walls.shape[1], scale = pixels.shape[1] // cols
-    cdef double inks_per_step = (255 - nearest_ink) / max(farthest, 1e-300)
+    cdef double shades_per_step = (255 - nearest_shade) / max(farthest, 1e-300)
     cdef uint8_t *line
     cdef WorkCounter counter = WorkCounter(0)
     with nogil:
@@ -79,16 +81,16 @@ def shade(
             line = &pixels[row * scale, 0]
             shade_plain(&walls[row, 0], cols, floor, line)
             if field.shape[0]:
-                shade_heat(&field[row, 0], cols, inks_per_step, nearest_ink, line)
+                shade_heat(&field[row, 0], cols, shades_per_step, nearest_shade, line)
             if scale > 1:
                 enlarge(line, cols, scale)
             poll_interrupt(&counter, cols * scale * scale)
 
 
-cdef inline void recolour(uint8_t *span, int64_t length, uint8_t wall_ink, uint8_t ink) noexcept nogil:
+cdef inline void recolour(uint8_t *span, int64_t length, uint8_t wall_colour, uint8_t colour) noexcept nogil:
     cdef int64_t x
     for x in range(length):
-        span[x] = wall_ink if span[x] <= wall_ink else ink
+        span[x] = wall_colour if span[x] <= wall_colour else colour
 
 
 cdef inline int drag(Pen *pen, int64_t top, int64_t left, int64_t down, int64_t across) except -1 nogil:
@@ -99,7 +101,7 @@ cdef inline int drag(Pen *pen, int64_t top, int64_t left, int64_t down, int64_t 
         first = max(left + pen.insets[brush_row], 0)
         last = min(left + across + pen.size - pen.insets[brush_row], pen.width)
         if first < last:
-            recolour(pen.pixels + y * pen.width + first, last - first, pen.wall_ink, pen.ink)
+            recolour(pen.pixels + y * pen.width + first, last - first, pen.wall_colour, pen.colour)
         poll_interrupt(&pen.counter, 4 + (across + pen.size) // 8)
     return 0
 
@@ -118,16 +120,16 @@ def stroke(
     const int32_t[:, ::1] cells,
     int64_t scale,
     const int32_t[::1] insets,
-    uint8_t wall_ink,
-    uint8_t ink,
+    uint8_t wall_colour,
+    uint8_t colour,
 ):
     """Drags a brush along straight lines through the centres of `cells`; one cell gives one print of the brush.
 
-    Pixels with an ink up to `wall_ink` take that, and the others take `ink`. What falls off the picture is dropped.
+    Pixels up to `wall_colour` take that, and the others take `colour`. What falls off the picture is dropped.
     The brush is centred if its size is odd or even as the scale is.
     """
     cdef Pen pen = Pen(
-        &pixels[0, 0], pixels.shape[0], pixels.shape[1], &insets[0], insets.shape[0], wall_ink, ink, WorkCounter(0)
+        &pixels[0, 0], pixels.shape[0], pixels.shape[1], &insets[0], len(insets), wall_colour, colour, WorkCounter(0)
     )
     cdef int64_t margin = (scale - pen.size) // 2
     cdef Py_ssize_t here, before
@@ -146,18 +148,40 @@ def stroke(
             )
 
 
-def turns(const int32_t[:, ::1] cells, int32_t[:, ::1] kept):
-    """Copies to `kept` the two ends of a route and each cell where its step changes, and returns their number."""
-    cdef Py_ssize_t here, count = 0, last = cells.shape[0] - 1
+cdef inline int64_t steps_between(const int32_t *a, const int32_t *b) noexcept nogil:
+    return max(b[0] - a[0], a[0] - b[0], b[1] - a[1], a[1] - b[1])
+
+
+cdef inline int32_t part_way(int64_t begin, int64_t end, int64_t step, int64_t steps) noexcept nogil:
+    """`step / steps` of the way, to the nearest whole number."""
+    return (begin * (steps - step) + end * step + steps // 2) // steps
+
+
+def trace(const int32_t[:, ::1] points):
+    """The cells along straight lines through `points`, each a neighbour of the last: Bresenham's line, by division.
+
+    Each cell is one that the line passes through or touches, so it is open if the two ends see each other.
+    """
+    cdef Py_ssize_t here, count = 1
+    cdef int64_t step, steps
+    cdef int32_t[:, ::1] cells
     cdef WorkCounter counter = WorkCounter(0)
     with nogil:
-        for here in range(last + 1):
-            kept[count, 0], kept[count, 1] = cells[here, 0], cells[here, 1]
-            count += (
-                here == 0
-                or here == last
-                or cells[here, 0] - cells[here - 1, 0] != cells[here + 1, 0] - cells[here, 0]
-                or cells[here, 1] - cells[here - 1, 1] != cells[here + 1, 1] - cells[here, 1]
-            )
+        for here in range(1, points.shape[0]):
+            count += steps_between(&points[here - 1, 0], &points[here, 0])
             poll_interrupt(&counter, 1)
-    return count
+    cells = result = np.empty((count, 2), np.int32)
+    with nogil:
+        cells[0, 0], cells[0, 1], count = points[0, 0], points[0, 1], 1
+        for here in range(1, points.shape[0]):
+            steps = steps_between(&points[here - 1, 0], &points[here, 0])
+            for step in range(1, steps):
+                cells[count, 0] = part_way(points[here - 1, 0], points[here, 0], step, steps)
+                cells[count, 1] = part_way(points[here - 1, 1], points[here, 1], step, steps)
+                count += 1
+                poll_interrupt(&counter, 4)
+            if steps:
+                cells[count, 0], cells[count, 1] = points[here, 0], points[here, 1]
+                count += 1
+            poll_interrupt(&counter, 1)
+    return result

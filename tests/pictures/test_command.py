@@ -1,12 +1,15 @@
 """`mazefast render`."""
 
+import io
 import sys
+from subprocess import CompletedProcess
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
 import mazefast
+from tests.cli.running import run_here
 
 MAP = "2 3\n0 1 0\n0 0 0\n"
 
@@ -14,6 +17,14 @@ MAP = "2 3\n0 1 0\n0 0 0\n"
 @pytest.fixture(autouse=True)
 def maze_file(tmp_path):
     (tmp_path / "maze.map").write_text(MAP)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """As the shared fixture, but in this process."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(MAP.encode())))
+    return lambda *words: CompletedProcess(words, *run_here(capsys, *words))
 
 
 def test_render_writes_a_png(cli, tmp_path):
@@ -24,7 +35,7 @@ def test_render_writes_a_png(cli, tmp_path):
 
 
 def test_render_draws_plainly_from_pipe_to_pipe(cli):
-    assert cli("render", "-", "-", input=MAP).stdout == "S ██  \n    G \n"
+    assert cli("render", "-", "-").stdout == "S ██  \n    G \n"
 
 
 def test_labels_on_another_kind_get_a_note(cli):
@@ -36,7 +47,7 @@ def test_labels_on_another_kind_get_a_note(cli):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["maze.map", "out.jpg"], "out.jpg: the name of a picture must end in"),
+        (["maze.map", "out.doc"], "out.doc: the name of a picture must end in"),
         (["maze.map", "out.png", "--scale", "0"], "at least 1"),
         (["maze.map", "nowhere/out.png"], "nowhere/out.png: No such file"),
         (["missing.map", "out.png"], "missing.map: No such file"),

@@ -49,9 +49,10 @@ def test_stroke(cells, scale, size, slope):
     assert np.array_equal(ground, expected)
 
 
-@given(st.lists(st.sampled_from([(0, 1), (1, 0), (1, 1), (0, -1)]), max_size=20))
-def test_turns(steps):
-    cells = np.cumsum([(20, 20), *steps], axis=0).astype(np.int32)
-    kept = np.empty_like(cells)
-    wanted = [item for item in range(len(cells)) if item in (0, len(steps)) or steps[item - 1] != steps[item]]
-    assert kept[: paint.turns(cells, kept)].tolist() == cells[wanted].tolist()
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1, max_size=4))
+def test_trace(points):
+    expected = [points[0]]
+    for here, there in pairwise(np.array(points)):
+        steps = np.abs(there - here).max()
+        expected += [np.floor(here + (there - here) * step / steps + 0.5 + 1e-9) for step in range(1, steps + 1)]
+    assert np.array_equal(paint.trace(np.array(points, np.int32)), expected)

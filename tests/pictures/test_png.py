@@ -33,8 +33,8 @@ def cielab(colours, vision="normal"):
     return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
 
 
-def has_ink(pixels, *wanted):
-    return np.any([(np.asarray(pixels) == PALETTE[ink]).all(axis=-1) for ink in wanted], axis=0)
+def has_colour(pixels, *wanted):
+    return np.any([(np.asarray(pixels) == PALETTE[colour]).all(axis=-1) for colour in wanted], axis=0)
 
 
 @given(walls=grids(), scale=st.integers(1, 9))
@@ -58,7 +58,7 @@ def test_route_and_marks_lie_on_their_cells(walls, scale, diagonal, data):
     expected[tuple(route.cells.T)], expected[start], expected[goal] = palette.ROUTE, palette.START, palette.GOAL
     pixels = np.asarray(render(walls, route, scale=scale).image())
     assert np.array_equal(pixels[scale // 2 :: scale, scale // 2 :: scale], PALETTE[expected])
-    assert has_ink(pixels, palette.WALL)[walls.repeat(scale, 0).repeat(scale, 1)].all()
+    assert has_colour(pixels, palette.WALL)[walls.repeat(scale, 0).repeat(scale, 1)].all()
 
 
 def test_heat_runs_from_light_to_dark_and_leaves_unreached_floor():
@@ -69,12 +69,12 @@ def test_heat_runs_from_light_to_dark_and_leaves_unreached_floor():
 
 
 @pytest.mark.parametrize("vision", VISIONS)
-def test_colour_blind_people_tell_the_inks_apart(vision):
+def test_colour_blind_people_tell_the_colours_apart(vision):
     seen = cielab(PALETTE, vision)
     for one, other in combinations([palette.WALL, palette.FLOOR, palette.ROUTE, palette.START, palette.GOAL], 2):
         assert np.linalg.norm(seen[one] - seen[other]) > 25
-    for ink in palette.WALL, palette.ROUTE:
-        assert np.linalg.norm(seen[palette.NEAREST :] - seen[ink], axis=1).min() > 25
+    for colour in palette.WALL, palette.ROUTE:
+        assert np.linalg.norm(seen[palette.NEAREST :] - seen[colour], axis=1).min() > 25
     assert (np.diff(seen[palette.NEAREST :: 16, 0]) < 0).all()
 
 
@@ -103,8 +103,8 @@ def test_a_wide_route_leaves_the_walls_and_its_exact_cells_legible():
     on_route = np.zeros(maze.shape, bool)
     on_route[tuple(route.cells.T)] = True
     pixels, between_marks = render(maze, route).image(), np.s_[:, 50:-50]
-    assert np.array_equal(has_ink(pixels, palette.ROUTE)[between_marks], on_route[between_marks])
-    walls = has_ink(pixels, palette.WALL, palette.WALL_GLOW, palette.WALL_TINT)
+    assert np.array_equal(has_colour(pixels, palette.ROUTE)[between_marks], on_route[between_marks])
+    walls = has_colour(pixels, palette.WALL, palette.WALL_GLOW, palette.WALL_TINT)
     assert np.array_equal(walls[between_marks], maze.walls[between_marks])
 
 
@@ -114,8 +114,8 @@ def test_the_route_of_a_thick_walled_maze_is_a_broad_line_that_spares_the_walls(
     maze = Maze(np.asarray(thin.resize((902, 902), resampling)) > 127)
     route = mazefast.solve(maze)
     pixels, between_marks = render(maze, route).image(), np.s_[:, 30:-30]
-    assert has_ink(pixels, palette.ROUTE).sum() > 5 * len(route)
-    assert np.array_equal(has_ink(pixels, palette.WALL)[between_marks], maze.walls[between_marks])
+    assert has_colour(pixels, palette.ROUTE).sum() > 5 * len(route)
+    assert np.array_equal(has_colour(pixels, palette.WALL)[between_marks], maze.walls[between_marks])
 
 
 @pytest.mark.parametrize("scale", [1, 3])
@@ -123,7 +123,9 @@ def test_a_broad_line_does_not_cross_the_thin_wall_that_it_hugs(scale):
     walls = np.zeros((100, 400), bool)
     walls[::20] = True
     route = mazefast.solve(walls, (41, 0), (41, 399))
-    drawn = has_ink(render(walls, route, scale=scale).image(), palette.ROUTE, palette.FLOOR_WASH)[::scale, 200 * scale]
+    drawn = has_colour(render(walls, route, scale=scale).image(), palette.ROUTE, palette.FLOOR_WASH)[
+        ::scale, 200 * scale
+    ]
     assert np.flatnonzero(drawn).tolist() == list(range(41, 53))
 
 
@@ -137,4 +139,39 @@ def test_a_route_over_heat_is_more_red_than_white(scale):
     board = np.zeros((81, 81))
     image = render(board, mazefast.solve(board, (40, 0), (40, 80)), field=board, scale=scale).image()
     across = np.asarray(image)[:, 40 * scale]
-    assert has_ink(across, palette.ROUTE).sum() >= max(has_ink(across, palette.RIM).sum(), 1)
+    assert has_colour(across, palette.ROUTE).sum() >= max(has_colour(across, palette.RIM).sum(), 1)
+
+
+@pytest.mark.parametrize("scale", [1, 2, 3])
+@pytest.mark.parametrize("cell", [(0, 0), (0, 399), (299, 0), (299, 399), (150, 0), (2, 3)])
+def test_a_mark_at_an_edge_is_whole(cell, scale):
+    def area(maze, colour):
+        return has_colour(render(maze, scale=scale).image(), colour).sum()
+
+    board = np.zeros((300, 400))
+    assert area(Maze(board, cell, None), palette.START) == area(Maze(board, (150, 200), None), palette.START) > 40
+    assert area(Maze(board, None, cell), palette.GOAL) == area(Maze(board, None, (150, 200)), palette.GOAL) > 20
+
+
+def test_waypoints_are_joined_by_a_straight_line():
+    image = render(np.zeros((20, 50)), [(2, 3), (15, 44)], scale=10).image()
+    y, x = np.nonzero(has_colour(image, palette.ROUTE))
+    assert np.abs((y - 24.5) * 41 - (x - 34.5) * 13).max() / np.hypot(13, 41) < 3
+    assert set(range(45, 435)) <= set(x)
+
+
+def test_waypoints_in_wide_corridors_are_broad_all_the_way():
+    walls = np.zeros((100, 400), bool)
+    walls[::20] = True
+    red = has_colour(render(walls, [(45, 0), (55, 399)], scale=1).image(), palette.ROUTE)
+    assert red[:, 20:-20].sum(axis=0).min() >= 5
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64])
+def test_costs_shade_the_floor_evenly_in_the_logarithm(dtype):
+    maze = Maze([[0, 0, 0, 1]], None, None, costs=np.array([[2, 6, 18, 0]], dtype))
+    shades = [palette.NEAREST, palette.NEAREST + palette.HEAT_LEVELS // 2, 255, palette.WALL]
+    assert np.array_equal(np.asarray(render(maze, scale=2).image())[0, ::2], palette.TERRAIN[shades])
+    assert np.array_equal(palette.TERRAIN[palette.NEAREST], PALETTE[palette.FLOOR])
+    field = [[0, 1, 2, -1]]
+    assert render(maze, field=field).image() == render(Maze(maze.walls, None, None), field=field).image()

@@ -9,7 +9,7 @@ from PIL import Image
 
 import mazefast
 from mazefast import Maze, render
-from mazefast._pictures import palette, scene
+from mazefast._pictures import palette, strips
 from tests.grids import drawn, grids
 
 
@@ -24,7 +24,7 @@ def rectangles(walls):
 
 @given(grids())
 def test_the_rectangles_cover_each_wall_once(monkeypatch, walls):
-    monkeypatch.setattr(scene, "STRIP_CELLS", 50)
+    monkeypatch.setattr(strips, "STRIP_CELLS", 50)
     cover = np.zeros(walls.shape, int)
     for left, top, width, height in rectangles(walls):
         cover[top : top + height, left : left + width] += 1

@@ -10,7 +10,7 @@ import pytest
 import mazefast
 from mazefast import Maze, render
 from mazefast._cli.drawing import terminal_drawing
-from mazefast._pictures import scene
+from mazefast._pictures import strips
 from tests.grids import drawn
 
 MAZE = Maze(drawn(".#.../.#.#./...#."))
@@ -52,7 +52,7 @@ def test_plain_text():
 
 @pytest.mark.parametrize("cells", [1, 6, 10])
 def test_strips_leave_no_seam(monkeypatch, tmp_path, cells):
-    monkeypatch.setattr(scene, "STRIP_CELLS", cells)
+    monkeypatch.setattr(strips, "STRIP_CELLS", cells)
     render(MAZE, ROUTE).save(tmp_path / "maze.txt")
     assert render(MAZE, ROUTE).text() + "\n" == (tmp_path / "maze.txt").read_text(encoding="utf-8") == PLAIN + "\n"
 
@@ -60,6 +60,10 @@ def test_strips_leave_no_seam(monkeypatch, tmp_path, cells):
 def test_diagonal_steps_are_dotted():
     route = [(0, 0), (0, 1), (1, 2), (2, 3), (2, 4), (2, 5)]
     assert render(np.zeros((3, 6)), route).text().split("\n") == ["S─•         ", "    •       ", "      •───G "]
+
+
+def test_waypoints_are_joined():
+    assert render(np.zeros((2, 6)), [(0, 0), (1, 5)]).text().split("\n") == ["S───•       ", "      •───G "]
 
 
 def test_a_stream_without_unicode_gets_ascii():
