@@ -4,12 +4,12 @@ import argparse
 import os
 import sys
 from contextlib import suppress
-from typing import TextIO
+from typing import Any, TextIO
 
 from numpy.typing import ArrayLike
 
 from .._errors import MazeError
-from .._maze import MazeLike, walls_of
+from .._maze import GridLike, Volume, walls_of
 from .._pictures import palette, text
 from .._pictures.picture import Picture, picture_suffix
 from .._pictures.scene import LABELS, Scene
@@ -48,25 +48,38 @@ def tell_unused_flags(args: argparse.Namespace, missing: str) -> None:
             say(f"mazefast: {flag} does nothing without {missing}")
 
 
-def check_picture_target(target: str, source: str) -> None:
-    """Refuse, before any work, a name that is no kind of picture or is the maze's own file."""
+def check_picture_target(target: str, source: str, content: str = "the maze itself") -> None:
+    """Refuse, before any work, a name that is no kind of picture or is that of an input."""
     if target != "-":
         picture_suffix(target)
-        if source != "-" and os.path.exists(target) and os.path.samefile(source, target):
-            raise MazeError(f"{target}: the picture would replace the maze itself; give it another name")
+        if source != "-" and os.path.exists(target) and os.path.exists(source) and os.path.samefile(source, target):
+            raise MazeError(f"{target}: the picture would replace {content}; give it another name")
 
 
 def write_picture(
-    maze: MazeLike,
+    maze: GridLike,
     target: str,
     args: argparse.Namespace,
     *,
     route: Route | None = None,
     field: ArrayLike | None = None,
     title: str | None = None,
+    **extras: Any,
 ) -> None:
-    """Write the kind of picture that the suffix of `target` names. "-" is a drawing on stdout, however large."""
-    scene = Scene.of(maze, route, field, args.scale, args.labels, title)
+    """Write the kind of picture that the suffix of `target` names. "-" is a drawing on stdout, however large.
+
+    `extras` are the keywords of `Scene.of`.
+    """
+    if isinstance(maze, Volume):
+        from .._pictures.volume_picture import VolumePicture
+
+        picture = VolumePicture(maze, route, field, args.scale, title, labels=args.labels)
+        if target == "-":
+            print(_printable_on(sys.stdout, picture.text()))
+        else:
+            picture.save(target)
+        return
+    scene = Scene.of(maze, route, field, args.scale, args.labels, title, **extras)
     if target == "-":
         print(_drawing(scene, sys.stdout, compact=2 * scene.shape[1] > _screen(sys.stdout)[0]))
     else:
@@ -75,13 +88,26 @@ def write_picture(
         say("mazefast: --labels shows only in an .html picture, so this one has none")
 
 
-def terminal_drawing(maze: MazeLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None) -> str | None:
+def terminal_drawing(
+    maze: GridLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None, *, centre: bool = False
+) -> str | None:
     """The lines that draw a maze on `stream`, with no newline after the last; None if they would not fit the screen."""
-    (rows, cols), (columns, lines) = walls_of(maze).shape, _screen(stream)
+    columns, lines = _screen(stream)
+    if isinstance(maze, Volume):
+        return _volume_drawing(maze, route, stream) if 2 * maze._bytes.size <= columns * lines else None
+    rows, cols = walls_of(maze).shape
     fits = 2 * cols <= columns and rows <= lines
     if fits or (has_colour(stream) and _has_blocks(stream) and cols <= columns and rows <= 2 * lines):
-        return _drawing(Scene.of(maze, route, field), stream, compact=not fits)
+        return _drawing(Scene.of(maze, route, field, centre=centre), stream, compact=not fits)
     return None
+
+
+def _volume_drawing(volume: Volume, route: Route | None, stream: TextIO) -> str | None:
+    from .._volume.picture import volume_text
+
+    (columns, lines), drawing = _screen(stream), volume_text(volume, route)
+    fits = drawing.count("\n") < lines and max(map(len, drawing.split("\n"))) <= columns
+    return _printable_on(stream, drawing) if fits else None
 
 
 def _drawing(scene: Scene, stream: TextIO, *, compact: bool) -> str:
@@ -91,6 +117,10 @@ def _drawing(scene: Scene, stream: TextIO, *, compact: bool) -> str:
         drawing = text.compact(scene, _escapes(stream))
     else:
         drawing = text.coloured(scene, _escapes(stream))
+    return _printable_on(stream, drawing)
+
+
+def _printable_on(stream: TextIO, drawing: str) -> str:
     return drawing if _has_blocks(stream) else text.in_ascii(drawing)
 
 
@@ -114,7 +144,7 @@ def _escapes(stream: TextIO) -> text.Escape:
 
     system = COLOR_SYSTEMS[console(stream).color_system or "standard"]
 
-    def escape(ink: int, foreground: bool) -> str:
-        return f"\x1b[{';'.join(Color.parse(palette.css(ink)).downgrade(system).get_ansi_codes(foreground))}m"
+    def escape(colour: int, foreground: bool) -> str:
+        return f"\x1b[{';'.join(Color.parse(palette.css(colour)).downgrade(system).get_ansi_codes(foreground))}m"
 
     return escape

@@ -1,17 +1,20 @@
 """Prints a route in the formats that `solve` and `route` share."""
 
 import sys
+from typing import Any
 
 from .._route import Route
 from .._spelling import cells_text, json_text, moves_text
-from .._types import Cell
+from .._types import AnyCell
 from .terminal import printable
 
 
-def write_route(format: str, shape: tuple[int, int], start: Cell, goal: Cell, route: Route | None) -> None:
-    """Print "json", "cells" or "moves" on stdout. Without a route, the last two print nothing."""
+def write_route(
+    format: str, shape: tuple[int, ...], start: AnyCell, goal: AnyCell, route: Route | None, **more: Any
+) -> None:
+    """Print "json", "cells" or "moves" on stdout. Without a route, the last two print nothing. `more` adds keys."""
     if format == "json":
-        sys.stdout.writelines(json_text(shape, start, goal, route))
+        sys.stdout.writelines(json_text(shape, start, goal, route, **more))
     elif route is not None:
         sys.stdout.writelines(moves_text(route) if format == "moves" else cells_text(route.cells, b"", b",", b"\n"))
 

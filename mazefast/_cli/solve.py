@@ -1,30 +1,32 @@
-"""`mazefast solve`: the shortest route through one maze."""
+"""`mazefast solve`: the shortest route through one maze or volume."""
 
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from typing import Any
 
-import numpy as np
+from numpy.typing import NDArray
 
 from .._errors import EndpointError, MazeError
-from .._maze import Maze
-from .._native import classic
+from .._maze import Maze, Volume
 from .._route import Route
-from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import distances, solve
-from .._spelling import cells_text, table_text
-from .._types import Cell
+from .._spelling import table_text
 from .drawing import add_drawing_flags, check_picture_target, tell_unused_flags, terminal_drawing, write_picture
-from .files import add_reading_flags, read_maze
-from .route_output import for_stdout, write_route
-from .search_flags import add_search_flags
+from .files import add_reading_flags
+from .grid_input import read_input
+from .report import report
+from .route_output import write_route
+from .search_flags import add_search_flags, moves_of
+from .solve_request import check_places, request_of
+from .solve_summary import summary
 from .terminal import NO_ROUTE, SOLVED, say
 
 EXAMPLE = """\
 mazefast solve maze.map
 mazefast solve arena.map --start 7,1 --goal 46,47 --diagonal --format json
-mazefast solve scan.png --picture solved.png"""
+mazefast solve scan.png --overlay --centre --picture solved.png
+mazefast solve depot.yaml --world --radius 0.3 --start -1.5,2 --goal 8,4.5 --diagonal --smooth"""
 
 FORMATS = {
     "text": "a summary, and the maze if it fits the screen",
@@ -34,11 +36,16 @@ FORMATS = {
     "moves": "a letter for each step",
     "field": "every cell's distance from the start",
 }
+THREADED_CELLS = 1 << 22  # a field this large is spread over all cores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", default="maze.map", metavar="FILE", help="a maze file, or - for stdin (default: maze.map)"
+        "file",
+        nargs="?",
+        default="maze.map",
+        metavar="FILE",
+        help="a maze or a volume, or - for stdin (default: maze.map)",
     )
     parser.add_argument(
         "--format",
@@ -46,80 +53,103 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="; ".join(f"{name}: {content}" for name, content in FORMATS.items()) + " (default: text)",
     )
-    parser.add_argument("--picture", metavar="OUT", help="also draw the maze and its route; the suffix gives the kind")
-    parser.add_argument("--heat", action="store_true", help="shade each cell by its distance from the start")
-    add_search_flags(parser)
+    add = add_search_flags(parser, any_place=True).add_argument
+    add("--costs", metavar="FILE", help="the cost of entering each cell: a .npy, rows of numbers or a grey image")
+    add("--world", action="store_true", help="on a ROS map, --start, --goal, --radius and the results are in metres")
+    add("--smooth", action="store_true", help="give waypoints, each in sight of the next, in place of every cell")
     add_reading_flags(parser)
+    add = parser.add_argument
+    add("--picture", metavar="OUT", help="also draw it: a .png, .jpg, .webp, .gif, .svg, .html or .txt file")
+    add("--heat", action="store_true", help="shade each cell by its distance from the start")
+    add("--overlay", action="store_true", help="draw on FILE's own picture, at its own size")
+    add("--centre", "--center", action="store_true", help="draw the route down the middle of the corridors")
     add_drawing_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    maze = read_maze(args.file, args)
-    name = "stdin" if args.file == "-" else args.file
+    moves = moves_of(args)
+    name, grid, own_picture = read_input(args)
+    if args.format == "report" and (isinstance(grid, Volume) or grid.costs is not None):
+        raise _no_report("third dimension" if isinstance(grid, Volume) else "costs")
     try:
-        start, goal = wanted_endpoints(maze, args.start, args.goal, args.farthest)
-        if start is None or (goal is None and args.format != "field"):  # a field needs no goal
-            raise missing_endpoints(maze, start, goal)
-        maze = Maze._adopt(maze._bytes, start, goal)  # checks them; a picture marks them even without a route
+        shown, searched = request_of(grid, args)
     except EndpointError as error:
         raise EndpointError(f"{name}: {error}") from None
 
-    route = solve(maze, diagonal=args.diagonal) if goal else None
-    field = distances(maze, diagonal=args.diagonal) if args.heat or args.format == "field" else None
-    heat = field if args.heat else None
-    if args.picture is not None:
-        write_picture(maze, args.picture, args, route=route, field=heat, title=os.path.basename(name))
-    else:
-        tell_unused_flags(args, "--picture OUT")
+    route = solve(searched, moves=moves) if searched.goal else None
+    waypoints = field = None
+    if args.smooth and route:
+        from .._geometry.sight import smooth
 
-    if field is not None and args.format == "field":
-        sys.stdout.writelines(table_text(field))
-    if goal is None:
-        return SOLVED
-    if args.format == "report":
-        sys.stdout.writelines(_report(maze, start, goal, route))
-    elif args.format == "text" and args.picture != "-":
-        if drawing := terminal_drawing(maze, route, sys.stdout, heat):
+        waypoints = smooth(searched, route)
+    if args.heat or args.format == "field":
+        field = distances(searched, moves=moves, threads=None if searched._bytes.size >= THREADED_CELLS else 1)
+    heat = field if args.heat else None
+
+    if args.picture is None:
+        tell_unused_flags(args, "--picture OUT")
+    else:
+        extras = {"background": own_picture, "centre": args.centre, "moves": moves, "inflated": searched._bytes}
+        title = os.path.basename(name)
+        write_picture(shown, args.picture, args, route=waypoints or route, field=heat, title=title, **extras)
+    if args.format == "text":
+        for note in shown.notes if isinstance(shown, Maze) else ():
+            say(f"mazefast: note: {note}")
+    if args.format != "text" or args.picture == "-":
+        _print_result(searched, waypoints or route, field, args)
+    else:
+        if drawing := terminal_drawing(shown, waypoints or route, sys.stdout, heat, centre=args.centre):
             print(drawing)
-        print(_summary(name, maze, route, args.diagonal))
+        sys.stdout.writelines(line + "\n" for line in summary(name, shown, route, waypoints, args))
         if not drawing and args.picture is None and sys.stdout.isatty():
             say("The maze does not fit the screen; --picture OUT.png draws it.")
-    else:
-        if args.format in ("json", "cells", "moves"):
-            write_route(args.format, maze.shape, start, goal, route)
-        if route is None and args.format != "json":
-            say(f"mazefast: no route from {start} to {goal}")
-    return NO_ROUTE if route is None else SOLVED
+    return NO_ROUTE if route is None and searched.goal else SOLVED
+
+
+def _print_result(
+    grid: Maze | Volume, route: Route | None, field: NDArray[Any] | None, args: argparse.Namespace
+) -> None:
+    """In any format but the summary."""
+    if field is not None and args.format == "field":
+        for number, layer in enumerate(field.reshape(-1, *field.shape[-2:])):
+            sys.stdout.write("\n" * bool(number))
+            sys.stdout.writelines(table_text(layer))
+    if grid.start is None or grid.goal is None:
+        return
+    if args.format == "report":
+        sys.stdout.writelines(report(grid._bytes, grid.start, grid.goal, route))
+    elif args.format == "json" and args.world and isinstance(grid, Maze):
+        world = route and (grid.to_world(route).round(9) + 0.0).tolist()  # to the nanometre, without binary noise
+        write_route("json", grid.shape, grid.start, grid.goal, route, world=world)
+    elif args.format in ("json", "cells", "moves"):
+        write_route(args.format, grid.shape, grid.start, grid.goal, route)
+    if route is None and args.format not in ("json", "report"):
+        say(f"mazefast: no route from {grid.start} to {grid.goal}")
+
+
+def _no_report(lack: str) -> MazeError:
+    return MazeError(f"--format report shows the classic search, which has no {lack}; try --format field")
 
 
 def _check_flags(args: argparse.Namespace) -> None:
+    check_places(args)
     if args.format == "report" and args.diagonal:
-        raise MazeError("--format report shows the classic search, which has no diagonal steps; try --format field")
-    if args.heat and args.picture is None and args.format != "text":
-        raise MazeError(f"--heat shades a picture, so with --format {args.format} it needs --picture OUT")
+        raise _no_report("diagonal steps")
+    if args.smooth and args.format in ("report", "moves"):
+        raise MazeError(f"--format {args.format} shows single steps, and --smooth gives waypoints; try --format cells")
+    for flag, verb in ("heat", "shades"), ("centre", "changes"):
+        if getattr(args, flag) and args.picture is None and args.format != "text":
+            raise MazeError(f"--{flag} {verb} a picture, so with --format {args.format} it needs --picture OUT")
+    if args.overlay and (args.picture in (None, "-") or args.picture.lower().endswith(".txt") or args.labels):
+        raise MazeError(
+            "--overlay draws on an image, so it needs --picture OUT.png, or another kind without characters"
+        )
     if args.picture == "-" and args.format != "text":
         raise MazeError(f"--picture - and --format {args.format} cannot share stdout")
+    if args.file == args.costs == "-":
+        raise MazeError("the maze and --costs cannot share stdin")
     if args.picture is not None:
         check_picture_target(args.picture, args.file)
-
-
-def _summary(name: str, maze: Maze, route: Route | None, diagonal: bool) -> str:
-    if route is None:
-        outcome = "no route"
-    else:
-        outcome = f"solved in {route.steps} step{'s' * (route.steps != 1)}" + f", cost {route.cost:.3f}" * diagonal
-    return f"{for_stdout(name)}: {maze.shape[0]} x {maze.shape[1]}, from {maze.start} to {maze.goal}\n{outcome}"
-
-
-def _report(maze: Maze, start: Cell, goal: Cell, route: Route | None) -> Iterator[str]:
-    """The classic three parts: the maze, the table of the queue search, and the route."""
-    rule, cols = "-" * 40 + "\n", maze.shape[1]
-    steps = np.zeros(maze.shape, np.int32)
-    classic.fill_steps(maze._bytes, start[0] * cols + start[1], goal[0] * cols + goal[1], steps)
-    yield from table_text(maze._bytes, row_end=b" \n")
-    yield rule
-    yield from table_text(steps, width=3, row_end=b" \n")
-    yield rule
-    yield from ["no route"] if route is None else cells_text(route.cells, b"(", b",", b") ")
-    yield "\n"
+        if args.costs is not None:
+            check_picture_target(args.picture, args.costs, "the costs")

@@ -40,6 +40,8 @@ def wanted_endpoints(
         return start, goal or regions.farthest_from(roomy, open_cell(start, walls, "start"))
     if goal:
         return regions.farthest_from(roomy, open_cell(goal, walls, "goal")), goal
+    if radius and walls.view(bool).all():
+        raise EndpointError(f"no place on the map fits a radius of {radius * _unit(maze, in_world)[0]:g}")
     return regions.farthest(roomy)
 
 
@@ -59,10 +61,15 @@ def place_of(maze: Maze, cell: Cell, in_world: bool) -> tuple[float, float]:
     return round(x, decimals) + 0.0, round(y, decimals) + 0.0  # the sum makes -0.0 into 0.0
 
 
+def _unit(maze: Maze, in_world: bool) -> tuple[float, str]:
+    """The size of a cell in the user's unit, and the name of that."""
+    return (maze.frame.resolution, "m") if in_world and maze.frame else (1, "cells")
+
+
 def _misfit(maze: Maze, roomy: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
     from .._geometry.clearance import clearance, nearest_open
 
-    size, unit = (maze.frame.resolution, "m") if in_world and maze.frame else (1, "cells")
+    size, unit = _unit(maze, in_world)
     if maze._bytes.item(cell):
         fault = "is on a wall"
     else:

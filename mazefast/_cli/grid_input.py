@@ -1,0 +1,82 @@
+"""Reads what `solve` and `render` work on: a maze or a volume, with its costs and its own picture."""
+
+import argparse
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from .._errors import FormatError, MazeError
+from .._formats import sniff
+from .._formats.request import checked_request
+from .._formats.source import fetch
+from .._maze import Maze, Volume
+from .._volume.files import is_volume, load_volume
+from .files import read_costs, read_maze
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Input(NamedTuple):
+    name: str
+    grid: Maze | Volume
+    picture: "Image | None"  # for --overlay
+
+
+def read_input(args: argparse.Namespace) -> Input:
+    """`args.file`, with what --costs and --overlay add to it if the command has them."""
+    path, name = args.file, "stdin" if args.file == "-" else args.file
+    flags = vars(args)
+    data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
+    if args.from_format is None and args.select is None and is_volume(path if data is None else data):
+        refuse_for_volume(args, "wall", "literal", "threshold", "overlay")
+        grid: Maze | Volume = load_volume(path if data is None else io.BytesIO(data), max_cells=args.max_cells)
+    else:
+        grid = read_maze(path, args, data)
+    if flags.get("costs") is not None:
+        grid = _with_costs(grid, args)
+    return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None)
+
+
+def refuse_for_volume(args: argparse.Namespace, *flags: str) -> None:
+    for flag in flags:
+        if (value := vars(args).get(flag)) is not None and value is not False:
+            raise MazeError(f"{args.file}: --{flag} is for a 2-D maze, and this is a volume")
+
+
+def _streamed(path: str, max_cells: int) -> bytes:
+    """The content of stdin or a pipe, which can be read only once."""
+    if path == "-" and sys.stdin is None:
+        raise MazeError("stdin is closed")
+    request = checked_request("<stdin>" if path == "-" else path, None, max_cells)
+    try:
+        return fetch(sys.stdin.buffer if path == "-" else path, request, sniff.screen)
+    except FormatError as error:
+        error.path = request.path
+        raise
+
+
+def _with_costs(grid: Maze | Volume, args: argparse.Namespace) -> Maze | Volume:
+    """Without endpoints at first, as an infinite cost may cover one that a flag replaces."""
+    costs = read_costs(args.costs, args)
+    try:
+        weighted = (
+            Maze(grid, None, None, costs=costs) if isinstance(grid, Maze) else Volume(grid, None, None, costs=costs)
+        )
+    except MazeError as error:
+        raise MazeError(f"{args.costs}: {error}") from None
+    ends = {"start": grid.start, "goal": grid.goal}
+    covered = {name: f"the cost of {cell} is inf" for name, cell in ends.items() if cell and weighted._bytes.item(cell)}
+    weighted._missing = {**grid._missing, **covered}
+    return weighted._with_endpoints(*(None if name in covered else cell for name, cell in ends.items()))
+
+
+def _own_picture(path: str, data: bytes | None, name: str) -> "Image":
+    from .._formats.image.picture import picture_of
+
+    try:
+        return picture_of(Path(path).read_bytes() if data is None else data, None if path == "-" else path)
+    except FormatError:
+        raise MazeError(f"{name}: --overlay draws on the maze's own picture, and this file is no image") from None
