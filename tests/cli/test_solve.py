@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazefast
-from mazefast._cli.solve import FORMATS, _report
+from mazefast._cli.report import report
+from mazefast._cli.solve import FORMATS
 from tests import oracle
 from tests.cli.running import run_here
 from tests.grids import drawn, grids, open_cells
@@ -57,8 +58,8 @@ def classic_report(walls, start, goal):
 @given(grids(), st.data())
 def test_report_is_that_of_the_classic_search(walls, data):
     start, goal = data.draw(open_cells(walls)), data.draw(open_cells(walls))
-    report = _report(mazefast.Maze(walls), start, goal, mazefast.solve(walls, start, goal))
-    assert "".join(report) == classic_report(walls, start, goal)
+    pieces = report(walls.view(np.uint8), start, goal, mazefast.solve(walls, start, goal))
+    assert "".join(pieces) == classic_report(walls, start, goal)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 70_000), (70_000, 1), (7, 10_007)])
@@ -166,7 +167,7 @@ def test_farthest(solve, flags, ends):
         (["--format", "report", "--diagonal"], "no diagonal steps"),
         (["--format", "json", "--heat"], "needs --picture"),
         (["--format", "json", "--picture", "-"], "cannot share stdout"),
-        (["absent.map", "--picture", "out.jpg"], "the name of a picture must end in"),
+        (["absent.map", "--picture", "out.doc"], "the name of a picture must end in"),
         (["--farthest", "--picture", "absent/out.png"], "No such file"),
         (["absent.map"], "absent.map: No such file"),
     ],

@@ -76,7 +76,7 @@ def test_save_picks_the_kind_by_suffix(tmp_path):
 @pytest.mark.parametrize(
     ("name", "picture", "message"),
     [
-        ("a.gif", render(MAZE), r"a.gif: .* must end in one of .png, .svg, .html"),
+        ("a.doc", render(MAZE), r"a.doc: .* must end in one of .png, .svg, .html"),
         ("a.png", render(MAZE, scale=10**9), "use a smaller scale"),
         ("a.html", render(np.zeros((400, 400)), labels="cells"), "too big for a browser .* leave out the labels"),
         ("a.html", render(Maze(MAZE, None, None), labels="steps"), "step labels need"),
