@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
-from mazefast import Maze, Route, distances, solve
-from mazefast._search.jumps import Jumps
+from mazefast import Maze, Route, distances, solve, solve_many
 from tests.weighted import dijkstra
 
 
@@ -30,25 +32,27 @@ def some_open_cells(walls, count, rng):
 
 @pytest.mark.parametrize("make", [scattered, blocks])
 @pytest.mark.parametrize("density", [0, 0.002, 0.03, 0.1, 0.3])
-@pytest.mark.parametrize("shape", [(63, 64), (65, 127), (129, 128), (200, 57), (3, 4097)])
-def test_lengths_equal_the_field(make, density, shape):
+@pytest.mark.parametrize("shape", [(63, 64), (65, 127), (129, 128), (200, 57), (3, 4097), (300, 2), (70, 257)])
+def test_lengths_equal_the_field(cpu_path, make, density, shape):
     rng = np.random.default_rng([*shape, int(density * 1000)])
     walls = make(shape, density, rng)
     walls[0, 0] = False
     maze = Maze(walls)
     for start in some_open_cells(walls, 3, rng):
         field, goals = distances(maze, start, diagonal=True), some_open_cells(walls, 100, rng)
-        lengths = Jumps.of(maze, maze._bytes).lengths(np.tile(start, (len(goals), 1)), goals)
+        routes = solve_many(maze, start, goals, diagonal=True, threads=1)
+        lengths = routes.costs
         assert np.allclose(lengths, field[tuple(goals.T)], rtol=1e-12, atol=0)
         goal = tuple(goals[lengths.argmax()].tolist())
         if route := solve(maze, start, goal, diagonal=True):
             assert (route[0], route[-1]) == (tuple(start), goal)
             assert dijkstra.price_of(route, walls, diagonal=True) == pytest.approx(lengths.max(), rel=1e-12)
             assert route == Route(route.cells) == solve(walls, start, goal, diagonal=True)
+            assert route == routes[int(lengths.argmax())]
 
 
 @pytest.mark.parametrize("side", [7, 8, 9, 56, 57, 58, 63, 64, 65, 113, 128])
-def test_routes_along_each_border_and_diagonal(side):
+def test_routes_along_each_border_and_diagonal(cpu_path, side):
     maze, last = Maze(np.zeros((side, side))), side - 1
     corners = [(0, 0), (0, last), (last, last), (last, 0)]
     for item, corner in enumerate(corners):
@@ -79,10 +83,45 @@ def test_a_reused_maze_allocates_only_the_route():
         tracemalloc.stop()
 
 
-def test_labels_start_afresh_when_their_base_runs_out():
-    """Each search here moves the base on by a little over 2**40, of the 2**62 that there is."""
-    walls = np.zeros((1, 3), np.uint8)
-    jumps, rng = Jumps(walls), np.random.default_rng(2)
-    starts, goals = (some_open_cells(walls != 0, 2**18, rng) for _ in range(2))
-    for _ in range(17):
-        assert np.array_equal(jumps.lengths(starts, goals), abs(starts - goals)[:, 1])
+def test_a_short_route_on_a_large_array_needs_only_the_packed_walls():
+    walls = np.zeros((2000, 2000), bool)
+    solve(walls[:2, :2], diagonal=True)
+    tracemalloc.start()
+    try:
+        assert solve(walls, (500, 500), (505, 510), diagonal=True).steps == 10
+        assert tracemalloc.get_traced_memory()[1] < 1.05 * walls.size
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_route_is_whole_and_read_only(cpu_path):
+    route = solve(np.zeros((2, 10_000)), diagonal=True)
+    assert np.array_equal(route.cells[:, 1], np.arange(10_000))
+    assert route.cost == 9998 + math.sqrt(2)
+    assert not route.cells.flags.writeable
+
+
+@pytest.mark.parametrize("density", [0.01, 0.1, 0.3])
+def test_a_search_that_exhausts_a_large_map(cpu_path, density):
+    """It expands in batches, and its table grows several times. The only way in is from the far side."""
+    walls = scattered((400, 400), density, np.random.default_rng(3))
+    walls[-2:], walls[:, -4:], walls[:9, :9] = False, False, False
+    walls[:, -2] = True
+    assert solve(walls, (0, 0), (0, 399), diagonal=True) is None
+    walls[-1, -2] = False
+    length = distances(walls, (0, 0), diagonal=True)[0, 399]
+    route = solve(walls, (0, 0), (0, 399), diagonal=True)
+    assert route.cost == pytest.approx(length, rel=1e-12)
+    assert dijkstra.price_of(route, walls, diagonal=True) == pytest.approx(length, rel=1e-12)
+
+
+@given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9), fill=st.just(False)), st.integers(0, 80))
+def test_every_goal_of_a_small_grid_agrees_with_dijkstra(walls, pick):
+    start = divmod(pick % walls.size, walls.shape[1])
+    walls[start] = False
+    field, goals = dijkstra.field(walls, [start], diagonal=True), np.argwhere(~walls)
+    for route, goal in zip(solve_many(walls, start, goals, diagonal=True), map(tuple, goals), strict=True):
+        assert (route is None) == (field[goal] < 0)
+        if route is not None:
+            assert (route[0], route[-1]) == (start, goal)
+            assert [route.cost, dijkstra.price_of(route, walls, diagonal=True)] == pytest.approx([field[goal]] * 2)
