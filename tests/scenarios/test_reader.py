@@ -79,6 +79,33 @@ def test_the_version_line_is_needed(data):
         read_problems(data)
 
 
+VOXELS = "version 1\nold hall.3dmap\n0 1 2 3 4 5 5.19615242 1.000\n"
+
+
+@pytest.mark.parametrize(("name", "path"), [("old hall.3dmap", None), ("hall", "a.3DSCEN")])
+def test_a_voxel_file_names_its_map_once(name, path):
+    problems = read_problems((2 * VOXELS).replace("old hall.3dmap", name).encode(), path)
+    assert (problems.maps, problems.lines.tolist()) == ([name] * 2, [3, 6])
+    assert (problems.starts.tolist(), problems.goals.tolist()) == ([[0, 1, 2]] * 2, [[3, 4, 5]] * 2)
+    assert problems.expected.tolist() == [5.19615242] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "line"),
+    [
+        (VOXELS + "0 1 3 4 5.1 1", "expected 8 fields.*not 6", 4),
+        (VOXELS + "0 1 -2 3 4 5 5.1 1", "start z must be", 4),
+        (VOXELS + "0 1 2 3 4 5 nan 1", "length must be", 4),
+        (VOXELS.replace("old hall.3dmap\n", ""), "the map's name comes after the version", 2),
+    ],
+    ids=range(4),
+)
+def test_a_broken_voxel_line_is_named(text, message, line):
+    with pytest.raises(FormatError, match=message) as caught:
+        read_problems(text.encode(), "a.3dscen")
+    assert caught.value.line == line
+
+
 @given(st.integers(0, len(TEXT)), st.integers(0, 4), st.binary(max_size=4))
 def test_damage_gives_cells_on_the_map_or_a_format_error(place, dropped, added):
     try:

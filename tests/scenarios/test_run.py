@@ -70,7 +70,7 @@ def test_each_line_finds_its_own_map(scenario, tmp_path):
     [
         ("0 maps/lost.map 5 2 0 0 1 0 1", "the map is missing: looked for .*lost.map"),
         ("0 . 5 2 0 0 1 0 1", "the map is missing"),
-        ("0 yard.map 2 5 0 0 1 0 1", "gives width 2 and height 5, and the map has width 5 and height 2"),
+        ("0 yard.map 2 5 0 0 1 0 1", "width 2 and height 5, and the map has width 5 and height 2; .*--map"),
         ("0 yard.map 5 2", "expected 9 fields"),
     ],
 )
@@ -131,6 +131,35 @@ def test_mismatches_are_listed_and_written(scenario, cli, tmp_path):
         f"yard.scen,2,0,yard.map,0,0,1,2,2.41,{1 + math.sqrt(2)},true",
     ]
     assert rows[3] == "yard.scen,4,1,yard.map,0,3,0,3,0.0,-1.0,false"
+
+
+def test_length_0_between_two_cells_says_that_there_is_no_route(scenario, cli):
+    path = scenario("0 yard.map 5 2 0 0 4 0 0", "0 yard.map 5 2 0 0 3 0 0", "0 yard.map 5 2 1 1 1 1 0")
+    assert repr(run_scenarios(path)) == "<Scenarios: 3 problems, 0 mismatches>"
+    assert cli("scen", path).returncode == 0
+    assert repr(run_scenarios(scenario("0 yard.map 5 2 0 0 1 0 0"))) == "<Scenarios: 1 problem, 1 mismatch>"
+
+
+def test_a_mismatch_says_why_there_is_no_length(scenario, cli):
+    path = scenario(NO_ROUTE, "0 yard.map 5 2 3 0 0 0 3", "0 yard.map 5 2 0 0 3 0 3", "0 yard.map 5 2 3 0 3 1 1")
+    assert [line.partition(", but ")[2] for line in cli("scen", path).stderr.splitlines()] == [
+        "there is no route",
+        "the start is on a wall",
+        "the goal is on a wall",
+        "the start and the goal are each on a wall",
+    ]
+
+
+LAKE = "type octile\nheight 3\nwidth 5\nmap\nW.W.W\nWWW.T\n....T\n"
+
+
+def test_from_water_to_water_is_solved_on_the_water(scenario, cli, tmp_path):
+    (tmp_path / "lake.map").write_text(LAKE)
+    ends = "0 0 2 0 4", "3 0 0 2 5", "0 0 4 0 0", "0 0 1 0 0", "4 1 4 2 0"
+    path = scenario(*(f"0 lake.map 5 3 {line}" for line in ends))
+    assert run_scenarios(path).found.tolist() == [4, 5, -1, -1, -1]
+    assert cli("scen", path, "--map", "-", input=LAKE).returncode == 0
+    assert "line 2: (0, 0) to (0, 2): expected 4.00000, found 2.0" in cli("scen", path, "--wall", "T").stderr
 
 
 def test_a_bad_file_does_not_stop_the_others(scenario, cli):
