@@ -46,12 +46,13 @@ class Moves:
     """
 
     __module__ = "mazefast"
-    __slots__ = ("_is_octile", "_is_unit", "_is_whole", "_values")
+    __slots__ = ("_is_octile", "_is_unit", "_is_whole", "_planar_lengths", "_values")
 
     _values: tuple[bool, str, float | None, float | tuple[float, ...] | None, bool]
     _is_whole: bool  # every length is a whole number by its type
     _is_unit: bool  # straight steps only, each of length 1
     _is_octile: bool  # lengths of 1 and √2, and no corner touched
+    _planar_lengths: tuple[float, ...]  # in a maze: of a step up, one to the left, and any diagonal one
 
     def __init__(
         self,
@@ -79,6 +80,7 @@ class Moves:
         self._is_whole = type(diagonal_length) is int if diagonal else all(type(size) is int for size in sizes)
         self._is_unit = not diagonal and set(sizes) == {1}
         self._is_octile = diagonal and set(sizes) == {1} and corners == "avoid" and diagonal_length is None
+        self._planar_lengths = tuple(map(self._length, ((1, 0), (0, 1), (1, 1))[: 2 + diagonal] * (len(sizes) < 3)))
 
     @property
     def diagonal(self) -> bool:

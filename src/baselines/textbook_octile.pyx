@@ -5,9 +5,9 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
+from core.heap cimport Heap, heap_pop, heap_push, key_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
-from weighted.bucket_queue cimport Visit, Visits, sift_in, sift_out
 
 import numpy as np
 
@@ -20,7 +20,7 @@ ctypedef struct Board:
     int rows, cols
     double *lengths  # meaningful unless UNSEEN
     uint8_t *marks
-    Visits heap
+    Heap heap
 
 
 cdef inline double unobstructed(int down, int across) noexcept nogil:
@@ -37,9 +37,9 @@ cdef double search(Board *board, const int32_t *start, const int32_t *goal, Work
     cdef double length
     memset(marks, UNSEEN, <size_t> rows * cols)
     lengths[cell], board.heap.count = 0, 0
-    sift_in(&board.heap, Visit(0, cell))
+    heap_push(&board.heap, 0, cell)
     while board.heap.count:
-        cell = <int> sift_out(&board.heap).cell
+        cell = <int> heap_pop(&board.heap).item
         if marks[cell] == DONE:
             continue
         marks[cell] = DONE
@@ -54,7 +54,7 @@ cdef double search(Board *board, const int32_t *start, const int32_t *goal, Work
                 length = lengths[cell] + (1 if to_row == row or to_col == col else sqrt(2))
                 if marks[to] == UNSEEN or length < lengths[to]:
                     marks[to], lengths[to] = SEEN, length
-                    sift_in(&board.heap, Visit(length + unobstructed(goal_row - to_row, goal_col - to_col), to))
+                    heap_push(&board.heap, key_of(length + unobstructed(goal_row - to_row, goal_col - to_col)), to)
         poll_interrupt(counter, 8)
     return -1
 
@@ -63,7 +63,7 @@ def lengths(const uint8_t[:, ::1] walls, const int32_t[:, ::1] starts, const int
     """The length of a shortest route for each pair of open cells, or -1."""
     cdef double[::1] known = np.empty(walls.size), found = np.empty(starts.shape[0])
     cdef uint8_t[::1] marks = np.empty(walls.size, np.uint8)
-    cdef Board board = Board(&walls[0, 0], walls.shape[0], walls.shape[1], &known[0], &marks[0], Visits(NULL, 0, 0))
+    cdef Board board = Board(&walls[0, 0], walls.shape[0], walls.shape[1], &known[0], &marks[0], Heap(NULL, 0, 0))
     cdef WorkCounter counter = WorkCounter(0)
     cdef Py_ssize_t i
     try:
@@ -71,5 +71,5 @@ def lengths(const uint8_t[:, ::1] walls, const int32_t[:, ::1] starts, const int
             for i in range(starts.shape[0]):
                 found[i] = search(&board, &starts[i, 0], &goals[i, 0], &counter)
     finally:
-        release(board.heap.items)
+        release(board.heap.entries)
     return found.base

@@ -7,6 +7,13 @@
 # So a minimum and a maximum of integers, which compilers vectorise, tell all. A piece is read a second time, with
 # its walls, only if it holds something wrong, which on a wall is no fault.
 
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy
+
+from core.heap cimport value_of
+from core.interrupt cimport WorkCounter, poll_interrupt
+
+
 cdef enum:
     SURVEY_PIECE = 4096
 
@@ -75,7 +82,7 @@ def survey_costs(costs, const uint8_t[::1] walls):
 
     Each open cell's cost is inf or lies from `least` to `most`, which are finite and above 0.
     """
-    cdef const uint8_t[::1] raw = costs.view(np.uint8)
+    cdef const uint8_t[::1] raw = costs.view(BYTE)
     cdef int size = costs.itemsize
     cdef BitRange found
     cdef Py_ssize_t wrong

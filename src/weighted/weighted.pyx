@@ -1,15 +1,25 @@
 # build: portable and avx2
-"""Searches in which steps differ in cost."""
+"""Searches in two dimensions whose steps differ in cost. terrain.pxd defines the steps."""
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, uint8_t
 
-from core.heap cimport value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 
 import numpy as np
 
+
+cdef object empty = np.empty, BYTE = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
+
+ctypedef fused Total:
+    int32_t
+    double
+
 include "survey.pxi"
+include "ground.pxi"
+include "tight_steps.pxi"
+include "descent.pxi"
+include "tile_search.pxi"
+include "dijkstra.pxi"
 
 
 def has_open_square(const uint8_t[:, ::1] walls):

@@ -1,0 +1,122 @@
+# From the totals that a search leaves, back to its sources.
+#
+# A step is tight if the total before it, plus its cost, is exactly the total after it. Every reached cell but a source
+# has a tight step into it, and the way back takes the first, in the order of the directions. So no parents are stored.
+#
+# Rounding can swallow a step that is tiny beside the total, and tight steps could then lead in a circle. A search on
+# such ground stores its parents (dijkstra.pxi), and those come first.
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport int8_t, int32_t, uint8_t
+
+from core.grid cimport Cell, col_change, is_inside, moved, row_change
+from core.heap cimport Heap, append_entry
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport release
+from simd.intrinsics cimport lowest_bit
+from weighted.terrain cimport Terrain, step_cost
+
+
+cdef enum:  # a parent is a direction, or one of these
+    NO_PARENT = 8  # a source, or unreached
+    ANY_PARENT = 9  # to be found from the totals
+
+ctypedef struct Totals:
+    const void *store
+    double (*read)(const void *store, Cell cell) noexcept nogil  # infinity if unreached
+
+PARENTS = {"none": NO_PARENT, "any": ANY_PARENT}
+
+
+cdef inline int parent_of(const Terrain *terrain, Totals totals, const uint8_t *parents, Cell cell) noexcept nogil:
+    """The direction in which the way back leaves a cell, or NO_PARENT."""
+    cdef int direction = ANY_PARENT if parents == NULL else parents[cell.row * terrain.grid.cols + cell.col]
+    if direction != ANY_PARENT:
+        return direction
+    cdef double total = totals.read(totals.store, cell), before
+    cdef Cell neighbour
+    for direction in range(terrain.directions if total < INFINITY else 0):
+        neighbour = moved(cell, direction)
+        if is_inside(&terrain.grid, neighbour):
+            before = totals.read(totals.store, neighbour)
+            if before < total and before + step_cost(terrain, neighbour, direction ^ 2) == total:
+                return direction
+    return NO_PARENT
+
+
+cdef tuple walk_back(const Terrain *terrain, Totals totals, const uint8_t *parents, Cell cell, bint source_first):
+    """The (n, 2) cells between a reached cell and its source, and the sum of the steps in the order of the walk."""
+    cdef WorkCounter counter = WorkCounter(0)
+    cdef Heap trail = Heap(NULL, 0, 0)
+    cdef int32_t[:, ::1] view
+    cdef double cost = 0
+    cdef Py_ssize_t step, at
+    cdef int direction = 0
+    try:
+        with nogil:
+            while direction != NO_PARENT:
+                append_entry(&trail, cell.row, cell.col)
+                direction = parent_of(terrain, totals, parents, cell)
+                if direction != NO_PARENT:
+                    cell = moved(cell, direction)
+                    if not source_first:
+                        cost += step_cost(terrain, cell, direction ^ 2)
+                poll_interrupt(&counter, 8)
+        view = cells = empty((trail.count, 2), INT32)
+        for step in range(trail.count):
+            at = trail.count - 1 - step if source_first else step
+            view[at, 0], view[at, 1] = trail.entries[step].key, trail.entries[step].item
+    finally:
+        release(trail.entries)
+    return cells, cost
+
+
+@cython.final
+cdef class Descent:
+    """The way down a finished field, as `_search.interface.Descent` describes it. Many threads may share one.
+
+    `parents`, if given, has one for each cell.
+    """
+
+    cdef Ground ground
+    cdef Field field
+    cdef object arrays
+    cdef const uint8_t *parents
+
+    def __cinit__(self, Ground ground not None, field, const uint8_t[:, ::1] parents):
+        self.ground, self.field, self.arrays = ground, field_of(field), (field, parents)
+        if parents is not None:
+            self.parents = &parents[0, 0]
+
+    def advance(self, int32_t[:, ::1] cells):
+        cdef WorkCounter counter = WorkCounter(0)
+        cdef Totals totals = Totals(&self.field, field_total)
+        cdef Py_ssize_t item
+        cdef int direction
+        with nogil:
+            for item in range(cells.shape[0]):
+                direction = parent_of(&self.ground.terrain, totals, self.parents, Cell(cells[item, 0], cells[item, 1]))
+                if direction != NO_PARENT:
+                    cells[item, 0] += row_change(direction)
+                    cells[item, 1] += col_change(direction)
+                poll_interrupt(&counter, 16)
+
+    def route(self, tuple start):
+        cdef Totals totals = Totals(&self.field, field_total)
+        return walk_back(&self.ground.terrain, totals, self.parents, Cell(start[0], start[1]), False)
+
+    def fill_directions(self, int8_t[:, :, ::1] directions):
+        cdef const uint8_t[::1] tight = tight_steps(&self.ground.terrain, &self.field, 0, 0)
+        cdef WorkCounter counter = WorkCounter(0)
+        cdef int8_t *target = &directions[0, 0, 0]
+        cdef Py_ssize_t cell
+        cdef int direction
+        with nogil:
+            for cell in range(tight.shape[0]):
+                direction = lowest_bit(tight[cell] | 1 << NO_PARENT)
+                if self.parents != NULL and self.parents[cell] != ANY_PARENT:
+                    direction = self.parents[cell]
+                target[2 * cell] = row_change(direction & 7) * (direction != NO_PARENT)
+                target[2 * cell + 1] = col_change(direction & 7) * (direction != NO_PARENT)
+                poll_interrupt(&counter, 1)

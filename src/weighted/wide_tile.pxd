@@ -1,0 +1,315 @@
+# A tile of float64 totals, for any moves and costs.
+#
+# A pass carries totals from row to row in one direction, by the three steps that lead that way. The diagonal ones
+# come from the row before, shifted by a lane. A transpose turns the passes sideways.
+#
+#     row before     a   b   c
+#                      \ | /         x = min(x, b + straight step, a + diagonal step, c + diagonal step)
+#     this row           x
+#
+# Each of the four directions keeps a bit for every line that has changed since it last passed. A pass begins at the
+# first of them and ends after the last, and the tile is settled when none is left. Its changed edges are then
+# carried into the neighbouring tiles, which take those cells as their own changed lines.
+#
+# Whether a corner rule bars a diagonal step depends on the 2 x 2 block that it crosses, so that is one bit a block.
+# Costs are read afresh on each visit, which is about as quick as fetching a copy, and takes no memory.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memset
+
+from core.bit_rows cimport open_bits
+from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell, col_change, moved, row_change
+from simd.intrinsics cimport count_bits, highest_bit, lowest_bit
+from simd.rows cimport (
+    Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_least, row_load, row_min,
+    row_of, row_store, row_times, transpose_rows,
+)
+from weighted.terrain cimport AVOID, BOTH, ENTERED, LEFT_BEHIND, TOUCH, Terrain, raw_cost, read_costs, step_cost
+from weighted.tile_grid cimport AREA, SIDE, Tile, TileGrid, enlist, new_cells, tile_beside, wake
+
+
+cdef enum:
+    RINGED = SIDE + 2  # the lines of a tile with the ring of cells round it
+    ALL_LANES = 0xFFFF
+
+    # Work, in about processor cycles
+    WIDE_VISIT_WORK = 900
+    TRANSPOSE_WORK = 120
+    STRAIGHT_LINE_WORK = 10
+    DIAGONAL_LINE_WORK = 20
+
+# An axis is 0 for rows and 1 for columns, which is also `direction & 1` for the passes that cross them.
+ctypedef struct WideCells:
+    double totals[AREA]
+    uint32_t walls[2][RINGED]  # line i - 1 of the tile, with lane j in bit j + 1
+    uint32_t changed[2]  # the lines that hold a total that has not been passed on
+    bint has_walls  # whether `walls` has been read
+
+# A tile during its visit. Planes 1 are the transposes of planes 0.
+ctypedef struct Bench:
+    const Terrain *terrain
+    const WideCells *cells
+    double *totals[2]
+    double *costs[2]
+    uint32_t pending[4]  # for each direction, the lines that it has yet to pass on
+    uint32_t changed[2]
+    bint turns_back  # whether a cell that a pass has lowered may lower the one that it faces in the line before
+    int work
+
+
+cdef inline WideCells *wide_cells(TileGrid *grid, Tile *tile, int32_t row, int32_t col) except NULL nogil:
+    """A tile's cells, which are all unreached when it is first asked for."""
+    cdef WideCells *cells = <WideCells *> tile.cells
+    cdef int line
+    if enlist(grid, tile, row, col):
+        tile.cells = cells = <WideCells *> new_cells(grid)
+        for line in range(SIDE):
+            row_store(cells.totals + SIDE * line, row_of(INFINITY))
+        cells.changed[0] = cells.changed[1] = cells.has_walls = 0
+    return cells
+
+
+cdef inline int read_wide_walls(const Terrain *terrain, const Tile *tile) noexcept nogil:
+    """Read the walls of a tile and its ring, where all that is off the grid is wall. Returns its open cells."""
+    cdef WideCells *cells = <WideCells *> tile.cells
+    cdef int64_t rows = terrain.grid.rows, cols = terrain.grid.cols, top = SIDE * <int64_t> tile.row - 1, at
+    cdef int64_t skipped = tile.col == 0, left = SIDE * <int64_t> tile.col - 1 + skipped
+    cdef int width = min(cols - left, RINGED - skipped), line, lane, count = 0
+    cdef uint32_t is_open, any_wall = 0
+    cdef uint32_t turned[24]
+    for line in range(RINGED):
+        is_open, at = 0, (top + line) * cols + left
+        if 0 <= top + line < rows:
+            is_open = open_bits(terrain.grid.walls + at, rows * cols - at) & (1U << width) - 1
+            if terrain.has_infinite:
+                for lane in range(width):
+                    is_open &= ~(<uint32_t> (raw_cost(terrain, at + lane) == INFINITY) << lane)
+        cells.walls[0][line] = ~(is_open << skipped) & (1U << RINGED) - 1
+        any_wall |= cells.walls[0][line]
+    memset(turned, 0, sizeof(turned))
+    for line in range(RINGED if any_wall else 0):
+        for lane in range(24):  # a whole number of vectors
+            turned[lane] |= (cells.walls[0][line] >> lane & 1) << line
+    for line in range(RINGED):
+        cells.walls[1][line] = turned[line]
+    for line in range(SIDE):
+        count += count_bits(~lanes_of_line(cells, 0, line) & ALL_LANES)
+    cells.has_walls = True
+    return count
+
+
+cdef inline uint32_t lanes_of_line(const WideCells *cells, int axis, int line) noexcept nogil:
+    """The walls of a line from -1 to 16."""
+    return cells.walls[axis][line + 1] >> 1 & ALL_LANES
+
+
+cdef inline uint32_t barred_blocks(const Bench *bench, int axis, int line, int next_line) noexcept nogil:
+    """Bit j: whether the corner rule bars a diagonal step between these lines, across lanes j - 1 and j."""
+    cdef uint32_t one = bench.cells.walls[axis][line + 1], other = bench.cells.walls[axis][next_line + 1]
+    if bench.terrain.corners == AVOID:
+        return one | other | (one | other) >> 1
+    return one & other >> 1 | one >> 1 & other if bench.terrain.corners == TOUCH else 0
+
+
+cdef inline Row row_costs(const Terrain *terrain, Py_ssize_t first, uint32_t walls) noexcept nogil:
+    """The costs of 16 consecutive cells, which begin on the grid, and infinity on `walls`."""
+    cdef double costs[SIDE]
+    cdef Py_ssize_t remaining = terrain.grid.rows * terrain.grid.cols - first
+    if remaining < SIDE:
+        row_store(costs, row_of(0))
+        read_costs(terrain, first, remaining, costs)
+    elif terrain.cost_size == 8:
+        return row_barred(row_at_least(row_load(<const double *> terrain.costs + first), terrain.least), walls)
+    else:
+        read_costs(terrain, first, SIDE, costs)
+    return row_barred(row_at_least(row_load(costs), terrain.least), walls)
+
+
+cdef inline Row diagonal_steps(Row totals, uint32_t barred) noexcept nogil:
+    """The lower of each lane's two neighbours, where the step from it is not barred."""
+    return row_min(row_barred(row_from_left(totals), barred), row_barred(row_from_right(totals), barred >> 1))
+
+
+cdef inline Row averaged_offers(
+    const Terrain *terrain, Row totals, Row costs, Row next_costs, double straight, uint32_t barred
+) noexcept nogil:
+    cdef double half = terrain.lengths[4] / 2
+    cdef Row offers = row_add(totals, row_times(row_add(costs, next_costs), straight / 2)), left, right
+    if terrain.directions == 4:
+        return offers
+    left = row_add(row_from_left(totals), row_times(row_add(row_from_left(costs), next_costs), half))
+    right = row_add(row_from_right(totals), row_times(row_add(row_from_right(costs), next_costs), half))
+    return row_min(offers, row_min(row_barred(left, barred), row_barred(right, barred >> 1)))
+
+
+cdef inline Row offers_to(
+    const Bench *bench, Row totals, const double *next_costs, int axis, int line, int next_line
+) noexcept nogil:
+    """What the totals of one line offer each cell of the next."""
+    cdef const Terrain *terrain = bench.terrain
+    cdef const double *costs = bench.costs[axis] + SIDE * line
+    cdef double straight = terrain.lengths[axis], diagonal = terrain.lengths[4]
+    cdef uint32_t barred = barred_blocks(bench, axis, line, next_line)
+    cdef Row offers
+    if terrain.pays == ENTERED:
+        if terrain.directions == 4:
+            return row_add(totals, row_times(row_load(next_costs), straight))
+        return row_min(
+            row_add(totals, row_times(row_load(next_costs), straight)),
+            row_add(diagonal_steps(totals, barred), row_times(row_load(next_costs), diagonal)),
+        )
+    if terrain.pays == BOTH:
+        return averaged_offers(terrain, totals, row_load(costs), row_load(next_costs), straight, barred)
+    offers = row_add(totals, row_times(row_load(costs), straight))
+    if terrain.directions == 8:
+        offers = row_min(offers, diagonal_steps(row_add(totals, row_times(row_load(costs), diagonal)), barred))
+    return row_barred(offers, lanes_of_line(bench.cells, axis, next_line))
+
+
+cdef inline uint32_t make_pass(Bench *bench, int direction) noexcept nogil:
+    """Pass on the lines that are pending in one direction. Returns the lanes in which a total fell."""
+    cdef int axis = direction & 1, step = (direction & 2) - 1, last = SIDE - 1 if direction & 2 else 0
+    cdef uint32_t pending = bench.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
+    bench.pending[direction] = 0
+    if not pending:
+        return 0
+    cdef int first = lowest_bit(pending) if step > 0 else highest_bit(pending), line = first
+    cdef double *totals = bench.totals[axis]
+    cdef Row front = row_load(totals + SIDE * line), offers, known
+    while pending:
+        offers = offers_to(bench, front, bench.costs[axis] + SIDE * (line + step), axis, line, line + step)
+        pending &= ~(1U << line)
+        line += step
+        known = row_load(totals + SIDE * line)
+        fell, front = row_below(offers, known), row_min(offers, known)
+        row_store(totals + SIDE * line, front)
+        lanes |= fell
+        lines |= <uint32_t> (fell != 0) << line
+        pending |= <uint32_t> (fell != 0) << line & ~(1U << last)
+    bench.work += (line - first) * step * (STRAIGHT_LINE_WORK if bench.terrain.directions == 4 else DIAGONAL_LINE_WORK)
+    bench.pending[direction ^ 2] |= lines if bench.turns_back else 0
+    bench.pending[direction ^ 1] |= lanes
+    bench.pending[direction ^ 3] |= lanes
+    bench.changed[axis] |= lines
+    bench.changed[1 - axis] |= lanes
+    return lanes
+
+
+cdef inline bint can_turn_back(const Terrain *terrain) noexcept nogil:
+    """Whether a diagonal step, and then a straight one back, can beat the one straight step to the same cell."""
+    if terrain.directions == 4:
+        return False
+    if terrain.pays == LEFT_BEHIND:
+        return terrain.lengths[4] < max(terrain.lengths[0], terrain.lengths[1])
+    return terrain.pays == BOTH or terrain.lengths[0] != terrain.lengths[1]
+
+
+cdef inline void settle(Bench *bench) noexcept nogil:
+    """Make passes until none is pending. The planes of totals then agree."""
+    cdef int axis = count_bits(bench.changed[1]) < count_bits(bench.changed[0]), direction
+    cdef bint fell
+    transpose_rows(bench.totals[0], bench.totals[1])
+    while bench.pending[UP] | bench.pending[LEFT] | bench.pending[DOWN] | bench.pending[RIGHT]:
+        fell = False
+        direction = axis if bench.pending[axis] >> (SIDE - 1) > (bench.pending[axis] & 1) else axis + 2
+        while bench.pending[axis] | bench.pending[axis + 2]:
+            fell |= make_pass(bench, direction) != 0
+            direction ^= 2
+        if fell:
+            transpose_rows(bench.totals[axis], bench.totals[1 - axis])
+            bench.work += TRANSPOSE_WORK
+        axis = 1 - axis
+
+
+cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Bench *bench, int side) except -1 nogil:
+    """Take the steps from one edge of a settled tile into the tile on that side."""
+    cdef const Terrain *terrain = grid.terrain
+    cdef int axis = side & 1, line = SIDE - 1 if side & 2 else 0, outside = SIDE if side & 2 else -1, lane
+    cdef uint32_t walls = lanes_of_line(bench.cells, axis, outside), fell
+    if not bench.changed[axis] >> line & 1 or walls == ALL_LANES:
+        return 0
+    cdef int64_t cols = terrain.grid.cols, top = SIDE * <int64_t> tile.row, left = SIDE * <int64_t> tile.col
+    cdef int64_t first = top * cols + left + (outside if axis else outside * cols)
+    cdef Tile *neighbour = tile_beside(grid, tile, side)
+    cdef WideCells *cells = <WideCells *> neighbour.cells
+    cdef int facing = SIDE - 1 - line, begin = facing if axis else SIDE * facing, stride = SIDE if axis else 1
+    cdef double costs[SIDE]
+    cdef double totals[SIDE]
+    cdef Row known = row_of(INFINITY)
+    if axis:
+        row_store(costs, row_of(0))
+        for lane in range(min(terrain.grid.rows - top, <int64_t> SIDE)):
+            costs[lane] = raw_cost(terrain, first + lane * cols)
+    if cells != NULL:
+        for lane in range(SIDE):
+            totals[lane] = cells.totals[begin + stride * lane]
+        known = row_load(totals)
+    if axis:
+        row_store(costs, row_barred(row_at_least(row_load(costs), terrain.least), walls))
+    else:
+        row_store(costs, row_costs(terrain, first, walls))
+    cdef Row offers = offers_to(bench, row_load(bench.totals[axis] + SIDE * line), costs, axis, line, outside)
+    fell = row_below(offers, known)
+    if not fell:
+        return 0
+    cells = wide_cells(grid, neighbour, tile.row + row_change(side), tile.col + col_change(side))
+    row_store(totals, row_min(offers, known))
+    for lane in range(SIDE):
+        cells.totals[begin + stride * lane] = totals[lane]
+    cells.changed[axis] |= 1U << facing
+    cells.changed[1 - axis] |= fell
+    return wake(grid, neighbour, row_least(row_barred(offers, ~fell)), row_change(side), col_change(side))
+
+
+cdef inline int carry_corner(TileGrid *grid, Tile *tile, const Bench *bench, int direction) except -1 nogil:
+    """Take the one step from a corner of a settled tile into the tile that touches it there."""
+    cdef int row = (SIDE - 1) * (row_change(direction) > 0), col = (SIDE - 1) * (col_change(direction) > 0)
+    cdef double total = bench.totals[0][SIDE * row + col]
+    if not bench.changed[0] >> row & bench.changed[1] >> col & 1 or total == INFINITY:
+        return 0
+    cdef Cell corner = Cell(SIDE * tile.row + row, SIDE * tile.col + col)
+    total += step_cost(grid.terrain, corner, direction)
+    if total < INFINITY:
+        lower_wide(grid, tile_beside(grid, tile, direction), moved(corner, direction), total)
+    return 0
+
+
+cdef inline int lower_wide(TileGrid *grid, Tile *tile, Cell cell, double total) except -1 nogil:
+    """Give one cell of a tile this total, if it is lower."""
+    cdef WideCells *cells = wide_cells(grid, tile, cell.row >> 4, cell.col >> 4)
+    cdef int row = cell.row & 15, col = cell.col & 15
+    if total >= cells.totals[SIDE * row + col]:
+        return 0
+    cells.totals[SIDE * row + col] = total
+    cells.changed[0] |= 1U << row
+    cells.changed[1] |= 1U << col
+    return wake(grid, tile, total, 0, 0)
+
+
+cdef inline int visit_wide(TileGrid *grid, Tile *tile) except -1 nogil:
+    """Settle a tile whose walls have been read, and carry its edges on. Returns the work done."""
+    cdef const Terrain *terrain = grid.terrain
+    cdef WideCells *cells = <WideCells *> tile.cells
+    cdef int64_t top = SIDE * <int64_t> tile.row, first = top * terrain.grid.cols + SIDE * <int64_t> tile.col
+    cdef Row planes[3 * SIDE]
+    cdef Bench bench
+    cdef int line, direction
+    bench.terrain, bench.cells, bench.turns_back, bench.work = terrain, cells, can_turn_back(terrain), WIDE_VISIT_WORK
+    bench.totals[0], bench.totals[1] = cells.totals, <double *> planes
+    bench.costs[0], bench.costs[1] = <double *> (planes + SIDE), <double *> (planes + 2 * SIDE)
+    for line in range(SIDE):
+        if top + line < terrain.grid.rows:
+            planes[SIDE + line] = row_costs(terrain, first + line * terrain.grid.cols, lanes_of_line(cells, 0, line))
+        else:
+            planes[SIDE + line] = row_of(INFINITY)
+    transpose_rows(bench.costs[0], bench.costs[1])
+    bench.changed[0] = bench.pending[UP] = bench.pending[DOWN] = cells.changed[0]
+    bench.changed[1] = bench.pending[LEFT] = bench.pending[RIGHT] = cells.changed[1]
+    cells.changed[0] = cells.changed[1] = 0
+    settle(&bench)
+    for direction in range(4):
+        carry_edge(grid, tile, &bench, direction)
+    for direction in range(4, terrain.directions):
+        carry_corner(grid, tile, &bench, direction)
+    return bench.work
