@@ -21,7 +21,7 @@ from weighted.terrain cimport LEFT_BEHIND, heuristic_for
 from weighted.tile_grid cimport (
     AREA, SIDE, Tile, TileGrid, clear_tile_grid, close_tile_grid, enlist, open_tile_grid, tile_at, wake,
 )
-from weighted.wide_tile cimport WideCells, lower_wide, read_wide_walls, visit_wide
+from weighted.wide_tile cimport WideCells, lower_wide, prefetch_wide, read_wide_walls, visit_wide
 
 
 cdef enum:
@@ -130,6 +130,8 @@ cdef class Tiles:
                 if value_of(entry.key) > grid.bound:
                     break
             tile.urgency = 0
+            if grid.heap.count and not self.narrow:
+                prefetch_wide(grid.terrain, grid.tiles + grid.heap.entries[0].item)
             self.load(tile)
             work = visit_narrow(grid, tile) if self.narrow else visit_wide(grid, tile)
             self.spent += work

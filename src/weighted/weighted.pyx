@@ -8,6 +8,15 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 import numpy as np
 
 
+cdef extern from *:
+    """
+    /* A Row is passed in registers only to a function that is inlined, so here `inline` must be an order. */
+    #if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__)
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE inline __attribute__((always_inline))
+    #endif
+    """
+
 cdef object empty = np.empty, BYTE = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
 
 ctypedef fused Total:

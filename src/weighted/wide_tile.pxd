@@ -20,7 +20,7 @@ from libc.string cimport memset
 
 from core.bit_rows cimport open_bits
 from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell, col_change, moved, row_change
-from simd.intrinsics cimport count_bits, highest_bit, lowest_bit
+from simd.intrinsics cimport count_bits, highest_bit, lowest_bit, prefetch
 from simd.rows cimport (
     Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_least, row_load, row_min,
     row_of, row_store, row_times, transpose_rows,
@@ -43,8 +43,15 @@ cdef enum:
 ctypedef struct WideCells:
     double totals[AREA]
     uint32_t walls[2][RINGED]  # line i - 1 of the tile, with lane j in bit j + 1
+    uint32_t barred[2][SIDE + 1]  # bit j of item i: the block on lines i - 1 and i, and lanes j - 1 and j
     uint32_t changed[2]  # the lines that hold a total that has not been passed on
     bint has_walls  # whether `walls` has been read
+
+# The steps from one line to the next. Where `pays` and `has_diagonals` are constants, their branches compile away.
+ctypedef struct Steps:
+    int pays
+    bint has_diagonals
+    double straight, diagonal
 
 # A tile during its visit. Planes 1 are the transposes of planes 0.
 ctypedef struct Bench:
@@ -95,6 +102,8 @@ cdef inline int read_wide_walls(const Terrain *terrain, const Tile *tile) noexce
         cells.walls[1][line] = turned[line]
     for line in range(SIDE):
         count += count_bits(~lanes_of_line(cells, 0, line) & ALL_LANES)
+    find_barred_blocks(cells.walls[0], terrain.corners, cells.barred[0])
+    find_barred_blocks(cells.walls[1], terrain.corners, cells.barred[1])
     cells.has_walls = True
     return count
 
@@ -104,12 +113,15 @@ cdef inline uint32_t lanes_of_line(const WideCells *cells, int axis, int line) n
     return cells.walls[axis][line + 1] >> 1 & ALL_LANES
 
 
-cdef inline uint32_t barred_blocks(const Bench *bench, int axis, int line, int next_line) noexcept nogil:
-    """Bit j: whether the corner rule bars a diagonal step between these lines, across lanes j - 1 and j."""
-    cdef uint32_t one = bench.cells.walls[axis][line + 1], other = bench.cells.walls[axis][next_line + 1]
-    if bench.terrain.corners == AVOID:
-        return one | other | (one | other) >> 1
-    return one & other >> 1 | one >> 1 & other if bench.terrain.corners == TOUCH else 0
+cdef inline void find_barred_blocks(const uint32_t *walls, int corners, uint32_t *barred) noexcept nogil:
+    cdef uint32_t one, other
+    cdef int line
+    for line in range(SIDE + 1):
+        one, other = walls[line], walls[line + 1]
+        barred[line] = (
+            (one | other | (one | other) >> 1) & -<uint32_t> (corners == AVOID)
+            | (one & other >> 1 | one >> 1 & other) & -<uint32_t> (corners == TOUCH)
+        )
 
 
 cdef inline Row row_costs(const Terrain *terrain, Py_ssize_t first, uint32_t walls) noexcept nogil:
@@ -131,43 +143,32 @@ cdef inline Row diagonal_steps(Row totals, uint32_t barred) noexcept nogil:
     return row_min(row_barred(row_from_left(totals), barred), row_barred(row_from_right(totals), barred >> 1))
 
 
-cdef inline Row averaged_offers(
-    const Terrain *terrain, Row totals, Row costs, Row next_costs, double straight, uint32_t barred
-) noexcept nogil:
-    cdef double half = terrain.lengths[4] / 2
-    cdef Row offers = row_add(totals, row_times(row_add(costs, next_costs), straight / 2)), left, right
-    if terrain.directions == 4:
-        return offers
-    left = row_add(row_from_left(totals), row_times(row_add(row_from_left(costs), next_costs), half))
-    right = row_add(row_from_right(totals), row_times(row_add(row_from_right(costs), next_costs), half))
-    return row_min(offers, row_min(row_barred(left, barred), row_barred(right, barred >> 1)))
-
-
 cdef inline Row offers_to(
-    const Bench *bench, Row totals, const double *next_costs, int axis, int line, int next_line
+    Steps steps, Row totals, const double *costs, const double *next_costs, uint32_t barred, uint32_t next_walls
 ) noexcept nogil:
     """What the totals of one line offer each cell of the next."""
-    cdef const Terrain *terrain = bench.terrain
-    cdef const double *costs = bench.costs[axis] + SIDE * line
-    cdef double straight = terrain.lengths[axis], diagonal = terrain.lengths[4]
-    cdef uint32_t barred = barred_blocks(bench, axis, line, next_line)
-    cdef Row offers
-    if terrain.pays == ENTERED:
-        if terrain.directions == 4:
-            return row_add(totals, row_times(row_load(next_costs), straight))
-        return row_min(
-            row_add(totals, row_times(row_load(next_costs), straight)),
-            row_add(diagonal_steps(totals, barred), row_times(row_load(next_costs), diagonal)),
-        )
-    if terrain.pays == BOTH:
-        return averaged_offers(terrain, totals, row_load(costs), row_load(next_costs), straight, barred)
-    offers = row_add(totals, row_times(row_load(costs), straight))
-    if terrain.directions == 8:
-        offers = row_min(offers, diagonal_steps(row_add(totals, row_times(row_load(costs), diagonal)), barred))
-    return row_barred(offers, lanes_of_line(bench.cells, axis, next_line))
+    cdef Row paid = row_load(next_costs if steps.pays == ENTERED else costs), offers, left, right
+    if steps.pays == BOTH:
+        offers = row_add(totals, row_times(row_add(paid, row_load(next_costs)), steps.straight / 2))
+    else:
+        offers = row_add(totals, row_times(paid, steps.straight))
+    if steps.has_diagonals and steps.pays == ENTERED:
+        offers = row_min(offers, row_add(diagonal_steps(totals, barred), row_times(paid, steps.diagonal)))
+    elif steps.has_diagonals and steps.pays == LEFT_BEHIND:
+        offers = row_min(offers, diagonal_steps(row_add(totals, row_times(paid, steps.diagonal)), barred))
+    elif steps.has_diagonals:
+        left = row_times(row_add(row_from_left(paid), row_load(next_costs)), steps.diagonal / 2)
+        right = row_times(row_add(row_from_right(paid), row_load(next_costs)), steps.diagonal / 2)
+        offers = row_min(offers, row_barred(row_add(row_from_left(totals), left), barred))
+        offers = row_min(offers, row_barred(row_add(row_from_right(totals), right), barred >> 1))
+    return row_barred(offers, next_walls) if steps.pays == LEFT_BEHIND else offers
 
 
-cdef inline uint32_t make_pass(Bench *bench, int direction) noexcept nogil:
+cdef inline Steps steps_of(const Terrain *terrain, int axis, int pays, bint has_diagonals) noexcept nogil:
+    return Steps(pays, has_diagonals, terrain.lengths[axis], terrain.lengths[4])
+
+
+cdef inline uint32_t make_pass(Bench *bench, int direction, int pays, bint has_diagonals) noexcept nogil:
     """Pass on the lines that are pending in one direction. Returns the lanes in which a total fell."""
     cdef int axis = direction & 1, step = (direction & 2) - 1, last = SIDE - 1 if direction & 2 else 0
     cdef uint32_t pending = bench.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
@@ -175,19 +176,24 @@ cdef inline uint32_t make_pass(Bench *bench, int direction) noexcept nogil:
     if not pending:
         return 0
     cdef int first = lowest_bit(pending) if step > 0 else highest_bit(pending), line = first
-    cdef double *totals = bench.totals[axis]
-    cdef Row front = row_load(totals + SIDE * line), offers, known
-    while pending:
-        offers = offers_to(bench, front, bench.costs[axis] + SIDE * (line + step), axis, line, line + step)
+    cdef double *totals = bench.totals[axis] + SIDE * line
+    cdef const double *costs = bench.costs[axis] + SIDE * line
+    cdef const uint32_t *barred = bench.cells.barred[axis]
+    cdef const uint32_t *walls = bench.cells.walls[axis]
+    cdef Steps steps = steps_of(bench.terrain, axis, pays, has_diagonals)
+    cdef Row front = row_load(totals), offers, known
+    while line != last:
+        offers = offers_to(steps, front, costs, costs + SIDE * step, barred[line + (step > 0)], walls[line + step + 1] >> 1)
         pending &= ~(1U << line)
-        line += step
-        known = row_load(totals + SIDE * line)
+        line, totals, costs = line + step, totals + SIDE * step, costs + SIDE * step
+        known = row_load(totals)
         fell, front = row_below(offers, known), row_min(offers, known)
-        row_store(totals + SIDE * line, front)
+        row_store(totals, front)
         lanes |= fell
         lines |= <uint32_t> (fell != 0) << line
-        pending |= <uint32_t> (fell != 0) << line & ~(1U << last)
-    bench.work += (line - first) * step * (STRAIGHT_LINE_WORK if bench.terrain.directions == 4 else DIAGONAL_LINE_WORK)
+        if not pending | fell:
+            break
+    bench.work += (line - first) * step * (DIAGONAL_LINE_WORK if has_diagonals else STRAIGHT_LINE_WORK)
     bench.pending[direction ^ 2] |= lines if bench.turns_back else 0
     bench.pending[direction ^ 1] |= lanes
     bench.pending[direction ^ 3] |= lanes
@@ -205,16 +211,15 @@ cdef inline bint can_turn_back(const Terrain *terrain) noexcept nogil:
     return terrain.pays == BOTH or terrain.lengths[0] != terrain.lengths[1]
 
 
-cdef inline void settle(Bench *bench) noexcept nogil:
+cdef inline void settle(Bench *bench, int pays, bint has_diagonals) noexcept nogil:
     """Make passes until none is pending. The planes of totals then agree."""
     cdef int axis = count_bits(bench.changed[1]) < count_bits(bench.changed[0]), direction
     cdef bint fell
-    transpose_rows(bench.totals[0], bench.totals[1])
     while bench.pending[UP] | bench.pending[LEFT] | bench.pending[DOWN] | bench.pending[RIGHT]:
         fell = False
         direction = axis if bench.pending[axis] >> (SIDE - 1) > (bench.pending[axis] & 1) else axis + 2
         while bench.pending[axis] | bench.pending[axis + 2]:
-            fell |= make_pass(bench, direction) != 0
+            fell |= make_pass(bench, direction, pays, has_diagonals) != 0
             direction ^= 2
         if fell:
             transpose_rows(bench.totals[axis], bench.totals[1 - axis])
@@ -249,7 +254,14 @@ cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Bench *bench, int s
         row_store(costs, row_barred(row_at_least(row_load(costs), terrain.least), walls))
     else:
         row_store(costs, row_costs(terrain, first, walls))
-    cdef Row offers = offers_to(bench, row_load(bench.totals[axis] + SIDE * line), costs, axis, line, outside)
+    cdef Row offers = offers_to(
+        steps_of(terrain, axis, terrain.pays, terrain.directions == 8),
+        row_load(bench.totals[axis] + SIDE * line),
+        bench.costs[axis] + SIDE * line,
+        costs,
+        bench.cells.barred[axis][max(line, outside)],
+        walls,
+    )
     fell = row_below(offers, known)
     if not fell:
         return 0
@@ -287,6 +299,22 @@ cdef inline int lower_wide(TileGrid *grid, Tile *tile, Cell cell, double total) 
     return wake(grid, tile, total, 0, 0)
 
 
+cdef inline void prefetch_wide(const Terrain *terrain, const Tile *tile) noexcept nogil:
+    """Start to fetch what a visit reads."""
+    cdef int64_t top = SIDE * <int64_t> tile.row, at = top * terrain.grid.cols + SIDE * <int64_t> tile.col
+    cdef size_t costs
+    cdef int line
+    for line in range(min(terrain.grid.rows - top, <int64_t> SIDE)):
+        costs = <size_t> terrain.costs + at * terrain.cost_size
+        prefetch(terrain.grid.walls + at)
+        prefetch(<const void *> (costs - terrain.cost_size))
+        prefetch(<const void *> (costs + SIDE // 2 * terrain.cost_size))
+        prefetch(<const void *> (costs + SIDE * terrain.cost_size))
+        prefetch(<const double *> tile.cells + SIDE * line)
+        prefetch(<const double *> tile.cells + SIDE * line + SIDE // 2)
+        at += terrain.grid.cols
+
+
 cdef inline int visit_wide(TileGrid *grid, Tile *tile) except -1 nogil:
     """Settle a tile whose walls have been read, and carry its edges on. Returns the work done."""
     cdef const Terrain *terrain = grid.terrain
@@ -307,7 +335,15 @@ cdef inline int visit_wide(TileGrid *grid, Tile *tile) except -1 nogil:
     bench.changed[0] = bench.pending[UP] = bench.pending[DOWN] = cells.changed[0]
     bench.changed[1] = bench.pending[LEFT] = bench.pending[RIGHT] = cells.changed[1]
     cells.changed[0] = cells.changed[1] = 0
-    settle(&bench)
+    transpose_rows(bench.totals[0], bench.totals[1])
+    if terrain.pays == BOTH:
+        settle(&bench, BOTH, terrain.directions == 8)
+    elif terrain.directions == 4:
+        settle(&bench, terrain.pays, False)
+    elif terrain.pays == ENTERED:
+        settle(&bench, ENTERED, True)
+    else:
+        settle(&bench, LEFT_BEHIND, True)
     for direction in range(4):
         carry_edge(grid, tile, &bench, direction)
     for direction in range(4, terrain.directions):
