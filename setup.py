@@ -37,6 +37,7 @@ DIRECTIVES = {
     "cdivision": True,
     "autotestdict": False,
     "auto_pickle": False,
+    "freethreading_compatible": True,
 }
 
 
