@@ -162,6 +162,57 @@ def test_from_water_to_water_is_solved_on_the_water(scenario, cli, tmp_path):
     assert "line 2: (0, 0) to (0, 2): expected 4.00000, found 2.0" in cli("scen", path, "--wall", "T").stderr
 
 
+def test_an_index_gives_the_same_rows_and_times_its_build(scenario, cli, tmp_path):
+    (tmp_path / "lake.map").write_text(LAKE)
+    scenario(GOOD, TOO_SHORT, FROM_A_WALL, NO_ROUTE, "0 lake.map 5 3 0 0 2 0 4", "0 lake.map 5 3 3 0 0 2 5")
+    online, indexed = cli("scen", "yard.scen", "-o", "a.csv"), cli("scen", "yard.scen", "--index", "-o", "b.csv")
+    assert (indexed.returncode, counts(indexed.stdout), indexed.stderr) == (1, [["yard.scen", "6", "3"]], online.stderr)
+    assert (tmp_path / "a.csv").read_text() == (tmp_path / "b.csv").read_text()
+    header, line = indexed.stdout.splitlines()
+    assert (header.endswith("ms/query  build ms"), len(line.split()), "build" in online.stdout) == (True, 5, False)
+
+
+@pytest.fixture
+def hall(scenario, tmp_path):
+    """Writes a voxel scenario file of these lines beside hall.3dmap, which has one wall."""
+    (tmp_path / "hall.3dmap").write_text("voxel 2 3 4\n0 0 3\n")
+    return lambda *lines: scenario("hall.3dmap", *lines, name="hall.3dscen")
+
+
+def test_voxel_problems(hall):
+    path = hall("0 0 0 1 2 2 3.14626437 1.0", "1 1 1 0 0 3 2 1.0")
+    result = run_scenarios(path)
+    assert result.goals.tolist() == [[1, 2, 2], [0, 0, 3]]
+    assert result.found.tolist() == pytest.approx([math.sqrt(3) + math.sqrt(2), -1])
+    assert run_scenarios(path, maze=mazefast.Volume(np.zeros((2, 3, 4)))).found[1] == pytest.approx(1 + math.sqrt(3))
+    with pytest.raises(FormatError, match="in 3 dimensions, and the map in 2"):
+        run_scenarios(path, maze=YARD)
+    with pytest.raises(FormatError, match=r"line 4.*the goal \(2, 0, 0\) is outside the 2 x 3 x 4 map.*--map"):
+        run_scenarios(hall("0 0 0 1 0 0 1 1", "0 0 0 2 0 0 2 1"))
+
+
+def test_flat_and_voxel_files_share_a_table(scenario, hall, cli):
+    scenario(GOOD, name="a.scen")
+    hall("0 1 2 1 1 2 1 1")
+    done = cli("scen", ".", "-o", "-")
+    flat, voxel = csv.DictReader(io.StringIO(done.stdout))
+    assert (done.returncode, flat["goal_col"], flat["goal_layer"]) == (0, "2", "")
+    assert [voxel[f"goal_{axis}"] for axis in ("layer", "row", "col")] == ["1", "1", "2"]
+    done = cli("scen", ".", "--index")
+    assert (done.returncode, len(counts(done.stdout)), "--index is for 2-D maps" in done.stderr) == (2, 1, True)
+
+
+def test_published_voxel_lengths(public_data, tmp_path):
+    folder = public_data.parent / "voxel"
+    if not folder.is_dir():
+        pytest.skip("the public voxel maps are absent")
+    some = tmp_path / "some.3dscen"
+    some.write_text("\n".join((folder / "Simple.3dmap.3dscen").read_text().splitlines()[:102]))
+    result = run_scenarios(some, maze=mazefast.load_volume(folder / "Simple.3dmap"))
+    assert len(result) == 100
+    assert np.allclose(result.found, result.expected, rtol=0, atol=1e-6)
+
+
 def test_a_bad_file_does_not_stop_the_others(scenario, cli):
     scenario(GOOD)
     done = cli("scen", "none.scen", "yard.scen")
