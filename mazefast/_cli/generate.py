@@ -1,9 +1,10 @@
-"""`mazefast generate`: one random maze, or a directory of them."""
+"""`mazefast generate`: one random maze, a directory of them, or a dataset in one file."""
 
 import argparse
 import os
 import sys
 
+from .._atomic import replacing
 from .._checks import whole_number
 from .._errors import MazeError
 from .._formats import save, suffix_for
@@ -13,12 +14,13 @@ from .._native.cancel import checkpoint
 from .._threads import map_ranges
 from .files import add_writing_flags, write_maze
 from .seeding import add_seed_flag, seed_of, tell_seed
-from .terminal import SOLVED, progress
+from .terminal import SOLVED, progress, say
 
 EXAMPLE = """\
 mazefast generate 21 41 --seed 1 -o maze.map
 mazefast generate 200 300 --algorithm random --density 0.35 -o field.png
-mazefast generate 19 19 --algorithm wilson --loops 0.1 --count 1000 -o mazes"""
+mazefast generate 19 19 --algorithm wilson --loops 0.1 --count 1000 -o mazes
+mazefast generate 21 21 --count 100000 --min-steps 20 -o set.npz"""
 
 _CELLS_WORTH_THREADS = 20_000  # with smaller mazes, threads only wait for each other's Python
 
@@ -45,7 +47,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"for rooms: the open cells along a room's side (default: {OPTIONS['room_size'].default})",
     )
-    parser.add_argument("--count", type=int, metavar="N", help="make N mazes, in the directory OUT")
+    parser.add_argument(
+        "--count",
+        type=int,
+        metavar="N",
+        help="make N mazes, in the directory OUT; or for OUT.npz in one file, with random endpoints and their routes",
+    )
+    parser.add_argument(
+        "--min-steps", type=int, metavar="N", help="for OUT.npz: the fewest steps between the endpoints (default: 1)"
+    )
     parser.add_argument(
         "-o", dest="out", metavar="OUT", help="the file, whose suffix gives the format (default: stdout)"
     )
@@ -56,7 +66,11 @@ def run(args: argparse.Namespace) -> int:
     seed = seed_of(args)
     options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None}
     recipe = Recipe((args.rows, args.cols), args.algorithm, seed, args.loops, options)
-    if args.count is not None:
+    if args.count is not None and (args.out or "").lower().endswith(".npz") and args.to_format in (None, "npz"):
+        _write_dataset(recipe, args)
+    elif args.min_steps is not None:
+        raise MazeError("--min-steps is for a dataset, so it needs --count N -o FILE.npz")
+    elif args.count is not None:
         _write_directory(recipe, args)
     elif args.out is not None:
         write_maze(recipe.maze(0), args.out, args)
@@ -77,10 +91,26 @@ def _show(maze: Maze, args: argparse.Namespace) -> None:
     write_maze(maze, "-", args)
 
 
+def _write_dataset(recipe: Recipe, args: argparse.Namespace) -> None:
+    from .._datasets.archive import write_dataset
+
+    count = whole_number(args.count, "--count", 1)
+    min_steps = 1 if args.min_steps is None else whole_number(args.min_steps, "--min-steps")
+    if os.path.isdir(args.out):
+        raise MazeError(f"{args.out}: a dataset is one file, and this is a directory")
+    with replacing(args.out) as file:
+        lacking = write_dataset(file, recipe, count, min_steps, progress)
+    if lacking:
+        say(
+            f"mazefast: found no two cells {min_steps:,} or more steps apart in {lacking:,} of the {count:,} mazes; "
+            "their starts, goals, steps and routes are -1"
+        )
+
+
 def _write_directory(recipe: Recipe, args: argparse.Namespace) -> None:
     count = whole_number(args.count, "--count", 1)
     if args.out in (None, "-"):
-        raise MazeError("--count writes a file for each maze, so it needs -o DIRECTORY")
+        raise MazeError("--count writes a file for each maze, so it needs -o DIRECTORY; or for one file, -o FILE.npz")
     if os.path.isfile(args.out):
         raise MazeError(f"{args.out}: --count needs a directory, and this is a file")
     digits, suffix = max(4, len(str(count - 1))), suffix_for(args.to_format)

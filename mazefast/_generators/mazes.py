@@ -1,31 +1,52 @@
 """`generate` and `generate_many`."""
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import whole_number
+from .._errors import MazeError
 from .._maze import Maze
-from .._threads import map_ranges, thread_count
+from .._threads import thread_count
 from .._types import Seed
 from .recipe import Recipe
 
-_CELLS_PER_TASK = 300_000  # less work than this does not repay handing it to a thread
+_SERIES = 2**63  # the mazes that a seed has
 
 
 def generate(
     shape: Sequence[int], algorithm: str = "backtracker", *, seed: Seed = None, loops: float = 0.0, **options: float
 ) -> Maze:
-    """A random maze of `shape` (rows, cols), whose start and goal are two connected corners.
+    """A random maze, whose start and goal are two connected corners.
 
-    These algorithms make a perfect maze, with one route between any two cells: "backtracker", "kruskal", "prim",
-    "wilson", "aldous-broder", "eller", "hunt-and-kill", "growing-tree", "sidewinder", "binary-tree", "division".
-    These make terrain: "random" (option `density=0.3`), "rooms" (option `room_size=31`), "caves".
+    Parameters
+    ----------
+    shape : (rows, cols)
+        The size in cells, walls included.
+    algorithm : str, optional
+        These make a perfect maze, with one route between any two cells: "backtracker", "kruskal", "prim", "wilson",
+        "aldous-broder", "eller", "hunt-and-kill", "growing-tree", "sidewinder", "binary-tree", "division".
+        These make terrain: "random", "rooms", "caves".
+    seed : int or numpy.random.Generator, optional
+        An int gives the same maze for ever.
+    loops : float, optional
+        The share of the closed doors to open afterwards, from 0 to 1.
+    **options
+        For "random", ``density=0.3`` is the chance that a cell is a wall. For "rooms", ``room_size=31`` is the
+        number of open cells along a room's side.
 
-    `loops` is the share of the closed doors to open afterwards. An int `seed` gives the same maze for ever.
+    Returns
+    -------
+    Maze
 
+    Raises
+    ------
+    MazeError
+        If an argument is wrong, or an option belongs to another algorithm.
+
+    Examples
+    --------
     >>> generate((3, 7), "kruskal", seed=1).walls.astype(int)
     array([[0, 1, 0, 0, 0, 1, 0],
            [0, 1, 0, 1, 1, 1, 0],
@@ -42,22 +63,44 @@ def generate_many(
     seed: Seed = None,
     loops: float = 0.0,
     threads: int | None = None,
+    first: int = 0,
     **options: float,
 ) -> NDArray[np.bool_]:
-    """A (count, rows, cols) array of mazes, True on a wall, made on all cores. The arguments are those of `generate`.
+    """Many random mazes as one array, made on all cores.
 
-    Maze i depends on the seed and i, never on `count` or `threads`. Maze 0 is the one that `generate` makes.
+    A seed stands for a series of mazes, of which maze 0 is the one that `generate` makes. Each depends on the seed
+    and its number, never on `count` or `threads`.
 
+    Parameters
+    ----------
+    count : int
+        How many to make.
+    shape, algorithm, seed, loops, **options
+        As in `generate`.
+    threads : int, optional
+        By default every core.
+    first : int, optional
+        The number of the first maze, so that a large set can be made in shards.
+
+    Returns
+    -------
+    ndarray of bool
+        Of shape (count, rows, cols), True on a wall.
+
+    Raises
+    ------
+    MazeError
+        If an argument is wrong.
+
+    Examples
+    --------
     >>> stack = generate_many(100, (19, 19), seed=1)
     >>> stack.shape, np.array_equal(stack[0], generate((19, 19), seed=1))
     ((100, 19, 19), True)
+    >>> np.array_equal(stack[60:], generate_many(40, (19, 19), seed=1, first=60))
+    True
     """
-    count, threads = whole_number(count, "count"), thread_count(threads)
-    recipe = Recipe(shape, algorithm, seed, loops, options)
-    rows, cols = recipe.shape
-    if count * rows * cols > sys.maxsize:
-        raise MemoryError(f"{count:,} mazes of {rows} x {cols} cells do not fit in memory")
-    stack = np.empty((count, rows, cols), np.bool_)
-    least = _CELLS_PER_TASK // (rows * cols) + 1
-    map_ranges(lambda begin, end: recipe.fill(stack[begin:end], begin), count, threads, least=least)
-    return stack
+    count, threads, first = whole_number(count, "count"), thread_count(threads), whole_number(first, "first")
+    if first >= _SERIES:
+        raise MazeError(f"first must be below 2**63, not {first!r}")
+    return Recipe(shape, algorithm, seed, loops, options).stack(count, first, threads)

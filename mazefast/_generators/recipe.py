@@ -1,16 +1,18 @@
 """`Recipe`: the checked arguments of `generate`, from which any maze of a seed's series can be made."""
 
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import MAX_CELLS, whole_number
+from .._checks import whole_number
 from .._errors import MazeError
 from .._maze import Maze
 from .._native.generators import ALGORITHMS
-from .._types import Seed
+from .._threads import TASK_CELLS, map_ranges
+from .._types import MAX_CELLS, Seed
 from .arguments import checked_shape, seed_key, share
 
 NAMES = tuple(ALGORITHMS)
@@ -36,15 +38,23 @@ class Recipe:
         self._algorithm = ALGORITHMS[algorithm]
         self._options = _checked_options(algorithm, options)
         self._loops = share(loops, "loops")
-        self._key = seed_key(seed)  # last, so that a refused call takes no draw from the caller's Generator
+        self.key = seed_key(seed)  # last, so that a refused call takes no draw from the caller's Generator
 
-    def fill(self, stack: NDArray[np.bool_], first: int) -> None:
+    def _fill(self, stack: NDArray[np.bool_], first: int) -> None:
         """Write mazes first, first + 1, ... into a C-contiguous stack."""
-        self._algorithm.fill(stack.view(np.uint8), self._key, first, self._loops, **self._options)
+        self._algorithm.fill(stack.view(np.uint8), self.key, first, self._loops, **self._options)
+
+    def stack(self, count: int, first: int, threads: int | None) -> NDArray[np.bool_]:
+        rows, cols = self.shape
+        if count * rows * cols > sys.maxsize:
+            raise MemoryError(f"{count:,} mazes of {rows} x {cols} cells do not fit in memory")
+        stack, least = np.empty((count, rows, cols), np.bool_), TASK_CELLS // (rows * cols) + 1
+        map_ranges(lambda begin, end: self._fill(stack[begin:end], first + begin), count, threads, least=least)
+        return stack
 
     def maze(self, item: int) -> Maze:
         stack = np.empty((1, *self.shape), np.bool_)
-        self.fill(stack, item)
+        self._fill(stack, item)
         return Maze._adopt(stack[0])
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import cell_array, cell_inside, check_size
+from .._cells import cell_array, cell_inside
+from .._checks import check_size
 from .._errors import MazeError
 from .._maze import Maze
 from .._native.generators import build_around, walk
@@ -21,6 +22,28 @@ def random_route(shape: Sequence[int] = (31, 31), start: CellLike = (0, 0), *, s
     The walk steps to a random neighbour that it has never entered, and backs up when there is none. It always
     arrives, in time linear in the cells.
 
+    Parameters
+    ----------
+    shape : (rows, cols), optional
+        The size of the board.
+    start : (row, col), optional
+        The first cell.
+    seed : int or numpy.random.Generator, optional
+        An int gives the same route for ever.
+
+    Returns
+    -------
+    Route
+
+    Raises
+    ------
+    EndpointError
+        If `start` is outside the board.
+    MazeError
+        If another argument is wrong.
+
+    Examples
+    --------
     >>> random_route((4, 5), seed=1).moves
     'DRRURR'
     """
@@ -32,9 +55,27 @@ def random_route(shape: Sequence[int] = (31, 31), start: CellLike = (0, 0), *, s
 def maze_from_route(route: Route | ArrayLike, shape: Sequence[int], *, seed: Seed = None) -> Maze:
     """A perfect maze whose only solution is `route`, with its coordinates doubled.
 
-    `route` is any list of cells on a board of `shape` (h, w) that moves in straight steps and has no cell twice.
-    The maze has (2h - 1) x (2w - 1) cells, and its start and goal are the route's ends.
+    Parameters
+    ----------
+    route : Route or array_like
+        Cells on the board, joined by straight steps, with no cell twice.
+    shape : (h, w)
+        The size of the board.
+    seed : int or numpy.random.Generator, optional
+        An int gives the same maze for ever.
 
+    Returns
+    -------
+    Maze
+        Of (2h - 1) x (2w - 1) cells, with the route's ends as its start and goal.
+
+    Raises
+    ------
+    MazeError
+        If the route leaves the board, jumps or comes back to a cell. It names the step.
+
+    Examples
+    --------
     >>> from mazefast import solve
     >>> maze = maze_from_route([(0, 0), (1, 0), (1, 1), (0, 1)], (3, 4))
     >>> maze, solve(maze).moves

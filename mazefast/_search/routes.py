@@ -16,6 +16,12 @@ from .interface import Batch
 _PICKLE_VERSIONS = 1, 2
 
 
+def _end_to_end(steps: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Where the moves of each route begin, if they lie in order."""
+    lengths = np.maximum(steps, 0, dtype=np.int64)
+    return np.cumsum(lengths) - lengths
+
+
 class Routes(Sequence[Route | None]):
     """A sequence with a Route, or None, for each search. It holds a byte a step, and makes a Route only on access.
 
@@ -51,9 +57,8 @@ class Routes(Sequence[Route | None]):
 
     @classmethod
     def _gather(cls, shape: tuple[int, ...], starts: NDArray[np.int32], batch: Batch) -> "Routes":
-        lengths = np.maximum(batch.steps, 0)
-        first_moves = np.cumsum(lengths, dtype=np.int64) - lengths
-        return cls._adopt(shape, starts, batch.steps, first_moves, np.frombuffer(batch.moves, np.uint8), batch.costs)
+        moves = np.frombuffer(batch.moves, np.uint8)
+        return cls._adopt(shape, starts, batch.steps, _end_to_end(batch.steps), moves, batch.costs)
 
     @property
     def steps(self) -> NDArray[np.int32]:
@@ -115,6 +120,8 @@ class Routes(Sequence[Route | None]):
     def __getitem__(self, item: Any) -> "Route | Routes | None":
         if isinstance(item, slice):
             return self._chosen(item)
+        if isinstance(item, tuple):
+            raise IndexError("Routes have one axis; pick several with a list, or a cell with routes[i][k]")
         if not isinstance(item, int) and np.ndim(item):
             chosen = np.asarray(item)
             if chosen.ndim != 1:
@@ -135,7 +142,11 @@ class Routes(Sequence[Route | None]):
         return f"<Routes: {np.count_nonzero(self._steps >= 0)} of {len(self)} solved>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        state = self._shape, self._starts, self._steps, self._first_moves, self._moves
+        first_moves, moves, lengths = self._first_moves, self._moves, np.maximum(self._steps, 0)
+        if lengths.sum() < len(moves):  # these were picked from more, whose moves they share
+            spans = zip(first_moves.tolist(), (first_moves + lengths).tolist(), strict=True)
+            first_moves, moves = _end_to_end(lengths), np.concatenate([moves[:0], *(moves[a:b] for a, b in spans)])
+        state = self._shape, self._starts, self._steps, first_moves, moves
         return (1, *state) if self._costs is None else (2, *state, self._costs)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:

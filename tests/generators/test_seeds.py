@@ -113,3 +113,21 @@ def test_maze_i_depends_only_on_the_seed_and_i(algorithm):
 def test_the_stacks_of_near_seeds_share_no_maze():
     mazes = {walls.tobytes() for seed in range(20) for walls in generate_many(50, (19, 19), seed=seed)}
     assert len(mazes) == 1000
+
+
+@pytest.mark.parametrize("algorithm", NAMES)
+def test_shards_make_up_the_whole(algorithm):
+    whole = generate_many(30, (9, 12), algorithm, seed=3, loops=0.1)
+    shards = [generate_many(10, (9, 12), algorithm, seed=3, loops=0.1, first=first) for first in (0, 10, 20)]
+    assert np.array_equal(np.concatenate(shards), whole)
+
+
+def test_a_late_shard_is_the_same_on_any_threads():
+    alone, shared = (generate_many(4000, (15, 15), seed=1, first=2**63 - 1, threads=threads) for threads in (1, 3))
+    assert np.array_equal(alone, shared)
+
+
+@pytest.mark.parametrize("first", [-1, 0.5, 2**63, None])
+def test_a_bad_first(first):
+    with pytest.raises(MazeError, match="first must be"):
+        generate_many(1, (3, 3), first=first)

@@ -1,0 +1,34 @@
+from collections.abc import Callable
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._types import WallBytes
+
+@final
+class Terrains:
+    def __new__(cls, given: WallBytes | list[tuple[WallBytes, NDArray[Any] | None, bool]]) -> Terrains: ...
+    def draw(self, begin: int, key: int, number: int, min_steps: int, ends: NDArray[np.int32]) -> None: ...
+    def judge(
+        self,
+        begin: int,
+        lengths: NDArray[np.float64],
+        open_corners: int,
+        average: bool,
+        cells: NDArray[np.int32],
+        bounds: NDArray[np.int64],
+        starts: NDArray[np.int32],
+        goals: NDArray[np.int32],
+        least: NDArray[np.float64],
+        verdicts: NDArray[np.uint8],
+    ) -> None: ...
+
+def gather(
+    routes: list[Any],
+    begin: int,
+    end: int,
+    enough: int,
+    route_type: type,
+    as_cells: Callable[[Any, int], NDArray[np.int32]],
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
