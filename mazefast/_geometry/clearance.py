@@ -6,16 +6,17 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import blocks, cell_inside
+from .._arrays import blocks
+from .._cells import cell_inside
 from .._errors import EndpointError, MazeError
-from .._maze import Maze, MazeLike, as_maze, walls_of
+from .._maze import Maze, MazeLike, Volume, any_walls_of, as_maze, walls_of
 from .._native import tuned
 from .._types import Cell, CellLike, WallBytes
 
 _BEYOND_ANY_GRID = 2.0**32  # and within the range of float32
 
 
-def clearance(maze: MazeLike) -> NDArray[np.float32]:
+def clearance(maze: MazeLike | Volume) -> NDArray[np.float32]:
     """Each cell's Euclidean distance to the nearest wall, from centre to centre, in cells.
 
     The result is exact, and the time is linear in the cells. The edge of the grid is no wall.
@@ -23,7 +24,7 @@ def clearance(maze: MazeLike) -> NDArray[np.float32]:
     Parameters
     ----------
     maze : Maze, Volume or 2-D array_like
-        Non-zero or True is a wall.
+        Non-zero or True is a wall, and so is an infinite cost.
 
     Returns
     -------
@@ -42,7 +43,7 @@ def clearance(maze: MazeLike) -> NDArray[np.float32]:
     array([[0.  , 1.  , 2.  ],
            [1.  , 1.41, 2.24]], dtype=float32)
     """
-    return distance_transform(walls_of(maze))
+    return distance_transform(any_walls_of(maze))
 
 
 def distance_transform(walls: WallBytes) -> NDArray[np.float32]:
@@ -89,7 +90,9 @@ def inflate(maze: MazeLike, radius: float) -> Maze:
     for part in blocks(walls):
         np.less_equal(distances[part], limit, out=walls[part])
     start, goal = (None if end is None or walls[end] else end for end in (maze.start, maze.goal))
-    return Maze._adopt(walls, start, goal)
+    inflated = Maze._adopt(walls, start, goal, costs=maze.costs)
+    inflated._frame = maze.frame
+    return inflated
 
 
 def nearest_open(maze: MazeLike, cell: CellLike) -> Cell:

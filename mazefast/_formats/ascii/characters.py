@@ -11,7 +11,7 @@ from ..._maze import Maze
 from ..._search.single import solve
 from ..._types import WallBytes
 from ..infer.endpoints import Ends, assemble
-from ..infer.margin import find_outline
+from ..infer.outline import find_outline
 from ..infer.outline import FEW_GAPS, box_outline, whole
 from ..request import Request
 from ..writing import spell_rows

@@ -1,36 +1,40 @@
-"""Finds the coloured marks in an image, and opens colour that is not the walls' own."""
+"""Finds the coloured marks in a picture, and opens colour that is not the walls' own."""
 
+import colorsys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._native.flood_fill import flood
+from ..._native.masks import Patches, within
 from ..._types import Cell, WallBytes
 from ..ascii.glyphs import select
-from ..infer.outline import Box
+from ..infer.rectangle import Box
+from ..request import Request
 from .pixels import HUES, Tones, rgba
+from .threshold import shatters
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 HUE_REACH = 3  # one colour is the hues within 30 degrees of its commonest
+GREENS, REDS = range(9, 18), (35, 36, 1, 2, 3)  # hues
 SPECK = 1 / 10  # of the largest patch of the same colour; JPEG scatters smaller ones
 FAINT = 1 / 100  # of the largest mark; smaller ones are fringes where two colours meet
 SMALL_MARK = 16  # pixels, which are a mark however small the image
-MOST_PATCHES = 2000  # of one colour; more are a texture
+MOST_MARKS = 24  # of one colour, such as the letters of two words; more are a texture
 FRINGE = 2  # pixels of anti-aliasing round a mark
 LEAST_TINT = 24  # the chroma of that fringe
-
-
-class Patch(NamedTuple):
-    area: int
-    box: Box
+VIVID = 64  # more chroma than walls of its own hue, in a mark
+ROWS_SAMPLED = 32
+JOINTS = 4  # places at which coloured walls meet the others, at the least
 
 
 class Mark(NamedTuple):
     centre: Cell
+    hue: int
+    chroma: float
     box: Box
     pixels: NDArray[np.bool_]  # in the box
 
@@ -38,76 +42,94 @@ class Mark(NamedTuple):
         walls[self.box.slices][self.pixels] = 0
 
 
-def find_marks(image: "Image", tones: Tones, walls: WallBytes) -> list[Mark]:
-    """The compact patches of strong colour, in reading order, all made open. If there are over two, none is returned.
-
-    A colour that spreads over the image is paint, not a mark. Dark paint is the walls when it outweighs the black,
-    and otherwise something like a drawn route, which is open.
-    """
+def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request) -> list[Mark]:
+    """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
     assert tones.hues is not None
-    patches: list[tuple[Patch, bytes]] = []
+    found: list[tuple[int, Box, bytes]] = []
+    ink_hue, ink_chroma = _ink(image, walls)
     for hues in _colours(tones.histogram):
         mask = select(tones.hues, hues)
-        found = _patches(mask.copy())
-        if found and not any(_is_spread(patch, walls.shape) for patch in found):
-            patches += [(patch, hues) for patch in found]
-        elif 0 < 2 * np.count_nonzero(walls & mask) < np.count_nonzero(walls):
-            walls &= ~(mask & (tones.brightness >= 0.75 * np.median(tones.brightness[mask.view(bool)])))
-    largest = max((patch.area for patch, _ in patches), default=0)
-    patches = [(patch, hues) for patch, hues in patches if patch.area >= FAINT * largest]
-    marks = [_mark(image, tones, patch, hues) for patch, hues in patches]
+        patches = Patches(mask, True, diagonal=True)
+        chosen = np.flatnonzero(patches.area >= SPECK * patches.area.max())
+        some = [(int(patches.area[at]), Box(*patches.boxes[at].tolist()), hues) for at in chosen[: MOST_MARKS + 1]]
+        if len(some) > MOST_MARKS or any(_is_spread(area, box, walls.shape) for area, box, _ in some):
+            if not _is_like(hues[0], ink_hue):
+                _open_paint(mask, tones.brightness, walls, request)
+        elif len(some) <= 2 or not (_is_like(hues[0], ink_hue) or _is_walling(mask & walls, walls)):
+            found += some
+    largest = max((area for area, _, _ in found), default=0)
+    marks = [_mark(image, tones, box, hues) for area, box, hues in found if area >= FAINT * largest]
+    marks = [mark for mark in marks if not _is_like(mark.hue, ink_hue) or mark.chroma > ink_chroma + VIVID]
     for mark in marks:
         mark.open(walls)
-    return sorted(marks, key=lambda mark: mark.centre) if len(marks) <= 2 else []
+    if ink_hue is not None:  # what is left is colour on the floor
+        tones.hues[
+            select(tones.hues, bytes(hue for hue in range(1, HUES + 1) if _is_like(hue, ink_hue))).view(bool)
+        ] = 0
+    return sorted(marks, key=lambda mark: mark.centre)
+
+
+def _ink(image: "Image", walls: WallBytes) -> tuple[int | None, float]:
+    """The hue and the chroma of the usual wall, from a few rows. Grey has no hue."""
+    rows = range(0, len(walls), len(walls) // ROWS_SAMPLED + 1)
+    lines = b"".join(rgba(image, slice(row, row + 1), slice(0, image.width)) for row in rows)
+    colours = np.frombuffer(lines, np.uint8).reshape(-1, 4)[walls[rows].ravel().view(bool), :3]
+    if np.count_nonzero(walls[rows].any(axis=1)) < len(rows) / 4:  # what is dark may be the marks alone
+        return None, 0
+    usual = np.median(colours, axis=0)
+    chroma = float(np.ptp(usual))
+    return 1 + round(HUES * colorsys.rgb_to_hsv(*usual)[0]) % HUES if chroma >= LEAST_TINT else None, chroma
+
+
+def _is_like(hue: int, other: int | None) -> bool:
+    return other is not None and (hue - other + HUE_REACH + 1) % HUES <= 2 * HUE_REACH + 2
 
 
 def _colours(histogram: NDArray[np.int64]) -> Iterator[bytes]:
+    """The hues of each colour, with its commonest first."""
     counts = histogram[1:].copy()
-    taken = np.zeros(HUES, bool)
     while counts.any():
-        near = (counts.argmax() + np.arange(-HUE_REACH, HUE_REACH + 1)) % HUES
-        yield bytes((near[~taken[near] & (counts[near] > 0)] + 1).tolist())
-        counts[near], taken[near] = 0, True
+        near = (counts.argmax() + np.array(sorted(range(-HUE_REACH, HUE_REACH + 1), key=abs))) % HUES
+        yield bytes((near[counts[near] > 0] + 1).tolist())
+        counts[near] = 0
 
 
-def _patches(mask: WallBytes) -> list[Patch]:
-    """The patches of a mask, without specks; none if there are too many to count. The mask is wiped."""
-    patches: list[Patch] = []
-    cells, at = mask.reshape(-1).view(bool), 0
-    while cells[at := at + int(cells[at:].argmax())]:
-        if len(patches) == MOST_PATCHES:
-            return []
-        row, col = divmod(at, mask.shape[1])
-        area, *box = flood(mask, row, col, 0, True)
-        patches.append(Patch(area, Box(*box)))
-    largest = max(patch.area for patch in patches)
-    return [patch for patch in patches if patch.area >= SPECK * largest]
+def _is_spread(area: int, box: Box, shape: tuple[int, ...]) -> bool:
+    rows, cols = box.shape
+    return area > SMALL_MARK and (2 * rows > shape[0] or 2 * cols > shape[1]) and 3 * max(rows, cols) > max(shape)
 
 
-def _is_spread(patch: Patch, shape: tuple[int, ...]) -> bool:
-    rows, cols = patch.box.shape
-    return patch.area > SMALL_MARK and (2 * rows > shape[0] or 2 * cols > shape[1]) and 3 * max(rows, cols) > max(shape)
+def _open_paint(mask: WallBytes, brightness: WallBytes, walls: WallBytes, request: Request) -> None:
+    """Dark paint is wall if it is most of the walls, or part of their pattern. If not, it is a drawn route or the like."""
+    dark = mask & walls
+    if 0 < 2 * np.count_nonzero(dark) < np.count_nonzero(walls) and not _is_walling(dark, walls):
+        walls &= ~(dark & (brightness >= 0.75 * np.median(brightness[mask.view(bool)])))
+        request.note("colours", "took coloured strokes for floor")
 
 
-def _mark(image: "Image", tones: Tones, patch: Patch, hues: bytes) -> Mark:
+def _is_walling(strokes: WallBytes, walls: WallBytes) -> bool:
+    """Whether strokes are thin, meet the other walls in many places, and leave the floor in one piece."""
+    patches, others = Patches(strokes, True, diagonal=True), walls & ~within(strokes, 1.5)
+    is_thin = patches.edge**2 > 48 * patches.area
+    if 2 * patches.area[is_thin].sum() <= patches.area.sum():
+        return False
+    joints = Patches(strokes & within(others, 3), True, diagonal=True)
+    return len(joints.area) >= JOINTS and not shatters(walls & ~strokes, walls)
+
+
+def _mark(image: "Image", tones: Tones, patch: Box, hues: bytes) -> Mark:
     assert tones.hues is not None
-    top, left, bottom, right = patch.box
-    height, width = tones.brightness.shape
-    box = Box(
-        max(top - FRINGE, 0), max(left - FRINGE, 0), min(bottom + FRINGE, height - 1), min(right + FRINGE, width - 1)
-    )
+    box = patch.grown(FRINGE, tones.hues)
     core = np.zeros(box.shape, bool)
-    core[top - box.top : bottom - box.top + 1, left - box.left : right - box.left + 1] = select(
-        tones.hues[patch.box.slices], hues
-    )
+    inner = Box(patch.top - box.top, patch.left - box.left, patch.bottom - box.top, patch.right - box.left)
+    core[inner.slices] = select(tones.hues[patch.slices], hues)
     channels = np.frombuffer(rgba(image, *box.slices), np.uint8).reshape(*box.shape, 4)[..., :3]
     chroma, brightness = np.ptp(channels, axis=2), tones.brightness[box.slices]
     # Where the mark blends into the floor it gets lighter, and is opened. Where it bleeds into a wall it gets darker.
     vivid = core & (chroma >= 0.75 * np.median(chroma[core]))
-    blended = (
-        (chroma >= LEAST_TINT) & (brightness >= np.median(brightness[core])) & (core | (tones.hues[box.slices] == 0))
-    )
-    pixels = vivid | blended
+    tints = channels - channels.mean(axis=2, keepdims=True)
+    is_tinted = (chroma >= LEAST_TINT) & (tints @ tints[vivid].mean(axis=0) > 0) & (tones.hues[box.slices] == 0)
+    blended = (core | is_tinted) & (brightness >= np.median(brightness[core]))
     cells = np.argwhere(vivid)
     row, col = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()].tolist()
-    return Mark((box.top + row, box.left + col), box, pixels)
+    return Mark((box.top + row, box.left + col), hues[0], float(np.median(chroma[core])), box, vivid | blended)

@@ -1,6 +1,7 @@
 """Decodes images with Pillow, under mazefast's limit on size rather than Pillow's, into plain arrays."""
 
 import io
+import math
 import re
 import struct
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 TEXT_IMAGE = re.compile(rb"P[1-7]\s+(?:#|\d+\s+\d|WIDTH)|/\* XPM \*/|#define \w+_width \d")
 ORIENTATION = 0x0112  # the EXIF tag
 HUES = 36
+NEARLY = 32  # levels from black, or from white
 BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
 DEFLATE_RATIO = 1032  # the most that deflate can do
 
@@ -29,7 +31,7 @@ _NOT_PICTURES = {"EPS", "WMF", "BUFR", "GRIB", "HDF5", "MPEG", "IPTC"}
 
 class Tones(NamedTuple):
     brightness: WallBytes  # from 0 to 255, over white
-    hues: WallBytes | None  # see src/pixel_tones.pyx; None if nothing is strongly coloured
+    hues: WallBytes | None  # see src/formats/pixel_tones.pyx; None if nothing is strongly coloured
     histogram: NDArray[np.int64]  # of the hues
 
 
@@ -62,15 +64,21 @@ def identify(data: bytes) -> "Image":
 
 def decode(data: bytes, request: Request) -> "Image":
     """The first frame of an image, turned the way that a viewer shows it."""
-    from PIL import Image, ImageOps
-
     image = identify(data)
     request.check_size(image.height, image.width)
     if image.format == "PNG" and image.height * image.width > 8 * DEFLATE_RATIO * len(data):
         raise FormatError(f"the PNG is cut short: it is too small to hold {image.height} x {image.width} pixels")
+    return load_frame(image)
+
+
+def load_frame(image: "Image") -> "Image":
+    """Decodes the frame that an image is at."""
+    from PIL import Image, ImageOps
+
     try:
-        if image.format == "TIFF" and image.getexif().get(ORIENTATION, 1) == 1:
-            image.im = Image.new(image.mode, image.size, None).im  # TIFF applies Pillow's limit when it allocates
+        is_over_limit = image.height * image.width > (Image.MAX_IMAGE_PIXELS or math.inf)
+        if is_over_limit and image.format == "TIFF" and image.getexif().get(ORIENTATION, 1) == 1:
+            image.im = Image.new(image.mode, image.size, None).im  # TIFF would apply that limit when it allocates
         image.load()
         if "exif" in image.info:
             ImageOps.exif_transpose(image, in_place=True)
@@ -85,25 +93,31 @@ def _damaged(name: str | None, error: Exception) -> FormatError:
     return FormatError(f"the {name} image cannot be decoded ({' '.join(str(error).split())[:120]})")
 
 
-def two_tone_walls(image: "Image") -> WallBytes | None:
-    """The dark pixels of an opaque image that has only dark and light, without looking at them one by one."""
+def two_tone_walls(image: "Image", negative: bool) -> WallBytes | None:
+    """The dark pixels of an image that has only black and white, without looking at them one by one."""
     if image.mode == "1" and "transparency" not in image.info:
-        return select(np.asarray(image).view(np.uint8), b"\0")
+        return select(np.asarray(image).view(np.uint8), b"\1\xff" if negative else b"\0")
     if image.mode != "P" or image.palette is None:
         return None
     swatch = image.resize((256, 1), resample=0)
     swatch.frombytes(bytes(range(256)))
-    palette, indices = tones(swatch), np.asarray(image)
+    palette, indices = tones(swatch, negative), np.asarray(image)
     used = list(tuned.byte_grids.census(indices)[0])
     brightness = palette.brightness[0, used]
-    if (palette.hues is not None and palette.hues[0, used].any()) or ((brightness >= 128) & (brightness < 224)).any():
+    if (palette.hues is not None and palette.hues[0, used].any()) or has_greys(brightness):
         return None
     return select(indices, bytes(index for index, value in zip(used, brightness, strict=True) if value < 128))
 
 
-def tones(image: "Image") -> Tones:
+def has_greys(brightness: WallBytes) -> bool:
+    """Whether any pixel is neither nearly black nor nearly white."""
+    return bool((brightness - np.uint8(NEARLY)).min() < 256 - 2 * NEARLY)
+
+
+def tones(image: "Image", negative: bool = False) -> Tones:
+    """In a `negative`, light is dark. What is transparent is light either way."""
     histogram = np.zeros(HUES + 1, np.int64)
-    if (grey := _plain_grey(image)) is not None:
+    if (grey := plain_grey(image, negative)) is not None:
         return Tones(grey, None, histogram)
     cols, rows = image.size
     brightness, hues = np.empty((rows, cols), np.uint8), np.zeros((rows, cols), np.uint8)
@@ -111,7 +125,7 @@ def tones(image: "Image") -> Tones:
     for top in range(0, rows, band):
         part = slice(top, min(top + band, rows))
         packed = np.frombuffer(rgba(image, part, slice(0, cols)), np.uint32)
-        tuned.pixel_tones.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram)
+        tuned.pixel_tones.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram, negative)
     return Tones(brightness, hues if histogram.any() else None, histogram)
 
 
@@ -127,6 +141,8 @@ def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
             part = Image.new(image.mode, size, None)
             part.paste(image, (-cols.start, -rows.start))
             part.info = image.info
+        if part.mode == "RGB" and "transparency" not in part.info:
+            part.putalpha(255)  # in place, where `convert` would copy
         return (part if part.mode == "RGBA" else part.convert("RGBA")).tobytes()
     except (ValueError, TypeError) as error:
         raise _damaged(image.format, error) from None
@@ -134,24 +150,25 @@ def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
 
 def mean_grey(image: "Image") -> tuple[WallBytes, NDArray[np.bool_] | None]:
     """The mean of each pixel's channels, as ROS takes it, and which pixels are not opaque."""
-    if (grey := _plain_grey(image)) is not None:
+    if (grey := plain_grey(image)) is not None:
         return grey, None
     cols, rows = image.size
     channels = np.frombuffer(rgba(image, slice(0, rows), slice(0, cols)), np.uint8).reshape(rows, cols, 4)
     return (channels[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), channels[..., 3] < 255
 
 
-def _plain_grey(image: "Image") -> WallBytes | None:
+def plain_grey(image: "Image", negative: bool = False) -> WallBytes | None:
     """The brightness of an image that is one channel of it, of any depth."""
     clear = image.info.get("transparency")
     if image.mode == "L" and clear is None:
-        return np.asarray(image)
+        return ~np.asarray(image) if negative else np.asarray(image)
     if not image.mode.startswith(("I", "F")):
         return None
     values = np.nan_to_num(np.asarray(image))
     peak = values.max()
     white = 65535 if image.mode.startswith("I;16") or peak > 255 else 255 if image.mode == "I" or peak > 1 else 1
     grey: WallBytes = (np.clip(values, 0, white) * np.float32(255 / white) + 0.5).astype(np.uint8)
+    grey = ~grey if negative else grey
     if isinstance(clear, int):
         grey[values == clear] = 255
     return grey

@@ -2,26 +2,27 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..._errors import FormatError
 from ..._maze import Maze
-from ..._types import Cell, WallBytes
-from ..infer.endpoints import Ends, Unknown, assemble
-from ..infer.margin import find_outline
+from ..._types import WallBytes
+from ..infer.endpoints import End, Ends, Unknown, assemble
+from ..infer.outline import clean_outline, find_outline
+from ..infer.rectangle import whole
 from ..request import Request
 from . import pixels
 from .colours import Mark, find_marks
+from .ends import settle
+from .threshold import HALF, add_faint_lines, dark_pixels, without_shadows
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-DARK = 128  # brightness below this is a wall
-SPLIT_LINE = 310  # the most that two pixels add up to when one black line lies across both
-LIGHT = 215
+LEAST_FLOOR, MOST_WALL = 0.3, 0.6  # of the picture of a maze
 
 # The PNG text chunk of a saved maze. It has the size, so that it is not believed of a scaled or cropped copy.
 NOTE_KEY = "mazefast"
@@ -30,56 +31,70 @@ _NOTE = re.compile(r"size (\d{1,10}),(\d{1,10})(?: start (\d{1,10}),(\d{1,10}))?
 
 def read(data: bytes, request: Request) -> Maze:
     image = pixels.decode(data, request)
+    walls, marks = _walls_and_marks(image, request)
     noted = _noted_ends(image)
-    two_tone = pixels.two_tone_walls(image)
-    walls, marks = _shaded_walls(image) if two_tone is None else (two_tone, [])
     if noted and len(marks) != 2:
         return assemble(walls, *noted)
-
-    outline = find_outline(walls, cluttered=True)
-    if outline and (len(marks) != 2 or all(_touches(mark, outline.holds) for mark in marks)):
-        outline.close_outside(walls)
-        for mark in marks if len(marks) == 2 else ():
-            mark.open(walls)
-    if len(marks) == 2:
-        return assemble(walls, marks[0].centre, marks[1].centre)
-    start, goal = outline.ends if outline else (None, None)
-    if marks and (start is None or isinstance(start, Unknown)):
-        return assemble(walls, marks[0].centre)
+    if request.literal:
+        return assemble(walls, *[Unknown("--literal looks for no marks or gaps")] * 2)
+    drawn = walls.copy() if request.wall_tone is None else None
+    start, goal = settle(walls, marks, request)
+    query = request.query
+    if drawn is not None and not (query.start and query.goal) and _is_negative(drawn, marks, start, goal):
+        request.note("tone", "the walls seem to be light on dark", "--wall light reads them so")
+        start = goal = Unknown("the walls seem to be light on dark, which --wall light reads")
     return assemble(walls, start, goal)
 
 
-def _shaded_walls(image: "Image") -> tuple[WallBytes, list[Mark]]:
-    tones = pixels.tones(image)
-    brightness = tones.brightness
-    walls = (brightness < DARK).view(np.uint8)
-    if (brightness - np.uint8(DARK) <= SPLIT_LINE - 2 * DARK).any():
-        plain = brightness if tones.hues is None else np.where(tones.hues, np.uint8(255), brightness)
-        _mend_split_lines(plain, walls)
-        _mend_split_lines(plain.T, walls.T)
-    marks = [] if tones.hues is None else find_marks(image, tones, walls)
+def _walls_and_marks(image: "Image", request: Request) -> tuple[WallBytes, list[Mark]]:
+    negative, fixed = request.wall_tone == "light", request.threshold
+    if fixed is None and (two_tone := pixels.two_tone_walls(image, negative)) is not None:
+        return two_tone, []
+    tones = pixels.tones(image, negative)
+    is_shaded = fixed is None and not request.literal and pixels.has_greys(tones.brightness)
+    if is_shaded:
+        tones = tones._replace(brightness=without_shadows(tones.brightness, request))
+        walls, threshold = dark_pixels(tones.brightness, request)
+    else:
+        threshold = HALF if fixed is None else 256 - fixed if negative else fixed
+        walls = (tones.brightness < threshold).view(np.uint8)
+    marks = [] if tones.hues is None or request.literal else find_marks(image, tones, walls, request)
+    if is_shaded:
+        add_faint_lines(tones, threshold, walls, request)
+        _check_contrast(tones.brightness, walls, marks)
+    return walls, marks
+
+
+def _check_contrast(brightness: WallBytes, walls: WallBytes, marks: list[Mark]) -> None:
     if not walls.view(bool).any():
         shaded = brightness < int(brightness.max()) - 48
         for mark in marks:
             mark.open(shaded.view(np.uint8))
         if shaded.mean() > 0.03:
-            raise FormatError("nothing in the image is dark enough to be a wall; darken the walls")
-    return walls, marks
+            raise FormatError(
+                "nothing in the picture stands out as a wall; --threshold N makes walls of what is darker"
+            )
 
 
-def _mend_split_lines(brightness: WallBytes, walls: WallBytes) -> None:
-    """Anti-aliasing can spread a thin black line over two rows of light grey. The darker one becomes the wall."""
-    above, first, second, below = brightness[:-3], brightness[1:-2], brightness[2:-1], brightness[3:]
-    split = (above >= LIGHT) & (below >= LIGHT) & (np.minimum(first, second) >= DARK)
-    split &= first.astype(np.uint16) + second <= SPLIT_LINE
-    walls[1:-2] |= split & (first <= second)
-    walls[2:-1] |= split & (first > second)
+def _is_negative(walls: WallBytes, marks: list[Mark], start: End, goal: End) -> bool:
+    """Whether the picture makes a better maze with light for wall."""
+    if len(marks) == 2:
+        return all(_is_walled_in(mark, walls) for mark in marks)
+    if not isinstance(start, Unknown) and not isinstance(goal, Unknown) and clean_outline(walls):
+        return False
+    dark = np.count_nonzero(walls) / walls.size
+    if dark < LEAST_FLOOR:
+        return False
+    outline = find_outline(walls ^ 1, cluttered=True) if dark > MOST_WALL else clean_outline(walls ^ 1)
+    return outline is not None and len(outline.gaps) == 2
 
 
-def _touches(mark: Mark, holds: Callable[[Cell], bool]) -> bool:
-    cells = np.argwhere(mark.pixels) + mark.box[:2]
-    extremes = cells[[*cells.argmin(axis=0), *cells.argmax(axis=0)]].tolist()
-    return any(holds((row, col)) for row, col in [mark.centre, *extremes])
+def _is_walled_in(mark: Mark, walls: WallBytes) -> bool:
+    """Whether a mark lies on dark ground, which it would not if dark were wall."""
+    if min(mark.box.shape) < 3 or mark.box == whole(walls):
+        return False
+    ring = mark.box.ring(walls)
+    return ring.count(1) == len(ring)
 
 
 def _noted_ends(image: "Image") -> Ends | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from ..._checks import open_cell
+from ..._cells import open_cell
 from ..._errors import EndpointError
 from ..._maze import Maze
 from ..._types import Cell, WallBytes
@@ -21,18 +21,25 @@ End: TypeAlias = Cell | Unknown | None
 Ends: TypeAlias = tuple[End, End]
 
 
+def ends_of_gaps(gaps: list[Cell]) -> Ends:
+    if len(gaps) == 2:
+        return min(gaps), max(gaps)
+    cause = Unknown(f"nothing marks it, and the outer wall has {len(gaps)} gap{'' if len(gaps) == 1 else 's'}, not 2")
+    return cause, cause
+
+
 def assemble(walls: WallBytes, start: End = None, goal: End = None) -> Maze:
     """A maze that takes over `walls`.
 
     An endpoint that cannot be used is left out rather than refused, since the caller may give another. Its cause is
-    kept as the form "no start" or "no goal", for the error that a search without one raises.
+    kept for the error that a search without one raises.
     """
     start, goal = _usable(walls, start, "start"), _usable(walls, goal, "goal")
     maze = Maze._adopt(walls, None, None)
     if isinstance(start, Unknown):
-        maze._forms["no start"], start = start.cause, None
+        maze._missing, start = {"start": start.cause}, None
     if isinstance(goal, Unknown):
-        maze._forms["no goal"], goal = goal.cause, None
+        maze._missing, goal = {**maze._missing, "goal": goal.cause}, None
     maze._start, maze._goal = start, goal  # checked above, and checking twice shows on small files
     return maze
 

@@ -1,171 +1,241 @@
-"""Finds a maze's outer wall and its gaps, when that wall is a rectangle; `hull` does the other shapes."""
+"""Finds a drawn maze's outer wall and its gaps, so that no route walks round the outside.
 
-from collections.abc import Callable
-from typing import NamedTuple
+A clean rectangle is read from its sides. Anything else goes to the rolling disc, once a picture's clutter is set aside.
+"""
+
+import math
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..._native.masks import Patches, within
 from ..._types import Cell, WallBytes
-from .endpoints import Ends, Unknown
+from . import disc
+from .endpoints import Ends, Unknown, ends_of_gaps
+from .rectangle import (
+    FEW_GAPS,
+    LEAST_WALL,
+    SURE_GAP,
+    Box,
+    bounds,
+    corner_cut,
+    ends_of_numbers,
+    facing_gaps,
+    is_gap,
+    openings,
+    sampled_width,
+    whole,
+)
 
-LEAST_WALL = 2 / 3  # of an outline
-FEW_GAPS = 8
+__all__ = [
+    "FEW_GAPS",
+    "LEAST_WALL",
+    "Box",
+    "Outline",
+    "bounds",
+    "box_outline",
+    "ends_of_numbers",
+    "find_outline",
+    "whole",
+]
+
+Choice: TypeAlias = NDArray[np.bool_]  # of patches
+
+CLUTTER = 1 / 20  # of the longest boundary of any patch of wall; specks and lettering have less
+PLAIN = 3  # times the perimeter of its box is more than the boundary of a frame, which has no walls branching off it
+LEAST_EDGE = 400  # of a maze that has far more clutter than wall
+PIECES_TRIED = 2
 TOO_WIDE = Unknown("nothing marks it, and an opening in the outer wall is too wide to be a gap")
-NEARLY_WHOLE = 0.9  # an outline with this much wall may have any number of gaps
-
-
-class Box(NamedTuple):
-    """A rectangle of cells. All four sides are inside it."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.bottom - self.top + 1, self.right - self.left + 1
-
-    @property
-    def slices(self) -> tuple[slice, slice]:
-        return slice(self.top, self.bottom + 1), slice(self.left, self.right + 1)
-
-    def holds(self, cell: Cell) -> bool:
-        return self.top <= cell[0] <= self.bottom and self.left <= cell[1] <= self.right
-
-    def close_outside(self, walls: WallBytes) -> None:
-        walls[: self.top] = walls[self.bottom + 1 :] = walls[:, : self.left] = walls[:, self.right + 1 :] = 1
-
-    def ring(self, grid: WallBytes) -> bytes:
-        """The cells of the four sides, clockwise from the top left corner."""
-        top, left, bottom, right = self
-        sides = grid[top, left:right], grid[top:bottom, right], grid[bottom, right:left:-1], grid[bottom:top:-1, left]
-        return b"".join([side.tobytes() for side in sides])
-
-    def cell_on_ring(self, place: int) -> Cell:
-        down, across = self.bottom - self.top, self.right - self.left
-        place %= 2 * (down + across)
-        if place <= across + down:
-            return self.top + max(place - across, 0), self.left + min(place, across)
-        place -= across + down
-        return self.bottom - max(place - across, 0), self.right - min(place, across)
+CRACKED = Unknown("nothing marks it, and an opening in the outer wall is too narrow to be a gap")
 
 
 class Outline(NamedTuple):
-    box: Box
-    ends: Ends  # the middles of its two gaps
-    holds: Callable[[Cell], bool]
-    close_outside: Callable[[WallBytes], None]
+    box: Box  # beyond which all is outside
+    gaps: list[Cell]  # their middles
+    ends: Ends  # the two gaps that are the start and the goal, or why there are none
+    outside: WallBytes | None = None  # what else is, as a mask of the box
+    labels: WallBytes | None = None  # clutter that stands in a gap, as a mask of the grid
+
+    def holds(self, cell: Cell) -> bool:
+        row, col = cell[0] - self.box.top, cell[1] - self.box.left
+        return self.box.holds(cell) and (self.outside is None or not self.outside[row, col])
+
+    def close_outside(self, walls: WallBytes) -> None:
+        top, left, bottom, right = self.box
+        if self.labels is not None:
+            walls &= ~self.labels
+        walls[:top] = walls[bottom + 1 :] = walls[:, :left] = walls[:, right + 1 :] = 1
+        if self.outside is not None:
+            walls[self.box.slices] |= self.outside
 
 
-def whole(grid: WallBytes) -> Box:
-    return Box(0, 0, grid.shape[0] - 1, grid.shape[1] - 1)
+def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
+    """The outer wall, wherever in the grid it is, or None for a map that has none.
 
-
-def bounds(cells: WallBytes) -> Box | None:
-    """The smallest box round the cells that are 1."""
-    rows = np.flatnonzero(cells.view(bool).any(axis=1))
-    if not rows.size:
+    In a `cluttered` grid, which is a page, specks, lettering and arrows may stand outside it, and a frame round all that.
+    """
+    box = bounds(walls)
+    if box is None or min(box.shape) < 3:
         return None
-    cols = np.flatnonzero(np.bitwise_or.reduce(cells, axis=0))
-    return Box(int(rows[0]), int(cols[0]), int(rows[-1]), int(cols[-1]))
+    clean = _clean_rectangle(walls, box)
+    if clean and (not cluttered or len(clean.gaps) == 2 or sampled_width(walls, box) <= SURE_GAP):
+        return clean
+    if _is_strewn(walls, box):
+        return box_outline(walls, box)
+    if cluttered:
+        return _on_a_page(walls, clean)
+    half = disc.half_width(walls[box.slices])
+    return _any_shape(walls, box, half, disc.roll(walls, box, half))
 
 
-def open_runs(ring: bytes) -> list[range]:
-    """Where a ring with some wall in it is open. A run across the ring's start goes on past its length."""
-    at = ring.find(1)
-    end, twice, runs = at + len(ring), ring + ring, []
-    while (first := twice.find(0, at, end)) >= 0:
-        at = twice.find(1, first)
-        runs.append(range(first, at))
-    return runs
-
-
-def middle(run: range, cell_at: Callable[[int], Cell]) -> Cell:
-    """Of two middle cells, the first in reading order."""
-    return min(cell_at(run[(len(run) - 1) // 2]), cell_at(run[len(run) // 2]))
-
-
-def ends_of_gaps(gaps: list[Cell]) -> Ends:
-    if len(gaps) == 2:
-        return min(gaps), max(gaps)
-    cause = Unknown(f"nothing marks it, and the outer wall has {len(gaps)} gap{'' if len(gaps) == 1 else 's'}, not 2")
-    return cause, cause
-
-
-def ends_of_numbers(walls: WallBytes) -> Ends:
-    """The endpoints of an unmarked grid of numbers: its corners, else the two gaps in its border."""
-    rows, cols = walls.shape
-    if not walls.item(0) and not walls.item(-1):
-        return (0, 0), (rows - 1, cols - 1)
-    if rows > 2 and cols > 2:
-        box = whole(walls)
-        ring = box.ring(walls)
-        if _mostly_wall(ring) and _count_runs(ring) == 2:
-            return ends_of_gaps([middle(run, box.cell_on_ring) for run in open_runs(ring)])
-    corner = (0, 0) if walls.item(0) else (rows - 1, cols - 1)
-    cause = Unknown(f"nothing marks it, and the corner {corner} is a wall")
-    return cause, cause
+def clean_outline(walls: WallBytes) -> Outline | None:
+    """The outer wall if it is a clean rectangle with nothing round it, which is quick to tell."""
+    box = bounds(walls)
+    return box and _clean_rectangle(walls, box)
 
 
 def box_outline(walls: WallBytes, box: Box) -> Outline | None:
-    """The outline along the sides of a box, if they are one."""
-    if min(box.shape) < 3:
+    """The outline along the sides of a box, if they are one, however wide its openings are."""
+    runs = openings(walls, box)
+    gaps = [box.middle(run) for run in runs or ()]
+    if any(corner_cut(box, run) > max(min(box.shape) / 4, SURE_GAP) for run in runs or ()):
+        return Outline(box, [], (TOO_WIDE, TOO_WIDE))
+    if len(gaps) != 2 and min(box.shape) > 2 and (facing := facing_gaps(walls, box)):
+        return Outline(box, gaps if len(gaps) > 2 else facing, ends_of_gaps(facing))
+    return None if runs is None else Outline(box, gaps, ends_of_gaps(gaps))
+
+
+def _clean_rectangle(walls: WallBytes, box: Box) -> Outline | None:
+    runs = openings(walls, box)
+    if runs is None or not all(is_gap(walls, box, run) for run in runs):
         return None
-    ring, inner = box.ring(walls), walls[box.slices]
-    is_wall = _mostly_wall(ring) and (_count_runs(ring) <= FEW_GAPS or ring.count(1) >= NEARLY_WHOLE * len(ring))
-    runs = open_runs(ring) if is_wall else []
-    if len(runs) > 2:
-        runs = _leading_in(runs, walls, box)
-    ends = ends_of_gaps([middle(run, box.cell_on_ring) for run in runs])
-    if len(runs) != 2 and (facing := _facing_gaps(inner, box)):
-        ends = facing
-    elif not is_wall or (not runs and inner[len(inner) // 2].all() and inner.all()):
-        return None
-    elif any(_cuts_corner(run, box) for run in runs):
-        ends = TOO_WIDE, TOO_WIDE
-    return Outline(box, ends, box.holds, box.close_outside)
+    gaps = [box.middle(run) for run in runs]
+    is_split = len(runs) == 2 and len(runs[0]) > 1 and math.dist(*gaps) < sampled_width(walls, box)  # as by an arrow
+    return None if is_split else Outline(box, gaps, ends_of_gaps((len(gaps) > 2 and facing_gaps(walls, box)) or gaps))
 
 
-def _cuts_corner(run: range, box: Box) -> bool:
-    """Whether an opening is a corner that the maze leaves out, as one in the shape of an L does."""
-    (top, left), (bottom, right) = box.cell_on_ring(run[0]), box.cell_on_ring(run[-1])
-    rows, cols = box.shape
-    return abs(bottom - top) > max(rows / 4, 3) and abs(right - left) > max(cols / 4, 3)
+def _is_strewn(walls: WallBytes, box: Box) -> bool:
+    """Whether fine walls come close to the page's edge all round, which leaves no outside for a disc to find."""
+    ring, length = box.ring(walls), max(SURE_GAP, min(box.shape) // 5)
+    return box == whole(walls) and bytes(length) not in ring + ring[:length] and sampled_width(walls, box) <= SURE_GAP
 
 
-def _mostly_wall(ring: bytes) -> bool:
-    return int(np.count_nonzero(np.frombuffer(ring, np.uint8))) >= LEAST_WALL * len(ring)
+def _any_shape(walls: WallBytes, box: Box, half: float, sweep: disc.Sweep | None) -> Outline | None:
+    ragged = box_outline(walls, box)
+    # An entrance that is wider than the disc lets it in, to find a gap at every corridor.
+    if sweep is None or (len(sweep.gaps) > 2 and ragged and not isinstance(ragged.ends[0], Unknown)):
+        return ragged
+    is_cracked = len(sweep.gaps) == 2 and 2 * sweep.mouths[0] < min(half, sweep.mouths[1] * 2 / 3)
+    return Outline(box, sweep.gaps, (CRACKED, CRACKED) if is_cracked else ends_of_gaps(sweep.gaps), sweep.outside)
 
 
-def _count_runs(ring: bytes) -> int:
-    return ring.count(b"\1\0") + (ring[-1] > ring[0])
+def _on_a_page(walls: WallBytes, clean: Outline | None) -> Outline | None:
+    page = Page(walls)
+    if page.patches.edge.max() < min(LEAST_EDGE, page.patches.edge.sum() / 4):  # nothing but specks
+        return clean
+    frames = page.frames()
+    if frames.any():
+        framed = page.outline(page.large & ~frames)
+        if framed and len(framed.gaps) >= 2 and _stands_apart(framed, page.patches.paint(frames)):
+            return framed
+    return clean if clean and len(clean.gaps) < 2 else page.outline(page.large)
 
 
-def _leading_in(runs: list[range], walls: WallBytes, box: Box) -> list[range]:
-    """Leaves out mere dents, such as a rounded corner or a ragged edge: those have only wall behind them."""
-    inner = Box(box.top + 1, box.left + 1, box.bottom - 1, box.right - 1)
+class Page:
+    """The patches of wall in a picture, of which only some are the maze."""
 
-    def leads_in(place: int) -> bool:
-        row, col = box.cell_on_ring(place)
-        step = min(max(row, inner.top), inner.bottom), min(max(col, inner.left), inner.right)
-        return (step[0] == row or step[1] == col) and not walls.item(step)
+    def __init__(self, walls: WallBytes):
+        self.walls, self.patches = walls, Patches(walls, True, diagonal=True)
+        edge, boxes = self.patches.edge, self.patches.boxes
+        self.large = edge >= CLUTTER * edge.max()
+        self.perimeters = 2 * (boxes[:, 2:] - boxes[:, :2] + 1).sum(axis=1)
+        self.extents = (boxes[:, 2:] - boxes[:, :2] + 1).max(axis=1)
+        self.plain = edge <= PLAIN * self.perimeters
 
-    return [run for run in runs if any(map(leads_in, run))]
+    def frames(self) -> Choice:
+        """The plain patches that go round all the others: a border, the edge of a sheet, the table under it."""
+        frames, boxes = np.zeros_like(self.large), self.patches.boxes
+        for _ in range(min(FEW_GAPS, np.count_nonzero(self.large) - 1)):
+            outer = np.where(self.large & ~frames, self.perimeters, 0).argmax()
+            margins = (boxes[outer] - boxes[self.large & ~frames]) * (-1, -1, 1, 1)
+            if not self.plain[outer] or np.count_nonzero(margins <= 0) > 4:  # four of them are its own
+                break
+            frames[outer] = True
+        return frames
+
+    def outline(self, kept: Choice) -> Outline | None:
+        """The outline of the maze among the patches that are kept."""
+        halves = kept & (self.patches.edge >= np.sort(self.patches.edge[kept])[-2:][0])  # that two gaps make of a maze
+        if self.patches.edge[kept & ~halves].max(initial=0) < self.patches.edge[halves].min() / 4:
+            outline = _clean_rectangle(self.walls, self.box(halves))
+            if outline and len(outline.gaps) == 2:
+                return outline
+        core = int(np.where(kept, self.patches.edge**2.0 / self.perimeters, 0).argmax())  # the most intricate
+        half = disc.half_width(self.patches.paint(kept)[self.box(np.arange(len(kept)) == core).slices])
+        near = self.near(kept, core, half)
+        long = self.extents >= 1.5 * half  # a wall is at least as long as a corridor is wide
+        long[core] = True
+        kept = kept & long & (near | ~self.plain)
+        if (outline := self.rectangle(kept)) and len(outline.gaps) <= 2:
+            return outline
+        kept, sweep = self.with_piece(kept, near & long & ~kept, half)
+        outline = _any_shape(self.patches.paint(kept), self.box(kept), half, sweep)
+        return outline and self.with_labels(outline, kept)
+
+    def roll(self, kept: Choice, half: float) -> disc.Sweep | None:
+        return disc.roll(self.patches.paint(kept), self.box(kept), half)
+
+    def with_piece(self, kept: Choice, small: Choice, half: float) -> tuple[Choice, disc.Sweep | None]:
+        """Between two gaps that are close, the outer wall is as small as a label. It is told by running from one to the other."""
+        sweep = self.roll(kept, half)
+        if sweep and len(sweep.gaps) == 1 and sweep.mouths[0] < 4 * half:  # an arrow would make two of this gap
+            return kept, sweep
+        if sweep and len(sweep.gaps) == 2:
+            small = small & self.reach_all(sweep.gaps, 6 * half)
+        for piece in sorted(np.flatnonzero(small), key=lambda patch: -self.patches.edge[patch])[:PIECES_TRIED]:
+            more = kept | (np.arange(len(kept)) == piece)
+            other = self.roll(more, half)
+            adds_rooms = other and (sweep is None or other.floor > sweep.floor + 6 * half**2)
+            if other and adds_rooms and len(other.gaps) == 2 and self.reach_all(other.gaps, 3 * half)[piece]:
+                return more, other
+        return kept, sweep
+
+    def reach_all(self, cells: list[Cell], reach: float) -> Choice:
+        boxes = self.patches.boxes
+        near: Choice = (boxes[:, :2] - reach <= np.min(cells, axis=0)) & (boxes[:, 2:] + reach >= np.max(cells, axis=0))
+        return near[:, 0] & near[:, 1]
+
+    def box(self, chosen: Choice) -> Box:
+        boxes = self.patches.boxes[chosen]
+        return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+
+    def rectangle(self, kept: Choice) -> Outline | None:
+        """A small patch on a side is a piece of the outer wall if that makes two gaps, and otherwise a label."""
+        box = self.box(kept)
+        if (outline := _clean_rectangle(self.walls, box)) and len(outline.gaps) == 2:
+            return outline
+        outline = _clean_rectangle(self.patches.paint(kept), box)
+        return outline and self.with_labels(outline, kept)
+
+    def near(self, kept: Choice, core: int, half: float) -> Choice:
+        """The patches that the disc could not part from the core, as it can a heading, a rule or a broken frame."""
+        clusters = Patches(within(self.patches.paint(kept), disc.radius_for(half)), True, diagonal=True)
+        own = clusters.meeting(self.patches.paint(np.arange(len(kept)) == core))
+        return self.patches.meeting(clusters.paint(own))
+
+    def with_labels(self, outline: Outline, kept: Choice) -> Outline:
+        if kept.all() or len(outline.gaps) > 2:
+            return outline
+        reach, in_gaps = sampled_width(self.walls, outline.box) // 2, np.zeros_like(self.walls)
+        for gap in outline.gaps:
+            in_gaps[Box(*gap, *gap).grown(reach, in_gaps).slices] = 1
+        labels = ~kept & self.patches.meeting(in_gaps)
+        return outline._replace(labels=self.patches.paint(labels)) if labels.any() else outline
 
 
-def _facing_gaps(inner: WallBytes, box: Box) -> Ends | None:
-    """The one gap in the top wall and the one in the bottom wall; or else left and right."""
-    if (top := _only_gap(inner[0])) is not None and (bottom := _only_gap(inner[-1])) is not None:
-        return (box.top, box.left + top), (box.bottom, box.left + bottom)
-    if (left := _only_gap(inner[:, 0])) is not None and (right := _only_gap(inner[:, -1])) is not None:
-        return ends_of_gaps([(box.top + left, box.left), (box.top + right, box.right)])
-    return None
-
-
-def _only_gap(side: WallBytes) -> int | None:
-    cells = side.tobytes()
-    first, last = cells.find(0), cells.rfind(0)
-    if first < 0 or cells.find(1, first, last) >= 0 or not _mostly_wall(cells):
-        return None
-    return (first + last) // 2
+def _stands_apart(outline: Outline, frames: WallBytes) -> bool:
+    """Whether what looks like a frame is not the maze's own outer wall, which would have a way in."""
+    ground = Patches(frames, False, diagonal=False)
+    (top, left, bottom, right), page = ground.boxes[ground.at(outline.gaps)[0]], whole(frames)
+    return bool(top > 0 and left > 0 and bottom < page.bottom and right < page.right)

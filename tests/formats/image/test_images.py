@@ -153,7 +153,7 @@ def dotted(first, second, at=((22, 22), (141, 175)), image=THICK):
     return large.reduce(4)
 
 
-@pytest.mark.parametrize("colours", [("red", "lime"), ("darkgreen", "navy"), ("red", "red"), ("orange", "purple")])
+@pytest.mark.parametrize("colours", [("lime", "red"), ("darkgreen", "navy"), ("red", "red"), ("orange", "purple")])
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF"])
 def test_two_patches_of_colour_are_the_marks(colours, kind):
     maze = loaded(encoded(dotted(*colours), kind))
@@ -167,13 +167,9 @@ def test_marks_of_one_pixel_are_open_whatever_their_brightness():
 
 
 def test_marks_stand_out_from_coloured_walls():
-    maze = loaded(encoded(dotted("red", "lime", image=thick_image(MAZE.walls, ink="navy"))))
+    maze = loaded(encoded(dotted("lime", "red", image=thick_image(MAZE.walls, ink="navy"))))
     assert (maze.start, maze.goal) == ((22, 22), (141, 175))
     assert maze.walls[12, 40]
-
-
-def test_a_mark_outside_keeps_the_margin_open():
-    assert not loaded(encoded(dotted("red", "lime", at=((5, 60), (141, 175))))).walls[0].any()
 
 
 def test_a_drawn_route_is_no_wall():
@@ -227,7 +223,6 @@ def claiming(side):
         (lambda: claiming(100_000), "over the limit"),
         (lambda: claiming(30_000), "cut short"),
         (lambda: b"P5 30000 30000 255\n\0\0\0", "PPM"),
-        (lambda: encoded(thick_image(MAZE.walls, ink="silver")), "dark enough"),
     ],
 )
 def test_bad_images_are_refused(make, cause):

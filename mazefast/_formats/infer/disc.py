@@ -1,0 +1,94 @@
+"""The outside of a maze of any shape: what a disc wider than the corridors sweeps, rolling in from beyond the page.
+
+, , , , , , , , , ,       , swept by the disc: a morphological opening of the open ground
+, # # # G # # , , ,       G a gap, where the swept ground meets a region of some size
+, # . . . . # d , ,       d a dent, which the disc cannot reach and which leads nowhere
+, # . # # . # # # ,
+"""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._geometry.clearance import distance_transform
+from ..._native.masks import Patches, within
+from ..._types import Cell, WallBytes
+from .rectangle import Box, whole
+
+ROWS_SAMPLED = 400
+LARGEST_DISC = 4000  # cells of radius
+STRAGGLING = 150  # the square of an outline's length, over its area; a square has 16
+FULL = 0.8  # of its box, which a round maze does not fill
+TWO_GAPS, MORE_GAPS, CUT_GAPS = 0.2, 0.125, 0.05  # the most of an outer wall that they take
+
+
+class Sweep(NamedTuple):
+    outside: WallBytes  # in the box of the walls
+    gaps: list[Cell]
+    mouths: list[int]  # how long the gaps are, from the shortest up
+    floor: int  # the open cells inside
+
+
+def half_width(walls: WallBytes) -> float:
+    """Half the width of the corridors: the median of the clearance at its local maxima, each weighed by its size."""
+    clearance = distance_transform(np.ascontiguousarray(walls))
+    step = len(walls) // ROWS_SAMPLED + 1
+    above, here, below = clearance[:-2:step], clearance[1:-1:step], clearance[2::step]
+    highest = np.maximum(np.maximum(above, here), below)
+    highest = np.maximum(np.maximum(highest[:, :-2], highest[:, 1:-1]), highest[:, 2:])
+    peaks = np.sort(highest[(here[:, 1:-1] == highest) & (highest > 0)])
+    weights = np.cumsum(peaks, dtype=float)
+    return float(peaks[np.searchsorted(weights, weights[-1] / 2)]) if peaks.size else 1.0
+
+
+def radius_for(half: float) -> float:
+    return min(int(2.5 * half + 1), LARGEST_DISC) + 0.5
+
+
+def roll(walls: WallBytes, box: Box, half: float) -> Sweep | None:
+    """The outside of the walls in `box`, whose corridors have this half-width. None if they have no outer wall."""
+    radius = min(radius_for(half), min(box.shape) + 0.5)
+    solid, swept = np.pad(walls[box.slices], 1), _swept(walls[box.slices], radius)
+    rim, regions = within(swept, 1) & ~swept, Patches(solid | swept, False, diagonal=False)
+    largest, touching = regions.area.max(initial=0), regions.meeting(rim)
+    dents = touching & (regions.area < min(radius**2, largest / 4))
+    outside, floor = (swept | regions.paint(dents))[1:-1, 1:-1], int(regions.area[~dents].sum())
+    enclosed, around = outside.size - np.count_nonzero(outside), np.count_nonzero(rim)
+    if floor < 6 * half**2 or 3 * regions.area[dents].sum() > largest or around**2 > STRAGGLING * enclosed:
+        return None
+
+    mouths = _mouths(regions.paint(touching & ~dents) & rim, half)
+    owners = regions.at([mouth[0] for mouth in mouths])
+    open_share = sum(map(len, mouths)) / around
+    # Where walls run off the page, its edge is the outer wall, and the corridors along it only look like gaps.
+    fills_page = sum(side == edge for side, edge in zip(box, whole(walls), strict=True)) > 1
+    if fills_page and enclosed > FULL * outside.size and (len(mouths) > 2 or len(set(owners)) > 1):
+        return None
+    if open_share > (TWO_GAPS if len(mouths) <= 2 else CUT_GAPS if fills_page else MORE_GAPS):
+        return None
+
+    # A second maze has gaps of its own, and so has the far half of one with no route. A deep notch has none.
+    shares = regions.area[owners] / largest
+    mouths = list(compress(mouths, shares >= (1 / 4 if np.count_nonzero(shares >= 1 / 4) > 1 else 1 / 20)))
+    middles = [mouth[np.square(mouth - mouth.mean(axis=0)).sum(axis=1).argmin()].tolist() for mouth in mouths]
+    gaps = sorted((box.top + row - 1, box.left + col - 1) for row, col in middles)
+    return Sweep(outside, gaps, sorted(map(len, mouths)), floor)
+
+
+def _swept(walls: WallBytes, radius: float) -> WallBytes:
+    """The open cells that the disc covers, in a ring of 1s: all beyond the walls' box is outside."""
+    beyond = int(radius) + 1
+    places = Patches(within(np.pad(walls, beyond), radius), False, diagonal=True)
+    # Half a cell more leaves no sliver along a slanting wall, and is too little to reach through it.
+    covered = within(places.paint(np.arange(len(places.area)) == 0), radius + 0.49)
+    return np.pad(covered[beyond:-beyond, beyond:-beyond] & ~walls, 1, constant_values=1)
+
+
+def _mouths(contacts: WallBytes, half: float) -> list[NDArray[np.intp]]:
+    """The cells of each mouth. Contacts less than half a corridor apart are one mouth, which something has split."""
+    cells = np.column_stack(np.divmod(np.flatnonzero(contacts.view(bool)), contacts.shape[1]))
+    groups = Patches(within(contacts, min(half / 2, LARGEST_DISC)), True, diagonal=True).at(cells)
+    order = np.argsort(groups, kind="stable")
+    return np.split(cells[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(cells) else []
