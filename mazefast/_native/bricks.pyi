@@ -1,9 +1,10 @@
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-class Bricks:
+class NarrowBricks:
     def __init__(
         self, walls: NDArray[np.uint8], costs: NDArray[np.uint8] | None, depth: int, least_cost: int
     ) -> None: ...
@@ -18,3 +19,26 @@ class Bricks:
     ) -> bool: ...
     def aim(self, start: Sequence[int], goal: Sequence[int], credit: int) -> int | None: ...
     def route(self, changes: NDArray[np.int32]) -> NDArray[np.int32]: ...
+
+class WideBricks:
+    def __init__(
+        self,
+        walls: NDArray[np.uint8],
+        costs: NDArray[Any] | None,
+        least_cost: float,
+        most_cost: float,
+        axes: Sequence[int],
+        lengths: NDArray[np.float64],
+        *,
+        diagonal: bool,
+        avoids_corners: bool,
+        own_share: float,
+    ) -> None: ...
+    def field(
+        self,
+        sources: NDArray[np.int32],
+        initial: NDArray[np.float64] | None,
+        limit: float,
+        credit: int,
+        field: NDArray[np.float64],
+    ) -> bool: ...

@@ -1,4 +1,4 @@
-"""Lays bricks over a volume of any shape, for the kernel in src/volume/bricks.pyx."""
+"""Lays bricks over a volume of any shape, for the kernels in src/volume/bricks.pyx."""
 
 import math
 from typing import Any, NamedTuple
@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from .._native import tuned
 from .._pool import ScratchPool
 from .._search.interface import Cells
+from .._search.problem import Problem
 from .._search.results import field_for
 from .._types import MAX_CELLS, AnyCell, WallBytes
 
 SIDE, MOST_DEPTH = 16, 16
 MOST_PADDING = 1.6  # the bricks' cells over the volume's. Up to here, they take under 4 bytes a cell.
+FEWEST_LANES = 6  # along an axis that wide bricks lay their rows on
 CREDIT = 100_000  # what a search may spend before it has earned any, in about nanoseconds
 
 # Up, left, down, right, the previous layer and the next.
@@ -44,14 +46,14 @@ def layout_for(shape: tuple[int, ...]) -> Layout | None:
     return min(choices)[1] if choices else None
 
 
-class BrickSearch:
+class NarrowSearch:
     """Straight steps of length 1, at costs of one byte or none. Each method may raise `GaveUpError`."""
 
     def __init__(self, layout: Layout, walls: WallBytes, costs: NDArray[np.uint8] | None, least_cost: float):
         self._shape, self._axes, self._back = walls.shape, layout.axes, np.argsort(layout.axes)
         self._tie_order = self._turned(TIE_ORDER)
         turned = walls.transpose(layout.axes), None if costs is None else costs.transpose(layout.axes)
-        self._pool: ScratchPool[Any] = ScratchPool(tuned.bricks.Bricks, *turned, layout.depth, int(least_cost))
+        self._pool: ScratchPool[Any] = ScratchPool(tuned.bricks.NarrowBricks, *turned, layout.depth, int(least_cost))
 
     def _turned(self, cells: Cells) -> Cells:
         return cells if self._axes == [0, 1, 2] else cells.take(self._axes, axis=1)
@@ -73,3 +75,24 @@ class BrickSearch:
         found = None if total < 0 else (bricks.route(self._tie_order).take(self._back, axis=1), total)
         self._pool.give_back(bricks)
         return found
+
+
+def wide_field(
+    problem: Problem, lengths: list[float], sources: Cells, limit: float, reverse: bool, field: NDArray[np.float64]
+) -> None:
+    """Fill a C-contiguous field under any moves. No total may overflow, nor be so high that a step is lost in it."""
+    walls, costs, moves, initial = problem.walls, problem.costs, problem.moves, problem.initial
+    axes = sorted(range(3), key=lambda axis: walls.shape[axis] >= FEWEST_LANES)
+    if walls.shape[axes[2]] < FEWEST_LANES:
+        raise GaveUpError
+    bricks = tuned.bricks.WideBricks(
+        walls,
+        *((None, 1, 1) if costs is None else (costs.values, costs.least, costs.most)),
+        axes,
+        np.reshape(lengths, (3, 3, 3)).transpose(axes),
+        diagonal=moves.diagonal,
+        avoids_corners=moves.corners == "avoid",
+        own_share=0.5 if moves.average else float(reverse),
+    )
+    if not bricks.field(sources, None if initial is None else initial.astype(np.float64), limit, CREDIT, field):
+        raise GaveUpError

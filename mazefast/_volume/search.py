@@ -1,10 +1,12 @@
 """Picks the kernel for each job in a volume.
 
-| Moves                               | Field                        | Route                                |
-|-------------------------------------|------------------------------|--------------------------------------|
-| Six neighbours, unit costs          | bricks, or else levels       | beeline, bricks, or else levels      |
-| Six neighbours, costs from 1 to 255 | bricks, or else Dijkstra's   | bricks, or else A* from both ends    |
-| Any other                           | Dijkstra's                   | A* from both ends                    |
+| Moves                               | Field                                  | Route                            |
+|-------------------------------------|----------------------------------------|----------------------------------|
+| Six neighbours, unit costs          | narrow bricks, levels                  | beeline, narrow bricks, levels   |
+| Six neighbours, costs from 1 to 255 | narrow bricks, wide bricks, Dijkstra's | narrow bricks, A* from both ends |
+| Any other                           | wide bricks, Dijkstra's                | A* from both ends                |
+
+Each takes over if the one before it does not suit the volume, or gives up.
 """
 
 import math
@@ -25,9 +27,10 @@ from .._search.interface import Cells, Descent, Search
 from .._search.problem import Problem
 from .._search.results import checked_route, deliver, field_for, refuse_overflow
 from .._types import MAX_CELLS, AnyCell, WallBytes
-from .bricks import BrickSearch, GaveUpError, layout_for
+from .bricks import GaveUpError, NarrowSearch, layout_for, wide_field
 
 COST_SAMPLE = 255
+SAFE_TOTAL = sys.float_info.max / 2  # below it, no sum overflows
 FIRST_MARGIN = 8  # cells round the box of a route's ends, in which levels look for it first
 
 backtrack = kernels.backtrack
@@ -53,9 +56,9 @@ class VolumeSearch(Search):
         problem = self.problem
         if problem.is_unit and (cells := kernels.beeline(problem.walls, start, goal)) is not None:
             return cells, len(cells) - 1
-        if (problem.costs is None or problem.costs.values.itemsize == 1) and self._bricks:
+        if (problem.costs is None or problem.costs.values.itemsize == 1) and self._narrow:
             with suppress(GaveUpError):
-                return self._bricks.route(start, goal)
+                return self._narrow.route(start, goal)
         if problem.is_unit:
             return _route_by_levels(problem.walls, start, goal)
         search = self._two_way.borrow()
@@ -70,14 +73,20 @@ class VolumeSearch(Search):
 
     def _field(self, sources: Cells, limit: float, out: NDArray[Any] | None, reverse: bool) -> NDArray[Any]:
         problem, initial = self.problem, self.problem.initial
-        if (initial is None or initial.dtype.kind != "f") and self._bricks:
+        if (initial is None or initial.dtype.kind != "f") and self._narrow:
             with suppress(GaveUpError):
-                return self._bricks.field(sources, initial, limit, reverse, out)
+                return self._narrow.field(sources, initial, limit, reverse, out)
         if problem.is_unit:
             field = field_for(out, problem.walls.shape, np.int32)
             kernels.level_field(problem.walls, sources, field, limit=int(min(limit, MAX_CELLS)))
             return field
-        return self._dijkstra(sources, limit, out if self._cannot_overflow() else None, reverse)
+        field = field_for(out if self._highest_total < SAFE_TOTAL else None, problem.walls.shape, np.float64)
+        if self._highest_total < min(SAFE_TOTAL, self._cheapest_step * 2**52):
+            with suppress(GaveUpError):
+                wide_field(problem, self._lengths, sources, limit, reverse, field)
+                return field
+        self._dijkstra(sources, limit, reverse, field)
+        return field
 
     def flow(self, targets: Cells, limit: float) -> tuple[NDArray[Any], Descent]:
         field = deliver(self._field(targets, limit, None, reverse=True), self.problem.dtype)
@@ -92,29 +101,31 @@ class VolumeSearch(Search):
         if self.problem.is_unit:
             kernels.level_field(self.problem.walls, sources, owners, by_source=True)
         else:
-            self._dijkstra(sources, math.inf, None, False, owners)
+            self._dijkstra(sources, math.inf, False, np.empty(owners.shape), owners)
         return owners
 
     def _dijkstra(
         self,
         sources: Cells,
         limit: float,
-        out: NDArray[Any] | None,
         reverse: bool,
+        field: NDArray[np.float64],
         owners: NDArray[np.int32] | None = None,
-    ) -> NDArray[np.float64]:
-        field, initial = field_for(out, self.problem.walls.shape, np.float64), self.problem.initial
-        initial = None if initial is None else initial.astype(np.float64)
+    ) -> None:
+        initial = None if self.problem.initial is None else self.problem.initial.astype(np.float64)
         kernels.dijkstra_field(self._graph, sources, initial, limit, reverse, self._bucket_width(), field, owners)
-        if not self._cannot_overflow():
+        if self._highest_total >= SAFE_TOTAL:
             refuse_overflow(field)
-        return field
 
-    def _cannot_overflow(self) -> bool:
+    @cached_property
+    def _cheapest_step(self) -> float:
+        return min(filter(None, self._lengths)) * (1 if self.problem.costs is None else self.problem.costs.least)
+
+    @cached_property
+    def _highest_total(self) -> float:
         costs, initial = self.problem.costs, self.problem.initial
         dearest = max(self._lengths) * (1 if costs is None else costs.most)
-        highest = (0 if initial is None else float(initial.max(initial=0))) + dearest * self.problem.walls.size
-        return highest < sys.float_info.max / 2
+        return (0 if initial is None else float(initial.max(initial=0))) + dearest * self.problem.walls.size
 
     def _bucket_width(self) -> float:
         """The cheapest step, unless the usual ones would then overshoot the ring of buckets. Any width is correct."""
@@ -146,16 +157,16 @@ class VolumeSearch(Search):
         return ScratchPool(kernels.TwoWaySearch, self._graph)
 
     @cached_property
-    def _bricks(self) -> BrickSearch | None:
+    def _narrow(self) -> NarrowSearch | None:
         walls, costs, moves = self.problem.walls, self.problem.costs, self.problem.moves
         if not moves._is_unit or (layout := layout_for(walls.shape)) is None:
             return None
         if costs is None:
-            return BrickSearch(layout, walls, None, 1)
+            return NarrowSearch(layout, walls, None, 1)
         if moves.average or not 1 <= costs.least <= costs.most <= 255:
             return None
         small = _as_bytes(costs.values, walls)
-        return None if small is None else BrickSearch(layout, walls, small, costs.least)
+        return None if small is None else NarrowSearch(layout, walls, small, costs.least)
 
 
 def _as_bytes(costs: NDArray[Any], walls: WallBytes) -> NDArray[np.uint8] | None:

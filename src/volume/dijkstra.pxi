@@ -1,4 +1,4 @@
-# Dijkstra's search for a whole field under any moves, with Dial's buckets (weighted/bucket_queue.pxd).
+# Dijkstra's search for a whole field under any moves, with Dial's buckets (core/bucket_queue.pxd).
 #
 # It runs in the result itself, where a wall is -1 from the start, and a cell that is not reached yet is infinite.
 # A cell makes its offers with no branch: each is written to a list whose end moves on only if the offer is useful.
@@ -14,44 +14,45 @@ ctypedef struct Flood:
     bint reverse
     double *totals
     int32_t *owners  # or NULL
-    Agenda queue
+    BucketQueue queue
     WorkCounter counter
 
 
-cdef inline int relax(Flood *flood, Visit visit, int32_t owner) except -1 nogil:
-    cdef double known = flood.totals[visit.cell]
-    if visit.distance > known or visit.distance == known and (not flood.owners or flood.owners[visit.cell] <= owner):
+cdef inline int relax(Flood *flood, Py_ssize_t cell, double total, int32_t owner) except -1 nogil:
+    cdef double known = flood.totals[cell]
+    if total > known or total == known and (not flood.owners or flood.owners[cell] <= owner):
         return 0
     if flood.owners:
-        flood.owners[visit.cell] = owner
-    flood.totals[visit.cell] = visit.distance
-    return schedule(&flood.queue, visit)
+        flood.owners[cell] = owner
+    flood.totals[cell] = total
+    return enqueue(&flood.queue, total, total, cell)
 
 
-cdef inline int expand(Flood *flood, Visit visit) except -1 nogil:
-    if visit.distance != flood.totals[visit.cell]:  # a cheaper route has overtaken it
+cdef int expand(Flood *flood, Entry entry) except -1 nogil:
+    cdef Py_ssize_t here = entry.item
+    if entry.key != key_of(flood.totals[here]):  # a cheaper route has overtaken it
         return 0
     cdef const Steps *steps = &flood.steps
     cdef const double *totals = flood.totals
-    cdef Origin origin = origin_at(steps, visit.cell, visit.distance, flood.reverse)
-    cdef uint32_t ways = inside_around(&steps.space, voxel_at(&steps.space, visit.cell))
+    cdef Origin origin = origin_at(steps, here, totals[here], flood.reverse)
+    cdef uint32_t ways = inside_around(&steps.space, voxel_at(&steps.space, here))
     if steps.diagonal and steps.avoids_corners:
-        ways = legal_steps(steps, visit.cell, ways)
+        ways = legal_steps(steps, here, ways)
     else:  # a wall turns down every offer
         ways &= STRAIGHT | (FACE_DIAGONAL | SPACE_DIAGONAL) * steps.diagonal
-    cdef Visit offers[STEPS]
+    cdef Entry offers[STEPS]
     cdef Py_ssize_t count = 0, cell, i
     cdef double total
     cdef int step
     while ways:
         step = lowest_bit(ways)
         ways &= ways - 1
-        cell, total = visit.cell + steps.space.offsets[step], total_after(steps, &origin, step)
-        offers[count] = Visit(total, cell)
+        cell, total = here + steps.space.offsets[step], total_after(steps, &origin, step)
+        offers[count] = Entry(key_of(total), cell)
         count += total <= totals[cell]
-    cdef int32_t owner = flood.owners[visit.cell] if flood.owners != NULL else 0
+    cdef int32_t owner = flood.owners[here] if flood.owners != NULL else 0
     for i in range(count):
-        relax(flood, offers[i], owner)
+        relax(flood, offers[i].item, value_of(offers[i].key), owner)
     return poll_interrupt(&flood.counter, 16)
 
 
@@ -69,18 +70,18 @@ cdef inline void fetch_around(const Flood *flood, Py_ssize_t cell) noexcept nogi
 
 cdef int spread(Flood *flood, double limit) except -1 nogil:
     """Work through the queue until every total up to `limit` is final."""
-    cdef Visits *bucket = advance(&flood.queue)
+    cdef Heap *bucket = next_bucket(&flood.queue)
     cdef int64_t i
     while bucket != NULL and flood.queue.current <= bucket_of(&flood.queue, limit):
         for i in range(bucket.count):
-            fetch_around(flood, bucket.items[min(i + LOOKAHEAD, bucket.count - 1)].cell)
-            expand(flood, bucket.items[i])
+            fetch_around(flood, bucket.entries[min(i + LOOKAHEAD, bucket.count - 1)].item)
+            expand(flood, bucket.entries[i])
         bucket.count = 0
         while heap_is_due(&flood.queue, limit):
-            expand(flood, sift_out(&flood.queue.heap))
+            expand(flood, heap_pop(&flood.queue.heap))
         if flood.queue.current == bucket_of(&flood.queue, limit):
             break
-        bucket = advance(&flood.queue)
+        bucket = next_bucket(&flood.queue)
     return 0
 
 
@@ -117,7 +118,7 @@ def dijkstra_field(
                 poll_interrupt(&flood.counter, 65536)
             for i in range(sources.shape[0]):
                 source = index_of(&flood.steps.space, (<const Voxel *> &sources[i, 0])[0])
-                relax(&flood, Visit(0 if initial is None else initial[i], source), <int32_t> i)
+                relax(&flood, source, 0 if initial is None else initial[i], <int32_t> i)
                 poll_interrupt(&flood.counter, 16)
             spread(&flood, limit)
             for begin in range(0, size, 65536):
@@ -125,4 +126,4 @@ def dijkstra_field(
                     totals[i] = totals[i] if totals[i] <= limit else -1
                 poll_interrupt(&flood.counter, 65536)
     finally:
-        discard(&flood.queue)
+        close_queue(&flood.queue)

@@ -8,7 +8,8 @@ from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from core.bit_rows cimport bits_from, pack_row, words_for
-from core.heap cimport Entry, key_of, value_of
+from core.bucket_queue cimport BucketQueue, bucket_of, close_queue, enqueue, heap_is_due, next_bucket
+from core.heap cimport Entry, Heap, heap_pop, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_zeros, release, resize
 from core.union_find cimport number_sets, unite
@@ -18,7 +19,6 @@ from volume.space cimport (
     FACE_DIAGONAL, SPACE_DIAGONAL, STAY, STEPS, STRAIGHT, Space, Voxel, change_of, in_tie_order, index_of,
     inside_around, shape_space, stepped, voxel_at, walls_among, walls_around, with_open_boxes,
 )
-from weighted.bucket_queue cimport Agenda, Visit, Visits, advance, bucket_of, discard, heap_is_due, schedule, sift_out
 
 import numpy as np
 

@@ -5,10 +5,10 @@ import pytest
 from mazefast._volume import bricks, search
 
 SETTINGS = {
-    "bricks": {"MOST_PADDING": math.inf, "MOST_DEPTH": 3, "CREDIT": 2**60},
+    "bricks": {"MOST_PADDING": math.inf, "FEWEST_LANES": 1, "MOST_DEPTH": 3, "CREDIT": 2**60},
     "deep bricks": {"MOST_PADDING": math.inf, "CREDIT": 2**60},
     "bricks that give up": {"MOST_PADDING": math.inf, "CREDIT": -(2**60)},
-    "queues": {"MOST_PADDING": 0},
+    "queues": {"MOST_PADDING": 0, "FEWEST_LANES": math.inf},
 }
 
 
