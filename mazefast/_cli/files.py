@@ -78,7 +78,8 @@ def read_file(path: str, args: argparse.Namespace, data: bytes | None = None) ->
     """As `read_maze`, with the name of the format too."""
     flags = vars(args)
     cells = (None, None) if flags.get("world") else (flags.get("start"), flags.get("goal"))
-    query = Query(*cells, flags.get("farthest", False), flags.get("diagonal", False))
+    is_plain = not (flags.get("costs") or flags.get("radius") or flags.get("corners") in ("touch", "cut"))
+    query = Query(*cells, flags.get("farthest", False), flags.get("diagonal", False), is_plain)
     return read(_source(path, data), **reading_options(args), query=query)
 
 
@@ -116,7 +117,7 @@ def add_writing_flags(parser: argparse.ArgumentParser) -> None:
 def write_maze(maze: Maze, target: str, args: argparse.Namespace) -> None:
     """Save a maze, for "-" on stdout, and say so if reading it back would not give its endpoints."""
     name = format_for(target, args.to_format)
-    if target == "-" and not FORMATS[name].is_text and sys.stdout.isatty():
+    if target == "-" and not WRITABLE[name].is_text and sys.stdout.isatty():
         raise MazeError(f"the {name} format is binary; name a file, or redirect the output")
     save(maze, sys.stdout.buffer if target == "-" else target, format=name)
     if lost := lost_endpoints(maze, name):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._maze import Maze, lacking
+from .._grid import lacking
+from .._maze import Maze
 from .._search.regions import components
 from .files import add_reading_flags, read_file
 from .route_output import for_stdout

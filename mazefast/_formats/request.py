@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
-from .._checks import MAX_CELLS, whole_number
+from .._checks import whole_number
 from .._errors import FormatError, MazeError
-from .._types import Cell
+from .._types import MAX_CELLS, Cell
 
 WallOption: TypeAlias = str | float | Iterable[str | float] | None
 
@@ -21,6 +21,16 @@ class Query(NamedTuple):
     goal: Cell | None = None
     farthest: bool = False
     diagonal: bool = False
+    is_plain: bool = True  # False if costs, a radius or a rule for corners also shape the route
+
+
+class Statement(NamedTuple):
+    """Two numbers that a file gives for an endpoint, beside its grid."""
+
+    end: str  # "start", "goal", or "" for either
+    numbers: tuple[int, int]
+    source: str  # as a message puts it
+    order: str = ""  # "row, col" or "either" for data; "" for a caption, which is never taken at its word
 
 
 @dataclass(slots=True)
@@ -36,6 +46,8 @@ class Request:
     threshold: int | None = None
     query: Query = field(default_factory=Query)
     notes: list[str] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
+    lines_above: int = 0  # in the file, where a reader is given only a part of it
 
     def note(self, name: str, what: str, override: str = "--literal turns this off") -> None:
         """Record that the pass of this name changed the reading, and how to overrule it."""
@@ -53,6 +65,12 @@ class Request:
     def over_limit(self) -> str:
         advice = "; --max-cells raises it" if self.max_cells < MAX_CELLS else ""
         return f"over the limit of {self.max_cells:,} cells{advice}"
+
+
+def checked_format(format: Any, names: Iterable[str]) -> str:
+    if not isinstance(format, str) or format not in names:
+        raise MazeError(f"format must be one of {', '.join(names)}, not {format!r}")
+    return format
 
 
 def checked_request(

@@ -8,13 +8,18 @@ from . import archive
 from .ascii import movingai
 from .ascii.quotes import unquoted
 from .image import pixels, ros
-from .numeric import brackets, npy
+from .numeric import arrays, brackets
 from .numeric.lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
+from .rooms import tables
 from .text import UTF16_MARKS, glance, lines_from
 
 SAMPLE = 256
 _DIGITS_AND_SEPARATORS = DIGITS + SEPARATORS
 _IN_NUMBER_LISTS = _DIGITS_AND_SEPARATORS + b"[]{}"
+_PLAIN = _IN_NUMBER_LISTS + b"#.SG"
+_SO_LONG = b"01CEP\r\n"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_SVG = re.compile(rb"<(?:\w+:)?svg[\s>]")
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\r\f\x1a\x1b"))
 _NUMERIC = re.compile(rb"(?i)[0-9]|true|false")
 _NESTED = re.compile(rb'\s*(?:\[\s*[\["\d]|\[\s*\]\s*\Z|\{\s*["{}])')
@@ -27,13 +32,25 @@ _DRAWN_FLOOR = re.compile(rb"[0-9A-Za-z][ .]+[0-9A-Za-z]")
 def binary_format(data: bytes) -> str | None:
     """The format of a file that is not text, else None."""
     head = data[:SAMPLE]
-    if head.startswith(npy.MAGIC):
+    if head.startswith(arrays.MAGIC):
         return "npy"
-    if head.startswith(archive.MAGIC) and any(name.endswith(".npy") for name in archive.opened(data).namelist()):
-        return "npz"
+    if head.startswith(archive.MAGIC):
+        return _zipped_format(archive.opened(data).namelist())
+    if head.startswith(_OLD_WORKBOOK):
+        raise FormatError("this is an .xls workbook or another old Office file; save it as .xlsx or CSV")
+    if tables.is_maz(data):
+        return "rooms"
     if pixels.TEXT_IMAGE.match(head):
         return "image"
     return "image" if len(head.translate(None, _CONTROL)) < len(head) and _is_binary(data) else None
+
+
+def _zipped_format(names: list[str]) -> str:
+    if "xl/workbook.xml" in names:
+        return "xlsx"
+    if any(name.endswith(".npy") for name in names):
+        return "npz"
+    raise FormatError("this zip archive is no .xlsx and no .npz; unpack it, or if it is a workbook, save it as .xlsx")
 
 
 def _is_binary(data: bytes) -> bool:
@@ -48,21 +65,35 @@ def screen(start: bytes) -> None:
         pixels.identify(start)
 
 
-def text_format(text: bytes) -> str:
+def headed_format(text: bytes) -> str | None:
+    """The format of a text that announces it, else None."""
+    head = text[: 16 * SAMPLE]
+    if not head.translate(None, _PLAIN):
+        return None
+    if (b"type" in (small := head.lower()) or b"height" in small) and movingai.HEADER.search(head):
+        return "movingai"
+    if ros.is_map(text):
+        return "ros"
+    if head.startswith(b"version 1"):
+        raise FormatError("this is a Moving AI scenario file, not a map; run it with `mazefast scen`")
+    if head.startswith(b"voxel "):
+        raise FormatError("this is a Moving AI voxel map, which has three dimensions; use load_volume")
+    if head.lstrip().startswith(b"<") and _SVG.search(head):
+        raise FormatError("this is an SVG drawing, which is not read; export it as a PNG")
+    return None
+
+
+def grid_format(text: bytes) -> str:
+    """The format of a text that is rows of cells."""
     half = len(text) // 2
     inner = text if half < 2 * SAMPLE else text[half : half + SAMPLE] + b"\n" + text[-SAMPLE:]
-    head = text[: 16 * SAMPLE]
     if inner.translate(None, _DIGITS_AND_SEPARATORS):
-        if b"type" in head.lower() and movingai.TYPE_LINE.search(head):
-            return "movingai"
-        if inner.translate(None, _IN_NUMBER_LISTS) and (rows := unquoted(text)) and text_format(rows) == "ascii":
+        if inner.translate(None, _IN_NUMBER_LISTS) and (rows := unquoted(text)) and grid_format(rows) == "ascii":
             return "ascii"
-        if _NESTED.match(head):
-            return "ros" if ros.is_map(text) else "json"
-        if ros.is_map(text):
-            return "ros"
-        if head.startswith(b"version 1"):
-            raise FormatError("this is a Moving AI scenario file, not a map; run it with `mazefast scen`")
+        if _NESTED.match(text, 0, 16 * SAMPLE):
+            return "json"
+        if not inner.translate(None, _SO_LONG) and b"1" in inner:
+            return "matrix"
         if not _NUMERIC.search(inner) or not _mostly_numbers(text):
             return "ascii"
         if brackets.OPENING.match(text, without_captions(text)[0]):

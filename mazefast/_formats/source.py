@@ -6,7 +6,7 @@ import stat
 from collections.abc import Callable
 from typing import IO, Any
 
-from .._errors import FormatError
+from .._errors import FormatError, MazeError
 from .._types import PathLike
 from .request import Request
 
@@ -17,6 +17,18 @@ GZIP_MAGIC = b"\x1f\x8b"
 GZIP_RATIO, GZIP_ALLOWANCE = 200, 1 << 27
 
 Screen = Callable[[bytes], None]
+
+
+def name_of(file: Any, method: str) -> str | None:
+    """The name of a path, or of an open file that has this method."""
+    if isinstance(file, str):
+        return file
+    if isinstance(file, os.PathLike):
+        return os.fsdecode(file)
+    if not hasattr(file, method):
+        raise MazeError(f"expected a path or a file open to {method}, not a {type(file).__name__}")
+    name = getattr(file, "name", None)
+    return name if isinstance(name, str) and name else None
 
 
 def fetch(source: PathLike | IO[Any], request: Request, screen: Screen) -> bytes:

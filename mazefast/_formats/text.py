@@ -2,9 +2,11 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from .._errors import FormatError
+from .request import Request
 
 SMALL = 1 << 15  # bytes of a file that may take a short cut
 MOST_CAPTIONS = 1000  # lines of titles and comments at either end of a grid
@@ -13,6 +15,7 @@ GLANCE = 400  # bytes of a line that are enough to tell a caption from a row
 UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 _LINE_END = re.compile(rb"\r{0,2}\n|\r")
 _SHOWN = 20
+_MOST_TALLIED = 6
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -69,3 +72,18 @@ def quoted(value: bytes | str) -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def tallied(counts: Counter[str]) -> str:
+    """The commonest values with their counts, as in "0 (12), 1 (5) and 9 (1)"."""
+    items = [f"{value} ({count:,})" for value, count in counts.most_common(_MOST_TALLIED)]
+    items += [f"{len(counts) - _MOST_TALLIED} more"] * (len(counts) > _MOST_TALLIED)
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def note_captions(text: bytes, start: int, end: int, request: Request) -> None:
+    """Say that the lines round text[start:end] were passed over, unless they are empty."""
+    lines = [line for line in (*text[:start].splitlines(), *text[end:].splitlines()) if line.strip(b" \t,;")]
+    if lines:
+        which = quoted(lines[0].strip()) + f" and {counted(len(lines) - 1, 'more line')}" * (len(lines) > 1)
+        request.note("captions", f"passed over {which}", "")

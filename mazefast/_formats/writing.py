@@ -9,7 +9,7 @@ from .._types import Cell, WallBytes
 PIECE = 1 << 21  # cells
 
 
-def spell_rows(
+def rows_as_text(
     walls: WallBytes,
     letters: bytes,
     *,

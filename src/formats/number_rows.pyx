@@ -2,10 +2,10 @@
 #
 # Splits rows of numbers into one code a cell, and gives no meaning to any of them.
 #
-#     0 1 200 1.0 0 200     ->   0 1 2 3 0 2     and the spellings  2: "200" (twice), 3: "1.0" (once)
+#     0 1 200 1.0 0 200     ->   0 1 2 3 0 2     and the tokens  2: "200" (twice), 3: "1.0" (once)
 #
-# "0" and "1" are codes 0 and 1, and every other spelling gets the next free code. So each byte is a separator, a
-# plain cell, or part of one of a few spellings, which the caller then judges once each.
+# "0" and "1" are codes 0 and 1, and every other token gets the next free code. So each byte is a separator, a
+# plain cell, or part of one of a few tokens, which the caller then judges once each.
 #
 # Most files are long runs of plain cells with one separator between them, or none. Such a run is checked and copied
 # 64 bytes at a time: the bits that say "0 or 1" and the bits that say "separator" must interlock.
@@ -26,8 +26,8 @@ cdef enum:
     BLOCK = 64
     PAIRS = 32  # of a cell and a separator, in a block
     LONGEST_RUN = 1 << 16  # bytes, so that one endless row still reports its work
-    LONGEST_SPELLING = 64
-    SLOTS = 1024  # in the hash table of at most 254 spellings
+    LONGEST_TOKEN = 64
+    SLOTS = 1024  # in the hash table of at most 254 tokens
     SMALL = 1 << 15  # bytes; below this, giving up the GIL costs more than it saves
 
 cdef enum Kind:
@@ -101,7 +101,7 @@ cdef class Rows:
 
     cdef readonly Py_ssize_t cells, rows, width
     cdef readonly Py_ssize_t uneven_row, uneven_cells, uneven_end  # the first not `width` long, or -1
-    cdef readonly Py_ssize_t breaks, first_break_row, first_break  # empty lines between rows
+    cdef readonly Py_ssize_t breaks, first_break_row, first_break  # empty lines or comments between rows
     cdef readonly Py_ssize_t stop  # where the scan ended
     cdef Fault _fault
     cdef const uint8_t *text
@@ -117,23 +117,23 @@ cdef class Rows:
         return FAULTS[<int>self._fault]
 
     @property
-    def spellings(self):
+    def tokens(self):
         """(first offset, length, count) for codes 2 and up."""
         return [(self.firsts[code], self.lengths[code], self.counts[code]) for code in range(2, self.known)]
 
     cdef inline int code_of(self, Py_ssize_t at, Py_ssize_t length) noexcept nogil:
-        """The code of a spelling, or -1 if none is left."""
-        cdef const uint8_t *spelling = self.text + at
+        """The code of a token, or -1 if none is left."""
+        cdef const uint8_t *token = self.text + at
         cdef uint32_t slot = 0
         cdef Py_ssize_t i
         cdef int code
-        if length == 1 and spelling[0] | 1 == c"1":
-            return spelling[0] & 1
+        if length == 1 and token[0] | 1 == c"1":
+            return token[0] & 1
         for i in range(length):
-            slot = slot * 31 + spelling[i]
+            slot = slot * 31 + token[i]
         while self.slots[slot % SLOTS]:
             code = self.slots[slot % SLOTS]
-            if self.lengths[code] == length and memcmp(self.text + self.firsts[code], spelling, length) == 0:
+            if self.lengths[code] == length and memcmp(self.text + self.firsts[code], token, length) == 0:
                 self.counts[code] += 1
                 return code
             slot += 1
@@ -145,7 +145,7 @@ cdef class Rows:
         return code
 
     cdef inline Py_ssize_t value_end(self, Py_ssize_t at) noexcept nogil:
-        cdef Py_ssize_t last = min(self.end, at + LONGEST_SPELLING + 1)
+        cdef Py_ssize_t last = min(self.end, at + LONGEST_TOKEN + 1)
         while at < last and KINDS[self.text[at]] == PART:
             at += 1
         return at
@@ -179,7 +179,7 @@ cdef class Rows:
         self._fault, self.stop = fault, at
         return 0
 
-    cdef inline int read_row(self, bint packed, int64_t label, uint8_t *codes, Py_ssize_t room,
+    cdef inline int read_row(self, bint packed, int64_t label, uint8_t *codes, Py_ssize_t capacity,
                              WorkCounter *counter) except -1 nogil:
         """Reads from `stop` to the end of its line. `label` is the number that comes first in it, or negative."""
         cdef const uint8_t *text = self.text
@@ -198,18 +198,18 @@ cdef class Rows:
                 return self.fail(EMPTY_CELL, at - 1 if commas else at)
             if packed and 0 <= last_end < at:
                 return self.fail(SPLIT_ROW, last_end)
-            if cells >= room:
+            if cells >= capacity:
                 return self.fail(TOO_MANY_CELLS, at)
             commas = 0
 
             run, reach = 0, min(self.end - at, LONGEST_RUN)
             if label < 0 and reach >= BLOCK and text[at] | 1 == c"1":
                 if packed:
-                    run = packed_run(text + at, min(reach, room - cells + BLOCK - 1), codes + cells)
+                    run = packed_run(text + at, min(reach, capacity - cells + BLOCK - 1), codes + cells)
                     at = last_end = at + run
                 elif text[at + 2] | 1 == c"1" and BLANK <= KINDS[text[at + 1]] <= COMMA:
                     commas = KINDS[text[at + 1]] == COMMA
-                    run = separated_run(text + at, min(reach, 2 * (room - cells) + BLOCK - 1), codes + cells)
+                    run = separated_run(text + at, min(reach, 2 * (capacity - cells) + BLOCK - 1), codes + cells)
                     at = last_end = at + 2 * run
             if run:
                 cells += run
@@ -217,7 +217,7 @@ cdef class Rows:
                 continue
 
             end = at + 1 if packed else self.value_end(at)
-            if end - at > LONGEST_SPELLING:
+            if end - at > LONGEST_TOKEN:
                 return self.fail(LONG_VALUE, at)
             if label >= 0:
                 if not self.is_number(at, end, label):
@@ -230,7 +230,7 @@ cdef class Rows:
                 codes[cells] = code
                 cells += 1
             at = last_end = end
-        if cells > room:
+        if cells > capacity:
             return self.fail(TOO_MANY_CELLS, at)
         self.stop, self.cells = at, cells
         return 0
@@ -246,7 +246,7 @@ cdef class Rows:
             self.breaks += 1
         self.rows += 1
 
-    cdef int read(self, bint packed, int64_t first_label, uint8_t *codes, Py_ssize_t room) except -1 nogil:
+    cdef int read(self, bint packed, int64_t first_label, uint8_t *codes, Py_ssize_t capacity) except -1 nogil:
         cdef WorkCounter counter = WorkCounter(0)
         cdef Py_ssize_t start, before
         cdef bint after_break = False
@@ -254,12 +254,12 @@ cdef class Rows:
             start, before = self.stop, self.cells
             self.stop = self.after_comment(start)
             if self.stop == start:
-                self.read_row(packed, first_label + self.rows if first_label >= 0 else -1, codes, room, &counter)
+                self.read_row(packed, first_label + self.rows if first_label >= 0 else -1, codes, capacity, &counter)
                 if self._fault != NONE:
                     break
                 if self.cells > before:
                     self.count_row(start, self.cells - before, after_break)
-                after_break = self.cells == before
+            after_break = self.cells == before
             if self.stop < self.end:
                 self.stop = self.after_newline(self.stop)
             poll_interrupt(&counter, 4)
@@ -276,12 +276,12 @@ def scan(bytes text not None, Py_ssize_t start, Py_ssize_t end, uint8_t[::1] cod
     if not 0 <= start <= end <= len(text) or codes.shape[0] < BLOCK:
         raise ValueError("the span lies outside the text, or the codes have no slack")
     cdef Rows rows = Rows.__new__(Rows)
-    cdef Py_ssize_t room = codes.shape[0] - BLOCK
+    cdef Py_ssize_t capacity = codes.shape[0] - BLOCK
     rows.text, rows.stop, rows.end = text, start, end
     rows.width, rows.uneven_row, rows.known = width, -1, 2
     if end - start < SMALL:
-        rows.read(packed, first_label, &codes[0], room)
+        rows.read(packed, first_label, &codes[0], capacity)
     else:
         with nogil:
-            rows.read(packed, first_label, &codes[0], room)
+            rows.read(packed, first_label, &codes[0], capacity)
     return rows

@@ -1,11 +1,13 @@
-"""What the characters of a maze mean. There is no shared alphabet, so this goes by custom and by where they stand."""
+"""The `alphabet` and `marks` passes of characters. With no shared alphabet, they go by custom and by position."""
 
 from collections import Counter
-from typing import NamedTuple
 
-from ..infer.endpoints import MARK_PAIRS
+from ..._errors import FormatError
 from ..infer.outline import LEAST_WALL, bounds
+from ..marks import MARK_LETTERS, MOST_MARKS, find_marks
+from ..text import quoted, tallied
 from .glyphs import Glyphs
+from .page import Page
 
 # Of two of these with no other floor, the earlier is the wall.
 SOLID = "#█🧱⬛■◼▇▉▊▓▒Xx@%*░▀▄▌▐▆⬤●◾▪🟫🌲🌳"
@@ -13,31 +15,63 @@ FLOOR = " .·•∙,'`:_-o<>v←↑→↓⬜□◻▫　"
 HORIZONTAL, VERTICAL = "-=_─━═╌┄—–", "|│┃║╎┆¦"
 JUNCTIONS = "+" + "".join(c for c in map(chr, range(0x2500, 0x2580)) if c not in HORIZONTAL + VERTICAL + "╱╲╳")
 STROKES = HORIZONTAL + VERTICAL + JUNCTIONS
-MARK_LETTERS = frozenset(c for start, goals in MARK_PAIRS.items() for c in start + goals + (start + goals).lower())
 PACMAN_WALL = "%"
 RARE = 2  # a character that occurs no more often is some mark or thing on the floor
 
 
-class Alphabet(NamedTuple):
-    walls: str
-    doubtful: str  # taken as open, but could be walls
-    floor: str  # the commonest open character, if it is not just a mark
+def literal_walls(page: Page) -> None:
+    """Unless they are given, the walls are `#`, and all else must be blanks, dots and marks."""
+    if not page.given_walls:
+        counts = page.glyphs.counts
+        if unknown := [c for c in counts if c not in "# ." and (c not in MARK_LETTERS or counts[c] > RARE)]:
+            raise unknown_character(page, unknown[0])
+    _set_walls(page, page.given_walls or "#")
 
 
-class Undecided(Exception):
-    """The walls cannot be told. `character` is one whose meaning is unknown."""
+def tell_walls(page: Page) -> None:
+    if page.given_walls:
+        _set_walls(page, page.given_walls + "#" * page.is_line_drawing)
+        return
+    walls, page.doubtful, floor = _guessed(page)
+    _set_walls(page, walls, floor)
+    if walls not in ("#", ""):
+        page.request.note("alphabet", f"the walls are {quoted(walls)}", "--wall gives others")
 
-    def __init__(self, character: str):
-        self.character = character
+
+def tell_marks(page: Page) -> None:
+    counts = page.glyphs.counts
+    present = {c for c in counts if c not in page.wall_characters and c != page.floor and counts[c] <= MOST_MARKS}
+    present -= {".", *"Gg" * (PACMAN_WALL in page.wall_characters)}
+    if counts.get(".") == 1 and "." not in page.wall_characters:  # the goal of a P, even where it is the only floor
+        present.add(".")
+    page.marks = find_marks(present, page.glyphs.cells)
 
 
-def tell_walls(glyphs: Glyphs) -> Alphabet:
-    counts = glyphs.counts
+def unknown_character(page: Page, character: str) -> FormatError:
+    counts = tallied(Counter({quoted(c): count for c, count in page.glyphs.counts.items()}))
+    message = f"{quoted(character)} could be a wall or open; the characters are {counts}: give the walls with --wall"
+    return page.error(character, message)
+
+
+def _set_walls(page: Page, walls: str, floor: str = "") -> None:
+    counts = page.glyphs.counts
+    page.wall_characters = "".join(c for c in counts if c in walls)
+    if not page.wall_characters and page.given_walls and any(c in SOLID or c == "|" for c in counts):
+        found = tallied(Counter({quoted(c): count for c, count in counts.items()}))
+        raise FormatError(f"none of the characters in --wall {quoted(walls)} is in the maze, which has {found}")
+    page.walls = page.glyphs.mask(walls)
+    page.floor = floor or _floor(walls, counts)
+    page.doubtful = page.doubtful.replace(page.floor, "")
+
+
+def _guessed(page: Page) -> tuple[str, str, str]:
+    """The walls, the doubtful characters, and the floor if it is a solid character too."""
+    glyphs, counts = page.glyphs, page.glyphs.counts
     by_count = sorted(counts, key=counts.__getitem__, reverse=True)
     solids = [c for c in by_count if c in SOLID]
     others = [c for c in by_count if c not in SOLID and (c not in MARK_LETTERS or counts[c] > RARE)]
     if len(solids) == 1 and all(c in " ." for c in others):
-        return _with_floor(solids[0], "", glyphs)
+        return solids[0], "", ""
 
     border = _border(glyphs)
     frame = next((c for c, count in border.items() if count >= LEAST_WALL * border.total() and c not in " ."), None)
@@ -52,9 +86,9 @@ def tell_walls(glyphs: Glyphs) -> Alphabet:
     elif strokes and "_" not in strokes:
         walls = "".join(strokes) + "#" * ("#" in counts)
     elif len(floors := [c for c in by_count if counts[c] > RARE or c in " ."]) > 1 or not set(floors) <= set(FLOOR):
-        raise Undecided(next(c for c in reversed(floors) if c != " "))
+        raise unknown_character(page, next(c for c in reversed(floors) if c != " "))
     elif unknown := [c for c in others if c not in FLOOR]:
-        raise Undecided(unknown[0])
+        raise unknown_character(page, unknown[0])
     else:
         walls = ""
 
@@ -62,28 +96,23 @@ def tell_walls(glyphs: Glyphs) -> Alphabet:
     if len(solids) > 1 and walls in solids and all(c in solids or counts[c] <= RARE for c in rest):
         # Two solid characters and nothing else: the other is the floor, if custom and the border agree.
         if walls != frame or walls != min(solids[:2], key=SOLID.index):
-            raise Undecided(solids[1])
+            raise unknown_character(page, solids[1])
         rest.remove(floor := next(c for c in solids if c != walls))
-        return Alphabet(walls, "".join(c for c in rest if c in solids), floor)
+        return walls, "".join(c for c in rest if c in solids), floor
     if any(border[c] > RARE for c in strokes):
         walls += "".join(c for c in strokes if c not in walls and c in border)
     walls += "".join(c for c in solids if c not in walls and border[c] > RARE)
     doubtful = [c for c in rest if c not in walls and _is_doubtful(c, counts[c], walls, c in strokes)]
-    return _with_floor(walls, "".join(doubtful), glyphs)
+    return walls, "".join(doubtful), ""
 
 
-def given_walls(glyphs: Glyphs, wall: str) -> Alphabet:
-    return _with_floor("".join(c for c in glyphs.counts if c in wall), "", glyphs)
-
-
-def _with_floor(walls: str, doubtful: str, glyphs: Glyphs) -> Alphabet:
-    counts = glyphs.counts
+def _floor(walls: str, counts: dict[str, int]) -> str:
     floor = max((c for c in counts if c not in walls and c not in SOLID), key=counts.__getitem__, default="")
     if floor in MARK_LETTERS and (counts[floor] <= RARE or any(c in FLOOR for c in counts)):
         floor = ""
     if floor not in FLOOR and 4 * (counts.get(" ", 0) + counts.get(".", 0)) > counts[floor]:
         floor = ""  # there is a plainer one
-    return Alphabet(walls, doubtful.replace(floor, ""), floor)
+    return floor
 
 
 def _border(glyphs: Glyphs) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""Tells the rows of a character maze from the titles, size lines and rules round them, and the labels beside them."""
+"""The `captions` pass of characters: tells the rows from the titles, size lines and rules round them."""
 
 import re
 from collections.abc import Iterator
@@ -8,12 +8,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..._errors import FormatError
-from ..text import MOST_CAPTIONS, glance, lines_back, lines_from
-from .alphabet import FLOOR, MARK_LETTERS, SOLID, STROKES, VERTICAL
+from ..statements import collect_statements
+from ..marks import MARK_LETTERS
+from ..request import Request, Statement
+from ..text import MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions, quoted
+from .alphabet import FLOOR, SOLID, STROKES, VERTICAL
 
 _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
-_FENCE = re.compile(r"\s*(?:```\w*|/\*+|\*+/)\s*")
+_SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")
+# A fence, a comment's end, brackets that only open or only close, or a statement.
+_CODE = re.compile(r"""\s*(?:```\w*|/\*+|\*+/|["']{3}.*|[{(\[]+|[})\]]+[;,]?|[a-z_]\w* ?[-+]?= ?[\w"'`(\[{].*|.*[\w)];)\s*""")
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))
@@ -37,8 +42,7 @@ class Line(NamedTuple):
 class Body(NamedTuple):
     start: int
     end: int
-    sizes: list[int]  # the numbers of a size line
-    sizes_at: int
+    numbered: tuple[Line, ...] = ()  # the lines of numbers above it
 
 
 class Lexicon:
@@ -70,11 +74,16 @@ class Lexicon:
         return _LABEL.sub(lambda label: " " * len(label[0]) if self.is_word(label[1]) else label[0], row)
 
 
-def find_body(text: bytes, lexicon: Lexicon) -> Body:
+def whole_body(text: bytes) -> Body:
+    """All the lines but the empty ones at either end."""
+    head, tail = text[:MOST_CAPTIONS], text[-MOST_CAPTIONS:]
+    return Body(len(head) - len(head.lstrip(b"\r\n")), len(text) - len(tail) + len(tail.rstrip(b"\r\n")))
+
+
+def find_body(text: bytes, wall: str) -> Body:
     """The span of the grid's lines."""
-    tail = text[-MOST_CAPTIONS:]
-    start, end = 0, len(text) - len(tail) + len(tail.rstrip(b"\r\n"))
-    judge = _Judge(text, _usual_width(text, start, end), lexicon)
+    start, end = 0, whole_body(text).end
+    judge = Judge(text, _usual_width(text, start, end), Lexicon(text, wall))
     above = judge.captions(lines_from(text, start, end))
     start = above[-1].span[1] + 1 if above else start
     below = judge.captions(lines_back(text, start, end))
@@ -82,12 +91,35 @@ def find_body(text: bytes, lexicon: Lexicon) -> Body:
     prose = sum(line.kind is Kind.WORDS for line in above + below)
     if start >= end or (prose > 3 and text.find(b"\n", start, end) < 0):
         raise FormatError("there is no maze in the file")
-    numbered = [line for line in above if line.kind is Kind.NUMBERS]
-    numbers = [[int(word[:30]) for word in re.findall(r"\d+", line.words)] for line in numbered[:2]]
-    sizes = (
-        next((row for row in (numbers[0], [n for row in numbers for n in row]) if len(row) == 2), []) if numbers else []
-    )
-    return Body(start, end, sizes, numbered[0].span[0] if sizes else 0)
+    return Body(start, end, tuple(line for line in above if line.kind is Kind.NUMBERS))
+
+
+def refuse_second_size_line(text: bytes, body: Body, counts: dict[str, int], wall: str) -> None:
+    if body.numbered and any(c.isdigit() and c not in Lexicon(text, wall).material for c in counts):
+        if sizes := _SIZE_LINE.search(text, body.start, body.end):
+            raise error_at(text, sizes.start(), "a second size line stands here; keep one maze in a file")
+
+
+def read_captions(text: bytes, body: Body, shapes: list[tuple[int, ...]], request: Request) -> None:
+    """The first two numbers above the grid are its size, either way round, unless they could be a cell of it.
+
+    Two more lines of a pair each may be its endpoints.
+    """
+    if body.start == 0 and body.end >= len(text) - 2:
+        return
+    note_captions(text, body.start, body.end, request)
+    collect_statements(text, body.start, body.end, request)
+    numbers = [[int(word[:30]) for word in re.findall(r"\d+", line.words)] for line in body.numbered]
+    pairs = [(pair, line) for pair, line in zip(numbers, body.numbered, strict=True) if len(pair) == 2]
+    sizes = next((row for row in (*numbers[:1], [n for row in numbers[:2] for n in row]) if len(row) == 2), None)
+    if sizes and any(sorted(sizes) == sorted(shape) for shape in shapes):
+        pairs = [(pair, line) for pair, line in pairs if pair is not sizes]
+    elif sizes and not (min(sizes) < min(shapes[-1]) and max(sizes) < max(shapes[-1])):
+        message = "the size line says {} x {}, and the maze is {} x {}".format(*sizes, *shapes[0])
+        raise error_at(text, body.numbered[0].span[0], message)
+    for (first, second), line in pairs if len(pairs) == 2 and shapes[0] == shapes[-1] else ():
+        number = request.lines_above + text.count(b"\n", 0, line.span[0]) + 1
+        request.statements.append(Statement("", (first, second), f"line {number} says {quoted(line.words)}"))
 
 
 def _usual_width(text: bytes, start: int, end: int) -> int:
@@ -101,7 +133,7 @@ def _width(text: bytes, line: tuple[int, int]) -> int:
     return len(text[line[0] : line[1]].decode(errors="replace").replace("\ufe0f", "").rstrip("\r"))
 
 
-class _Judge(NamedTuple):
+class Judge(NamedTuple):
     text: bytes
     width: int  # of most rows
     lexicon: Lexicon
@@ -126,7 +158,7 @@ class _Judge(NamedTuple):
     def kind(self, words: str, width: int) -> Kind:
         if not words.strip(" \t,;"):
             return Kind.EMPTY if words.strip(" ") or width < self.width else Kind.ROW
-        if _FENCE.fullmatch(words):
+        if _CODE.fullmatch(words):
             return Kind.WORDS
         if _RULE.fullmatch(words):
             return Kind.RULE

@@ -1,36 +1,66 @@
-"""Undoes the ways of making characters look square, so that a move costs the same across as down."""
+"""The `cell width` pass: undoes the ways of making characters look square, so that steps across and down are alike."""
 
-import re
 import unicodedata
 
 import numpy as np
 
 from ..._types import WallBytes
 from ..infer.outline import LEAST_WALL
-from .alphabet import FLOOR, MARK_LETTERS
+from ..marks import MARK_LETTERS
+from .alphabet import FLOOR, STROKES
+from .drawings import Crooked, redrawn
 from .glyphs import BLANK, Glyphs
+from .page import Page
 
 LEAST_EDGES = 6  # between wall and floor, all on even columns, before that is taken for design and not chance
 WIDE_WALLS = "🧱⬛🟫🌲🌳🟥🟦🟩🟨🟧🟪"
 
 
-def without_delimiters(text: bytes) -> bytes | None:
-    """`#,.,,#`, as a spreadsheet saves a maze: one character a field, and an empty field is a blank."""
-    delimiter = bytes([max(b",;\t", key=text[:400].count)])
-    lines = text.split(b"\n")
-    if not all(delimiter in line for line in lines if line.strip()):
-        return None
-    text = text.translate(None, b'" \r')
-    if re.search(rb"[^\n%s]{2}" % delimiter, text) or not re.search(rb"[^\s%s]%s+[^\s%s]" % ((delimiter,) * 3), text):
-        return None
-    if all(line.rstrip(b'" \r').endswith(delimiter) for line in lines if line.strip()):
-        text = re.sub(rb"(?m)%s$" % delimiter, b"", text)
-    return re.sub(rb"(?m)(?:^|(?<=%s))(?=%s|$)(?<!\n(?=\n))" % (delimiter, delimiter), b" ", text).replace(
-        delimiter, b""
-    )
+def reduce_drawing(page: Page) -> None:
+    """Before the walls are known: line drawings, spaced cells, half blocks and wide emoji."""
+    counts = page.glyphs.counts
+    if " " in counts and len(page.glyphs.alphabet) > 128 and (lines := _in_screen_columns(page)):
+        page.set_lines(lines)
+    if (drawing := _line_drawing(page)) is not None:
+        rooms = drawing.shape[0] // 2, drawing.shape[1] // 2
+        page.request.note("cell width", "the lines draw {} x {} rooms, in {} x {} cells".format(*rooms, *drawing.shape))
+        page.shapes.append(rooms)
+        page.set_grid(drawing)
+        page.is_line_drawing = True
+        return
+    for step, what in (
+        (_without_spacing, "every other column only parts the cells"),
+        (_with_half_blocks_split, "half blocks draw two rows of cells in each line"),
+        (_without_trailing_blanks, "the blanks after each row are no cells"),
+    ):
+        if (grid := step(page.glyphs)) is not None:
+            page.request.note("cell width", what)
+            page.set_grid(grid)
 
 
-def without_spacing(glyphs: Glyphs) -> WallBytes | None:
+def join_pairs(page: Page) -> None:
+    if page.is_line_drawing:
+        return
+    if (grid := _with_pairs_joined(page.glyphs, page.walls, page.wall_characters)) is not None:
+        page.request.note("cell width", "each cell is two characters wide")
+        page.set_grid(grid)
+        page.walls = page.glyphs.mask(page.wall_characters)
+
+
+def _line_drawing(page: Page) -> WallBytes | None:
+    if page.given_walls and not any(c in STROKES for c in page.given_walls):
+        return None
+    try:
+        return redrawn(page.glyphs)
+    except Crooked as crooked:
+        if page.given_walls:
+            return None
+        strokes = "".join(c for c in page.glyphs.counts if c in STROKES)
+        message = f"the line drawing is out of step here; mend it, or make each character a cell with --wall={strokes!r}"
+        raise page.error_in_row(*crooked.cell, message) from None
+
+
+def _without_spacing(glyphs: Glyphs) -> WallBytes | None:
     """`# # . #`: every other column is blank, and parts the cells."""
     grid = glyphs.grid
     if 2 * glyphs.counts.get(" ", 0) < grid.size - len(grid) or grid.shape[1] < 3:
@@ -47,7 +77,7 @@ def without_spacing(glyphs: Glyphs) -> WallBytes | None:
     return cells if has_floor or has_top_wall else None
 
 
-def without_trailing_blanks(glyphs: Glyphs) -> WallBytes | None:
+def _without_trailing_blanks(glyphs: Glyphs) -> WallBytes | None:
     """Blanks after every row are no cells on a floor of dots, nor beyond the outer wall if no margin matches them."""
     grid = glyphs.grid
     if grid.item(0, -1) != BLANK or grid[:, -1].tobytes().strip(b" "):
@@ -64,7 +94,7 @@ def without_trailing_blanks(glyphs: Glyphs) -> WallBytes | None:
     return grid[:, :kept] if is_wall else None
 
 
-def with_half_blocks_split(glyphs: Glyphs) -> WallBytes | None:
+def _with_half_blocks_split(glyphs: Glyphs) -> WallBytes | None:
     """`▀` and `▄` draw two rows of cells in one of text."""
     if "█" not in glyphs.counts or not ("▀" in glyphs.counts or "▄" in glyphs.counts):
         return None
@@ -76,9 +106,10 @@ def with_half_blocks_split(glyphs: Glyphs) -> WallBytes | None:
     return tall[int((tall[0] == BLANK).all()) : len(tall) - int((tall[-1] == BLANK).all())]
 
 
-def in_screen_columns(text: bytes, alphabet: str) -> bytes | None:
+def _in_screen_columns(page: Page) -> bytes | None:
     """Lines with each emoji doubled, if they stand among blanks: an emoji is as wide as two of those."""
-    if b"  " not in text or not any(c in WIDE_WALLS for c in alphabet[128:]):
+    alphabet = page.glyphs.alphabet
+    if not any(c in WIDE_WALLS for c in alphabet[128:]) or b"  " not in (text := bytes(page.lines)):
         return None
     for code, character in enumerate(alphabet[128:], 128):
         if unicodedata.east_asian_width(character) == "W":
@@ -86,7 +117,7 @@ def in_screen_columns(text: bytes, alphabet: str) -> bytes | None:
     return text
 
 
-def with_pairs_joined(glyphs: Glyphs, walls: WallBytes, wall_characters: str) -> WallBytes | None:
+def _with_pairs_joined(glyphs: Glyphs, walls: WallBytes, wall_characters: str) -> WallBytes | None:
     """`██  ██`: each cell is two characters wide, and only one high."""
     blocks = not wall_characters.isascii() or wall_characters == "[]"
     if not blocks and (" " not in glyphs.counts or len(walls) < 3):

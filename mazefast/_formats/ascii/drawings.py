@@ -18,7 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import WallBytes
-from .alphabet import FLOOR, HORIZONTAL, JUNCTIONS, MARK_LETTERS, SOLID, VERTICAL
+from ..marks import MARK_LETTERS
+from .alphabet import FLOOR, HORIZONTAL, JUNCTIONS, SOLID, VERTICAL
 from .glyphs import BLANK, Glyphs, select
 
 Lines = NDArray[np.intp]

@@ -7,15 +7,17 @@ from ..._maze import Maze
 from ..._native import tuned
 from ..infer.endpoints import Unknown, assemble
 from ..request import Request
-from ..writing import spell_rows
+from ..writing import rows_as_text
 from ..text import counted, error_at, lines_back, quoted
 from .glyphs import lay_out, select
 
-OPEN, WALLS = b".GS", b"@OTW"
-TYPE_LINE = re.compile(rb"(?im)^[ \t]*type[ \t]+(?=octile\s|\S+\s+(?:height|width)\s)(\S+)")
+OPEN, WALLS = b".GSE", b"@OTW"
+HEADER = re.compile(
+    rb"(?im)^[ \t]*(?:type[ \t]+(?:octile\s|\S+\s+(?:height|width)\s)|(?:(?:height|width)[ \t]+\d+\s+){2}map[ \t\r]*$)"
+)
 
 _PRINTABLE = bytes(range(33, 127))
-_TYPE = re.compile(rb"(?im)^[ \t]*type[ \t]+(\S+)")
+_TYPE = re.compile(rb"(?im)^[ \t]*(?:type[ \t]+(\S+)|(?=(?:height|width)[ \t]+\d))")
 _SIZE = re.compile(rb"(?i)\s*(height|width)[ \t]+(\d{1,30})(?!\S)")
 _MAP = re.compile(rb"(?i)\s*map[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
 _CAPTION = re.compile(rb"\s*(?:#|//|```|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
@@ -45,8 +47,8 @@ def _header(text: bytes, request: Request) -> tuple[int, int, int]:
     """The height, the width, and where the rows start."""
     kind = _TYPE.search(text, 0, 1 << 16)
     if kind is None:
-        raise error_at(text, 0, "a Moving AI map starts with 'type octile'")
-    if kind[1].lower() != b"octile":
+        raise error_at(text, 0, "a Moving AI map starts with 'type octile', or with its height and width")
+    if kind[1] and kind[1].lower() != b"octile":
         raise error_at(text, kind.start(1), f"the map's type is {quoted(kind[1])}, and only 'octile' can be read")
     sizes: dict[bytes, int] = {}
     at = kind.end()
@@ -67,7 +69,7 @@ def _refuse_strays(text: bytes, start: int, end: int, known: bytes, *, blanks: b
     pattern = rb"[^%s\s]" if blanks else rb"[^%s\r\n]|\r(?=[^\r\n])"
     if stray := re.compile(pattern % re.escape(known)).search(text, start, end):
         shown = quoted(text[stray.start() : stray.start() + 4].decode(errors="replace")[0])
-        advice = "; to allow other letters, list the walls, as in --wall @T" if stray[0] in _PRINTABLE else ""
+        advice = "; to allow other letters, list the walls with --wall" if stray[0] in _PRINTABLE else ""
         raise error_at(text, stray.start(), f"{shown} is not a Moving AI terrain: {(OPEN + WALLS).decode()}{advice}")
 
 
@@ -88,4 +90,4 @@ def _tidied(text: bytes, start: int, end: int, rows: int, cols: int) -> bytes:
 
 def write(maze: Maze) -> Iterator[bytes]:
     yield "type octile\nheight {}\nwidth {}\nmap\n".format(*maze.shape).encode()
-    yield from spell_rows(maze._bytes, b".@")
+    yield from rows_as_text(maze._bytes, b".@")

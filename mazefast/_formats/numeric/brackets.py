@@ -5,32 +5,34 @@ from collections.abc import Iterator
 
 from ..._errors import FormatError
 from ..._maze import Maze
+from ..statements import collect_statements
 from ..request import Request
-from ..writing import spell_rows
-from ..text import error_at
+from ..writing import rows_as_text
+from ..text import error_at, note_captions
 from .lines import without_captions
 from .numbers import Sheet
 
 OPENING = re.compile(rb"(?:[\w \[\]]{1,80}=\s*)?(?:(?:np\.)?array\()?\s*(?=[\[{])")
 
-OBJECT = re.compile(rb'\s*+\{\s*+(?:\}|"[^"]*+"\s*:)')
 _SQUARE = bytes.maketrans(b"{}", b"[]")
 _ROW_A_LINE = bytes.maketrans(b"[]\r\n", b" \n  ")
 _ROW = re.compile(rb"\s*\[[^\[\]]")
 _OUTER = re.compile(rb"\[\s*(?=\[)")
 _AFTER_ROW = re.compile(rb"\]\s*,?")
+_BREAK = re.compile(rb"\][ \t\r,]*+\n[ \t\r]*+\n")
 _CLOSING = re.compile(rb"\s*(\])?\s*(?:(?:,\s*dtype=\w+)?\))?;?\s*")
 
 
 def read(text: bytes, request: Request) -> Maze:
     """Each inner list becomes a line of the same length in bytes, so the reader of matrices can place its errors."""
-    start, end = (len(text) - len(text.lstrip()), len(text)) if OBJECT.match(text) else without_captions(text)
+    start, end = without_captions(text)
     opening = OPENING.match(text, start, end)
     if opening is None:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]]")
     start = opening.end()
-    if OBJECT.match(text, start):
-        raise error_at(text, start, "this is an object; keep only its list of rows, such as [[0, 1], [0, 0]]")
+    if text[:start].strip() or text[end:].strip():
+        note_captions(text, text.rfind(b"\n", 0, opening.start()) + 1, end, request)
+        collect_statements(text, start, end, request)
     square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
     outer = _OUTER.match(square, start, end)
     start = outer.end() if outer else start
@@ -62,11 +64,13 @@ def read(text: bytes, request: Request) -> Maze:
         raise error_at(text, end, "the file ends before the list of rows does")
     if not outer and rows == 1:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not one flat list")
+    if not outer and 0 < len(breaks := _BREAK.findall(square, start, at)) < rows - 1:
+        raise error_at(text, square.index(breaks[0], start) + 1, "an empty line parts the rows; remove it if they are one grid")
     sheet = Sheet(bytes(lines), start, at, text, request)
-    return sheet.plain_maze(sheet.scan(start))
+    return sheet.plain_maze(sheet.scan(start), is_whole=True)
 
 
 def write(maze: Maze) -> Iterator[bytes]:
     yield b"[\n"
-    yield from spell_rows(maze._bytes[:-1], b"01", between=b",", before=b"[", after=b"],\n")
-    yield from spell_rows(maze._bytes[-1:], b"01", between=b",", before=b"[", after=b"]\n]\n")
+    yield from rows_as_text(maze._bytes[:-1], b"01", between=b",", before=b"[", after=b"],\n")
+    yield from rows_as_text(maze._bytes[-1:], b"01", between=b",", before=b"[", after=b"]\n]\n")

@@ -1,8 +1,11 @@
-"""Grids of numbers: `matrix` and `csv`, which differ only in how they are written."""
+"""Grids of numbers: `matrix` and `csv`, which differ only in how they are written.
+
+A `Sheet` parses rows into codes, and a size line gives them their shape. The passes that follow are `labels`, then
+`alphabet` and `marks` in `values.decode`, then `endpoints`.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,13 +14,16 @@ from ..._errors import FormatError
 from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
-from ..infer.endpoints import Ends, Unknown, assemble
-from ..infer.outline import ends_of_numbers
+from ..ends import ends_of_matrix
+from ..statements import collect_statements
+from ..infer.endpoints import Ends, assemble
+from ..infer.outline import LEAST_WALL
 from ..request import Request
-from ..writing import spell_rows
-from ..text import SMALL, counted, error_at, quoted
-from .lines import Labels, SizeLine, labels, size_line, without_captions
-from .values import decode, is_stray
+from ..text import SMALL, counted, error_at, note_captions, quoted
+from ..writing import rows_as_text
+from .labels import Labels, find_labels
+from .lines import SizeLine, size_line, without_captions
+from .values import Token, decode, is_stray, named_values
 
 if TYPE_CHECKING:
     from ..._native.number_rows import Rows
@@ -25,10 +31,6 @@ if TYPE_CHECKING:
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
-_STATED = re.compile(
-    rb"(?i)\b(?:(?P<start>start|entry|entrance)|goal|end|exit|finish)(?:[ _](?:position|point|pos|cell|at))?"
-    rb"[ \t:=(\[]{1,9}(\d{1,9})[ \t,;]{1,9}(\d{1,9})\)?"
-)
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
     "long value": "this is too long to be a cell",
@@ -61,8 +63,8 @@ class Sheet(NamedTuple):
     def scan(self, start: int, first_label: int = -1, width: int = 0) -> Body:
         kernel = tuned.number_rows
         packed = first_label < 0 and _PACKED.match(self.text, start, self.end) is not None
-        room = min(self.end - start if packed else (self.end - start + 1) // 2, self.request.max_cells)
-        codes = np.empty(room + kernel.SLACK, np.uint8)
+        capacity = min(self.end - start if packed else (self.end - start + 1) // 2, self.request.max_cells)
+        codes = np.empty(capacity + kernel.SLACK, np.uint8)
         rows = kernel.scan(self.text, start, self.end, codes, packed, first_label, width)
         if fault := rows.fault:
             raise self.error(rows.stop, _FAULTS.get(fault) or f"the maze is {self.request.over_limit}")
@@ -71,32 +73,41 @@ class Sheet(NamedTuple):
     def maze(self, body: Body, shape: tuple[int, int], ends: Ends | None = None) -> Maze:
         cells = body.rows.cells
         walls = (body.codes[:cells] if 2 * cells + 128 > len(body.codes) else body.codes[:cells].copy()).reshape(shape)
-        spellings = body.rows.spellings
-        if spellings or self.request.wall is not None:
-            spelled = [(self.text[at : at + length], at, count) for at, length, count in spellings]
-            marks = decode(walls, spelled, self.request, self.error)
-            ends = ends or marks
-        return assemble(walls, *(ends or ends_of_numbers(walls)))
+        marks = None
+        if body.rows.tokens or self.request.wall is not None:
+            tokens = [Token(self.text[at : at + length], at, uses) for at, length, uses in body.rows.tokens]
+            marks = decode(walls, tokens, self.request, self.error)
+        return assemble(walls, *(ends or ends_of_matrix(walls, self.request, marks)))
 
-    def plain_maze(self, body: Body) -> Maze:
-        """The maze of rows that no header vouches for."""
+    def plain_maze(self, body: Body, *, is_whole: bool = False) -> Maze:
+        """The maze of rows that no size line vouches for. `is_whole` says that labels or brackets join them."""
         rows = body.rows
         if not rows.cells:
             raise FormatError("there are no cells in the file")
         if rows.uneven_row >= 0:
             raise self.uneven(body, f"the first has {rows.width:,}")
-        if rows.breaks and 1 < rows.first_break_row == rows.rows / (rows.breaks + 1):
-            message = f"empty lines part {rows.breaks + 1} grids of one size; keep one, or remove the empty lines"
-            raise self.error(rows.first_break, message)
+        if rows.breaks and not is_whole and _is_parted(body):
+            raise self.error(rows.first_break, "the line above parts the rows; remove it if they are one grid")
         return self.maze(body, (rows.rows, rows.width))
 
     def uneven(self, body: Body, wanted: str) -> FormatError:
         rows = body.rows
-        for at, length, _ in rows.spellings:  # a stray character may stand in place of a separator, or beside one
-            spelling = self.text[at : at + length]
-            if at < rows.uneven_end and self.request.wall is None and is_stray(spelling):
-                return self.error(at, f"{quoted(spelling)} is not a number")
+        for at, length, _ in rows.tokens:  # a stray character may stand in place of a separator, or beside one
+            token = self.text[at : at + length]
+            if at < rows.uneven_end and self.request.wall is None and is_stray(token):
+                return self.error(at, f"{quoted(token)} is not a number")
         return self.error(rows.uneven_end, f"this row has {counted(rows.uneven_cells, 'cell')}, and {wanted}")
+
+
+def _is_parted(body: Body) -> bool:
+    """Whether empty lines part several grids. They do not in a double-spaced file, nor within one outer wall."""
+    rows, cut = body.rows, body.rows.first_break_row
+    if cut < 2 or rows.rows - cut < 2:
+        return False
+    grid = body.codes[: rows.cells].reshape(rows.rows, rows.width)
+    top, above, below, bottom = (grid[[0, cut - 1, cut, -1]] == grid[0, 0]).mean(axis=1) >= LEAST_WALL
+    is_enclosed = grid[0, 0] != 0 and top and bottom and not (above and below)
+    return cut * (rows.breaks + 1) == rows.rows or rows.breaks > 1 or not is_enclosed
 
 
 def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
@@ -113,10 +124,10 @@ def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
     numbers = list(map(int, opening[1].split()))
     shape = [found.rows, found.width]
     fits = numbers[:2] == shape if numbers else found.width > 6 and not found.breaks
-    if not fits or found.fault or found.uneven_row >= 0 or found.spellings or found.cells > request.max_cells:
+    if not fits or found.fault or found.uneven_row >= 0 or found.tokens or found.cells > request.max_cells:
         return None
     walls = codes[: found.cells].reshape(shape)
-    ends = _stated_ends(numbers, transposed=False) or ends_of_numbers(walls)
+    ends = _stated_ends(numbers, transposed=False) or ends_of_matrix(walls, request)
     return assemble(walls, *ends), "csv" if opening[3] == b"," else "matrix"
 
 
@@ -130,34 +141,22 @@ def read(text: bytes, request: Request) -> Maze:
         # `0,0;1,0` is two cells, as spreadsheets write them in much of Europe.
         sheet = sheet._replace(text=text.replace(b",", b"."))
         header = size_line(sheet.text, start, end)
-    return _checked_against_captions(_with_header(sheet, header) if header else _without_header(sheet), sheet)
-
-
-def _checked_against_captions(maze: Maze, sheet: Sheet) -> Maze:
-    """The maze without its guessed endpoints, if a caption such as `start = (0, 2)` gives others.
-
-    They are not taken in their place, since the caption does not say which number is the row, nor where counts start.
-    """
-    above, below = _STATED.finditer(sheet.text, 0, sheet.start), _STATED.finditer(sheet.text, sheet.end)
-    for stated in chain(above, below):
-        cell, numbers = maze.start if stated["start"] else maze.goal, sorted(map(int, stated.groups()[-2:]))
-        agrees = cell is None or numbers in (sorted(cell), sorted(at + 1 for at in cell))
-        if not agrees and (maze.start, maze.goal) == ends_of_numbers(maze._bytes):
-            doubt = Unknown(
-                f"line {sheet.error(stated.start(), '').line} says {quoted(stated[0])}, and captions are not read"
-            )
-            return assemble(maze._bytes, doubt, doubt)
-    return maze
+    if start or end < len(text) - 2:
+        note_captions(text, start, end, request)
+        collect_statements(text, start, end, request)
+    return _with_header(sheet, header) if header else _without_header(sheet)
 
 
 def _without_header(sheet: Sheet) -> Maze:
-    found = labels(sheet.text, sheet.start, sheet.end)
-    if found is None:
+    labels = None if sheet.request.literal else find_labels(sheet.text, sheet.start, sheet.end)
+    if labels is None:
         return sheet.plain_maze(sheet.scan(sheet.start))
+    notes = sheet.request.notes[:]
     try:
-        return _with_labels(sheet, found)
+        return _with_labels(sheet, labels)
     except FormatError as error:
         try:  # 0, 1, 2 were cells, and the 2 is one of two marks
+            sheet.request.notes[:] = notes
             return sheet.plain_maze(sheet.scan(sheet.start))
         except FormatError:
             raise error from None
@@ -165,7 +164,10 @@ def _without_header(sheet: Sheet) -> Maze:
 
 def _with_labels(sheet: Sheet, found: Labels) -> Maze:
     body = sheet.scan(found.start, found.first_row)
-    maze = sheet.plain_maze(body)
+    if sheet.request.wall and found.could_be(named_values(sheet.request.wall), body.rows.rows):
+        return sheet.plain_maze(sheet.scan(sheet.start))
+    sheet.request.note("labels", str(found))
+    maze = sheet.plain_maze(body, is_whole=found.first_row >= 0)
     # With both kinds of label, the header may have one over the index too.
     if found.columns and found.columns - body.rows.width not in (0, found.first_row >= 0):
         raise sheet.error(sheet.start, f"the header counts {found.columns} columns, and the rows have {maze.shape[1]}")
@@ -232,12 +234,12 @@ def _misfit(sheet: Sheet, header: SizeLine, body: Body) -> FormatError:
 def write_matrix(maze: Maze) -> Iterator[bytes]:
     rows, cols = maze.shape
     ends = maze.start, maze.goal
-    unmarked = assemble(maze._bytes, *ends_of_numbers(maze._bytes))
+    unmarked = assemble(maze._bytes, *ends_of_matrix(maze._bytes, Request()))
     implied = ends in (((0, 0), (rows - 1, cols - 1)), (None, None)) and ends == (unmarked.start, unmarked.goal)
     header = (rows, cols) if implied else (rows, cols, *(maze.start or _MISSING), *(maze.goal or _MISSING))
     yield f"{' '.join(map(str, header))}\n".encode()
-    yield from spell_rows(maze._bytes, b"01", between=b" ")
+    yield from rows_as_text(maze._bytes, b"01", between=b" ")
 
 
 def write_csv(maze: Maze) -> Iterator[bytes]:
-    return spell_rows(maze._bytes, b"01", between=b",")
+    return rows_as_text(maze._bytes, b"01", between=b",")

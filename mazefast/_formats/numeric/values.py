@@ -1,83 +1,132 @@
-"""What the values in a grid of numbers mean: 0 and 1 in any spelling, the walls that the caller lists, two marks."""
+"""The `alphabet` and `marks` passes of numbers: 0 and 1 in any notation, the walls that the caller lists, marks."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from ..._errors import FormatError
 from ..._native import tuned
-from ..._types import WallBytes
-from ..infer.endpoints import MARK_PAIRS, Ends
+from ..._types import Cell, WallBytes
+from ..marks import MARK_LETTERS, MOST_MARKS, Marks, find_marks
 from ..request import Request
-from ..text import quoted
+from ..text import quoted, tallied
 
 Value: TypeAlias = float | str
-Spelling: TypeAlias = tuple[bytes, int, int]  # with its first offset and its count
 
 # "01" is no number: a separator has gone missing.
 NUMBER = r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(NUMBER)
 _TRUTHS = {"false": 0.0, "true": 1.0}
+_COLLECTIBLE = "C"  # floor, between the P and the E of a so_long map
 
 
-def value_of(spelling: str) -> Value:
-    return float(spelling) if _NUMBER.fullmatch(spelling) else _TRUTHS.get(spelling.lower(), spelling)
+class Token(NamedTuple):
+    """One way in which the file writes a cell, other than 0 and 1. The first has code 2, the next 3, and so on."""
+
+    text: bytes
+    offset: int  # of its first use
+    uses: int
 
 
-def is_stray(spelling: bytes) -> bool:
-    """Whether a spelling is no number, and cannot be a mark."""
-    value = value_of(spelling.decode(errors="replace"))
-    return isinstance(value, str) and value.upper() not in {*MARK_PAIRS, *"".join(MARK_PAIRS.values())}
+def value_of(token: str) -> Value:
+    return float(token) if _NUMBER.fullmatch(token) else _TRUTHS.get(token.lower(), token)
 
 
-def decode(
-    codes: WallBytes, spellings: list[Spelling], request: Request, error_at: Callable[[int, str], FormatError]
-) -> Ends | None:
-    """Turns the codes of `number_rows.scan` into walls, in place, and returns the marked endpoints if there are any."""
-    values = [0.0, 1.0, *(value_of(spelling.decode(errors="replace")) for spelling, _, _ in spellings)]
-    walls = {1.0} if request.wall is None else listed_walls(request.wall, values)
-    others: Counter[Value] = Counter()
-    for value, (_, _, count) in zip(values[2:], spellings, strict=True):
-        if value not in (0, 1) and value not in walls:
-            others[value] += count
-    marks = _marks([value for value, count in others.items() if count == 1])
-
-    strays = [value for value in others if value not in marks]
-    if request.wall is not None:
-        strays = [value for value in strays if isinstance(value, str) and all(isinstance(w, float) for w in walls)]
-    if strays:
-        stray = next((value for value in strays if isinstance(value, str)), strays[0])
-        spelling, offset, _ = spellings[values.index(stray) - 2]
-        raise error_at(offset, _objection(stray, quoted(spelling)))
-
-    cells = [divmod(int((codes == values.index(mark)).argmax()), codes.shape[1]) for mark in marks]
-    tuned.byte_grids.select(codes, bytes(code for code, value in enumerate(values) if value in walls), codes)
-    return (cells[0], cells[1]) if cells else None
+def is_stray(token: bytes) -> bool:
+    """Whether a token is no number, and cannot be a mark."""
+    value = value_of(token.decode(errors="replace"))
+    return isinstance(value, str) and value not in MARK_LETTERS and value != _COLLECTIBLE
 
 
 def listed_walls(wall: tuple[str, ...], values: list[Value]) -> set[Value]:
-    listed = {value_of(word) for item in wall for word in re.split(r"[,;\s]+", item) if word}
+    listed = named_values(wall)
     if not any(isinstance(value, float) or value in values for value in listed):
         raise FormatError(f"the cells are numbers, and --wall {quoted(','.join(wall))} lists none")
     return listed
 
 
-def _marks(singles: list[Value]) -> list[Value]:
-    """The start and the goal among the values that occur once, or nothing."""
-    numbers = sorted(value for value in singles if isinstance(value, float))
-    words = [value for value in singles if isinstance(value, str)]
-    if len(words) == 2:
-        for start, goal in (words, words[::-1]):
-            if len(goal) == 1 and goal.upper() in MARK_PAIRS.get(start.upper(), ""):
-                return [start, goal]
-    return [*numbers] if len(numbers) == 2 else []
+def named_values(wall: tuple[str, ...] | None) -> set[Value]:
+    return {value_of(word) for item in wall or () for word in re.split(r"[,;\s]+", item) if word}
 
 
-def _objection(value: Value, shown: str) -> str:
+def decode(
+    codes: WallBytes, tokens: list[Token], request: Request, error_at: Callable[[int, str], FormatError]
+) -> Marks | None:
+    """Turns the codes of `number_rows.scan` into walls, in place, and returns the marks if there are any."""
+    values = [0.0, 1.0, *(value_of(token.text.decode(errors="replace")) for token in tokens)]
+    walls = {1.0} if request.wall is None else listed_walls(request.wall, values)
+    others: Counter[Value] = Counter()
+    for value, token in zip(values[2:], tokens, strict=True):
+        if value not in (0, 1) and value not in walls:
+            others[value] += token.uses
+
+    def cells_of(value: Value) -> list[Cell]:
+        return [divmod(place, codes.shape[1]) for place in np.flatnonzero(codes == values.index(value)).tolist()]
+
+    marks = _letter_marks(others, cells_of) or _number_marks(codes, values, walls, others, cells_of, request)
+    if request.wall is not None:  # any other number is open, and so is any word once the walls are words
+        others = Counter({v: n for v, n in others.items() if isinstance(v, str) and walls <= _numbers(walls)})
+    if others:
+        stray = next((value for value in others if isinstance(value, str)), next(iter(others)))
+        raise error_at(tokens[values.index(stray) - 2].offset, _objection(stray, _counts(codes, values), request))
+    tuned.byte_grids.select(codes, bytes(code for code, value in enumerate(values) if value in walls), codes)
+    return marks
+
+
+def _numbers(values: set[Value]) -> set[float]:
+    return {value for value in values if isinstance(value, float)}
+
+
+def _letter_marks(others: Counter[Value], cells_of: Callable[[Value], list[Cell]]) -> Marks | None:
+    """A start and its goals, which leave `others`."""
+    marks = find_marks({value for value in others if value != "." and others[value] <= MOST_MARKS}, cells_of)
+    if marks is None or not marks.starts or not marks.goals or marks.start_doubt or marks.goal_doubt:
+        return None
+    for letter in marks.letters + _COLLECTIBLE * (marks.letters == "PE"):
+        del others[letter]
+    return marks
+
+
+def _number_marks(
+    codes: WallBytes,
+    values: list[Value],
+    walls: set[Value],
+    others: Counter[Value],
+    cells_of: Callable[[Value], list[Cell]],
+    request: Request,
+) -> Marks | None:
+    """Two numbers that occur once each, which leave `others`. Where 1 is no wall, it may be one of them."""
+    singles = [value for value, count in others.items() if count == 1 and isinstance(value, float)]
+    if len(singles) == 1 and 1.0 not in walls and values.count(1.0) == np.count_nonzero(codes == 1) == 1:
+        singles.append(1.0)
+    if len(singles) != 2 or request.literal:
+        return None
+    start, goal = sorted(singles)
+    del others[start], others[goal]
+    request.note("marks", f"{start:g} is the start and {goal:g} the goal, as each occurs once", "--wall makes them walls")
+    return Marks(cells_of(start), cells_of(goal))
+
+
+def _counts(codes: WallBytes, values: list[Value]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for code, count in tuned.byte_grids.census(codes)[0].items():
+        counts[_shown(values[code])] += count
+    return counts
+
+
+def _shown(value: Value) -> str:
+    return quoted(value) if isinstance(value, str) else f"{value:.15g}"
+
+
+def _objection(value: Value, counts: Counter[str], request: Request) -> str:
+    shown = _shown(value)
     if isinstance(value, float):
-        return (
-            f"{shown} is not 0, 1 or one of a pair of marks; list the values that are walls, as in --wall 1,{value:g}"
-        )
-    advice = "; if it is a wall, list it in --wall, and if each character is a cell, use --from ascii --wall 1"
-    return f"{shown} is not a number or one of a pair of marks{'' if value[1:] else advice}"
+        what = "0 or 1" if request.literal else "0, 1 or one of a pair of marks"
+        return f"{shown} is not {what}; the cells are {tallied(counts)}: list those that are walls with --wall"
+    objection = f"{shown} is not a number or one of a pair of marks"
+    if len(value) > 1:
+        return objection
+    return f"{objection}; the cells are {tallied(counts)}: list the walls with --wall, and if it is none, --from ascii"

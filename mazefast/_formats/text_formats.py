@@ -1,0 +1,80 @@
+"""Reads the grid in a text, wherever the text came from: a file, a sheet, or a value in a JSON object."""
+
+from collections.abc import Callable
+
+from .._errors import FormatError
+from .._maze import Maze
+from . import sniff
+from .ascii import characters
+from .statements import collect_statements
+from .numeric import brackets, numbers
+from .parts import find_parts
+from .request import Request
+from .rooms import reader as rooms
+from .selection import Choice, choose
+
+READERS: dict[str, Callable[[bytes, Request], Maze]] = {
+    "matrix": numbers.read,
+    "csv": numbers.read,
+    "json": brackets.read,
+    "ascii": characters.read,
+    "rooms": rooms.read,
+}
+
+
+def read_grid(text: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
+    """The maze of a text that is one grid, and its format."""
+    if format is None and (maze := rooms.read_if_rooms(text, request)):
+        return maze, "rooms"
+    format = format or sniff.grid_format(text)
+    return READERS[format](text, request), format
+
+
+def read_text(text: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
+    """As `read_grid`, for a text that may hold several grids, or prose round one.
+
+    Every reader refuses a text in which anything parts the rows, so a clean file never pays for the search.
+    """
+    try:
+        found = read_grid(text, format, request)
+    except FormatError as error:
+        parts = find_parts(text, "".join(request.wall or ()))
+        if not parts or not (text[: parts[0].start].strip() or text[parts[0].end :].strip()):
+            raise
+        failure = error
+    else:
+        if request.select is not None:
+            choose([Choice("", "the whole file")], request)
+        return found
+
+    try:
+        at = choose([part.choice(text) for part in parts], request)
+    except FormatError as error:
+        advice = ", or remove what parts them if they are one" * ("parts the rows" in failure.args[0] and request.select is None)
+        raise FormatError(error.args[0] + advice, None, parts[-1 if len(parts) < 2 else 1].first_line, 1) from None
+    part = parts[at]
+    request.notes.clear()
+    request.statements.clear()
+    if len(parts) == 1:
+        request.note("parts", f"the grid is in {part.choice(text).facts}, and the rest is passed over", "")
+    # A caption between two grids is taken to speak of the second.
+    before, after = parts[at - 1].end if at else 0, len(text) if part is parts[-1] else part.end
+    request.lines_above = text.count(b"\n", 0, before)
+    collect_statements(text[before:after], part.start - before, part.end - before, request)
+    request.lines_above = part.first_line - 1
+    try:
+        return read_grid(text[part.start : part.end], format, request)
+    except FormatError as error:
+        if error.line == 1 and error.column:
+            error.column += part.start - text.rfind(b"\n", 0, part.start) - 1
+        error.line = error.line and error.line + request.lines_above
+        raise
+
+
+def read_embedded(lines: list[str], where: str, format: str | None, request: Request, first_row: int = 1) -> Maze:
+    """The maze of a sheet or a JSON value. `where` names it in errors, whose lines would be those of no file."""
+    try:
+        return read_grid("\n".join(lines).encode(errors="replace"), format, request)[0]
+    except FormatError as error:
+        row = f", row {first_row + error.line - 1}" if error.line else ""
+        raise FormatError(f"{where}{row}: {error.args[0]}") from None

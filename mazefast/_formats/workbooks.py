@@ -1,0 +1,90 @@
+"""`xlsx`: the values in a workbook's sheets, through openpyxl. Colours and borders are not read."""
+
+import io
+import warnings
+from typing import Any, NamedTuple
+
+from .._errors import FormatError
+from .._maze import Maze
+from . import archive
+from .parts import find_parts
+from .request import Request
+from .selection import Choice, choose
+from .text import quoted
+from .text_formats import read_embedded
+
+MOST_INFLATED = 1 << 26  # bytes, which hold some two million cells
+MOST_CELLS = 1 << 22  # from A1 to the last value of each row, in all sheets
+_NO_SEPARATORS = str.maketrans(",\r\n", "   ")
+
+
+class Table(NamedTuple):
+    sheet: str
+    first_row: int  # from 1
+    rows: list[list[str]]
+
+
+def read(data: bytes, format: str | None, request: Request) -> Maze:
+    sheets = [Table(name, 1, rows) for name, rows in _sheets(data) if rows]
+    tables = [table for sheet in sheets for table in _tables(sheet)] or sheets
+    if not tables:
+        raise FormatError("the workbook holds no values, and colours are not read; export the maze as a picture")
+    choices = [Choice(sheet, f"rows {first}-{first + len(rows) - 1}") for sheet, first, rows in tables]
+    sheet, first_row, rows = tables[choose(choices, request)]
+    maze = read_embedded(_lines(rows, request), f"sheet {quoted(sheet)}", format, request, first_row)
+    if not maze.walls.any() and not any(field.strip("SGE") for row in rows for field in row):
+        raise FormatError(f"no value in sheet {quoted(sheet)} is a wall, and colours are not read; export a picture")
+    return maze
+
+
+def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
+    if sum(member.file_size for member in archive.opened(data).infolist()) > MOST_INFLATED:
+        raise FormatError(f"the workbook inflates past {MOST_INFLATED:,} bytes; save the sheet as CSV")
+    try:
+        import openpyxl
+    except ImportError:
+        raise FormatError("reading a workbook needs openpyxl: pip install 'mazefast[excel]'") from None
+
+    sheets, cells = [], 0
+    with archive.refusing_damage("workbook"), warnings.catch_warnings(action="ignore"):  # of styles that it drops
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # which programs often state wrongly
+            rows = []
+            for values in sheet.iter_rows(values_only=True):
+                if (cells := cells + 1 + len(values)) > MOST_CELLS:
+                    raise FormatError(f"the workbook spans over {MOST_CELLS:,} cells; save the sheet as CSV")
+                rows.append(",".join(map(_field, values)).rstrip(","))
+            while rows and not rows[-1]:
+                rows.pop()
+            sheets.append((sheet.title, [row.split(",") for row in rows]))
+    return sheets
+
+
+def _field(value: Any) -> str:
+    return "" if value is None else str(value).translate(_NO_SEPARATORS).strip()
+
+
+def _tables(sheet: Table) -> list[Table]:
+    """The whole sheet if it has one grid, so that titles and labels are judged with it, and else each grid."""
+    text = "\n".join(map(",".join, sheet.rows)).encode(errors="replace")
+    parts = find_parts(text)
+    if len(parts) == 1:
+        return [sheet]
+    spans = ((part.first_line, part.first_line + text.count(b"\n", part.start, part.end)) for part in parts)
+    return [Table(sheet.sheet, first, sheet.rows[first - 1 : last]) for first, last in spans]
+
+
+def _lines(rows: list[list[str]], request: Request) -> list[str]:
+    """As CSV, without the empty columns at the left. Where only the walls are numbers, an empty cell is open."""
+    filled = [row for row in rows if any(row)]
+    indent = min(next(at for at, field in enumerate(row) if field) for row in filled)
+    width = max(map(len, filled))
+    if len(filled) * (width - indent) > MOST_CELLS:
+        raise FormatError(f"the sheet spans over {MOST_CELLS:,} cells; save it as CSV")
+    fields = {field for row in filled for field in row[indent:]}
+    empty = ""
+    if "1" in fields and "0" not in fields and "" in fields and all(len(field) < 2 for field in fields):
+        request.note("alphabet", "the sheet has no 0, and its empty cells are open", "")
+        empty = "0"
+    padded = (row[indent:] + [""] * (width - len(row)) if any(row) else [] for row in rows)
+    return [",".join([field or empty for field in row]) + "," * bool(row) for row in padded]
