@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any
 
-from .._checks import cell_array, flag, whole_number
+from .._cells import cell_array
+from .._checks import flag, whole_number
 from .._errors import EndpointError, MazeError
+from .._moves import Moves
 from .._types import Cell, CellLike, PathLike
 from .dispatch import on_executor, on_threads
 from .job import FileResult, Job
@@ -25,18 +27,44 @@ def solve_files(
     format: str | None = None,
     wall: Any = None,
     max_cells: int = 2**30,
+    literal: bool = False,
+    select: int | str | None = None,
+    threshold: int | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
 ) -> Iterator[FileResult]:
-    """A `FileResult` for each maze file in `paths`, in their order, as it is solved.
+    """Solve every maze file in some paths. A file that cannot be read gives an "invalid" result, and stops nothing.
 
-    Directories are walked recursively in sorted order, passing over hidden files and those that are plainly not
-    mazes. A file that cannot be read gives an "invalid" result, and never stops the run. `format`, `wall` and
-    `max_cells` are those of `load`. `farthest` joins two far-apart cells in place of a maze's own endpoints.
+    Parameters
+    ----------
+    paths : path or iterable of paths
+        Files and directories. A directory is walked recursively in sorted order, passing over hidden files and those
+        that are plainly not mazes.
+    start, goal : (row, col), optional
+        The endpoints in every file, in place of each maze's own.
+    farthest : bool, default False
+        Join two far-apart cells in place of a maze's own endpoints.
+    diagonal : bool, default False
+        Allow diagonal steps that cut no corner.
+    format, wall, max_cells, literal, select, threshold
+        As in `load`.
+    threads : int, optional
+        By default, one for each core. With an `executor`, how many workers it has.
+    executor : concurrent.futures.Executor, optional
+        The files are sent to it in chunks. It is left running.
 
-    With an `executor`, the files are sent to it in chunks, and `threads` says how many workers it has. It is left
-    running.
+    Returns
+    -------
+    iterator of FileResult
+        One for each file, in their order, as it is solved.
 
+    Raises
+    ------
+    MazeError
+        If an argument is malformed. This is raised by the call, before any file is read.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     _ = pathlib.Path(folder, "a.map").write_text("2 3\\n0 1 0\\n0 0 0\\n")
@@ -48,10 +76,15 @@ def solve_files(
         start=_one_cell(start, "start"),
         goal=_one_cell(goal, "goal"),
         farthest=flag(farthest, "farthest"),
-        diagonal=flag(diagonal, "diagonal"),
-        format=format,
-        wall=wall,
-        max_cells=max_cells,
+        moves=Moves(diagonal=flag(diagonal, "diagonal")),
+        reading={
+            "format": format,
+            "wall": wall,
+            "max_cells": max_cells,
+            "literal": literal,
+            "select": select,
+            "threshold": threshold,
+        },
     ).checked()
     threads = None if threads is None else whole_number(threads, "threads", 1)
     if isinstance(paths, str | bytes | os.PathLike):

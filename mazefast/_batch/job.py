@@ -10,8 +10,9 @@ import numpy as np
 
 from .._errors import EndpointError, FormatError, MazeError
 from .._formats import FORMATS, read
-from .._formats.request import Query, checked_request
-from .._maze import Maze
+from .._formats.request import Query, checked_format, checked_request
+from .._geometry.clearance import inflate
+from .._moves import Moves
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
 from .._types import Cell
@@ -25,8 +26,31 @@ STATUSES = SOLVED, UNSOLVABLE, BAD_ENDPOINTS, INVALID = "solved", "unsolvable", 
 class FileResult:
     """What became of one file: a row of `mazefast batch`. A fact that is not known is None.
 
-    `status` is "solved", "unsolvable", "bad-endpoints" or "invalid", and for the last two `message` gives the cause.
-    `seconds` is the time taken to read and solve the file; results that differ in nothing else are equal.
+    Attributes
+    ----------
+    path : str
+        The file, as it was given or found.
+    status : str
+        "solved", "unsolvable", "bad-endpoints" or "invalid".
+    format : str or None
+        The format that the file was read as.
+    rows, cols, open_cells : int or None
+        The maze's shape, and how many of its cells are open.
+    start_row, start_col, goal_row, goal_col : int or None
+        The endpoints in use.
+    steps : int or None
+        The length of the shortest route.
+    cost : float or None
+        Its cost, which differs from `steps` with diagonal steps, or in a maze with costs.
+    seconds : float
+        The time taken to read and solve the file. Results that differ in nothing else are equal.
+    message : str
+        The cause of "bad-endpoints" or "invalid".
+
+    Examples
+    --------
+    >>> FileResult(path="a.map", status="solved", steps=3).goal_row is None
+    True
     """
 
     __module__ = "mazefast"
@@ -58,19 +82,22 @@ class Job:
     start: Cell | None = None
     goal: Cell | None = None
     farthest: bool = False
-    diagonal: bool = False
-    format: str | None = None
-    wall: Any = None
-    max_cells: int = 2**30
+    moves: Moves = field(default_factory=Moves)
+    radius: float | None = None
+    reading: dict[str, Any] = field(default_factory=dict)  # the options of `load`
     mirror: Mirror | None = None
     folder: str = field(default_factory=os.getcwd)
 
     def checked(self) -> "Job":
         """Refuses, once and up front, the reading options that every file would fail on."""
-        if self.format is not None and self.format not in tuple(FORMATS):
-            raise MazeError(f"format must be one of {', '.join(FORMATS)}, not {self.format!r}")
-        request = checked_request(None, self.wall, self.max_cells)
-        return replace(self, wall=request.wall or request.wall_tone)  # it may have been an iterator
+        options = {"wall": None, "max_cells": 2**30} | self.reading
+        if (format := options.pop("format", None)) is not None:
+            checked_format(format, FORMATS)
+        request = checked_request(None, **options)
+        wall = request.wall or request.wall_tone  # it may have been an iterator
+        is_plain = not self.radius and self.moves.corners == "avoid"
+        query = Query(self.start, self.goal, self.farthest, self.moves.diagonal, is_plain)
+        return replace(self, reading=self.reading | {"wall": wall, "query": query})
 
     def solve_chunk(self, files: list[Input]) -> list[FileResult]:
         return [self.solve_file(file) for file in files]
@@ -87,18 +114,16 @@ class Job:
         maze = route = start = goal = None
         try:
             source = _stdin() if file.is_stdin else place
-            query = Query(self.start, self.goal, self.farthest, self.diagonal)
-            maze, facts["format"] = read(
-                source, format=self.format, wall=self.wall, max_cells=self.max_cells, query=query
-            )
+            maze, facts["format"] = read(source, **self.reading)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
-            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest)
+            roomy = inflate(maze, self.radius) if self.radius else maze
+            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest, roomy=roomy, radius=self.radius)
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):
                 raise missing_endpoints(maze, start, goal)
-            route = solve(maze, start, goal, diagonal=self.diagonal)
+            route = solve(roomy, start, goal, moves=self.moves if self.moves.diagonal else None)
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
             facts["message"] = _cause(error, place)
@@ -108,7 +133,7 @@ class Job:
                 facts["steps"], facts["cost"] = route.steps, route.cost
         facts["seconds"] = round(perf_counter() - began, 6)
         if self.mirror and maze and facts["status"] in (SOLVED, UNSOLVABLE):
-            facts["message"] = self.mirror.write(place, Maze._adopt(maze._bytes, start, goal), route)
+            facts["message"] = self.mirror.write(place, maze._with_endpoints(start, goal), route)
         return result
 
 

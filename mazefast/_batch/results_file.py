@@ -1,11 +1,13 @@
 """The results file of a batch. Rows are only ever appended, so after any crash all but the last are whole.
 
-Resuming drops what there is of a torn last row, and solves the files that have no row yet.
+Resuming drops what there is of a torn last row, and solves the files that have no row yet. It takes a file
+that an editor has saved with CRLF, a byte order mark or empty lines.
 """
 
 import errno
 import os
 import sys
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
@@ -22,6 +24,7 @@ from .rows import Dialect, in_utf8
 from .walk import Input
 
 _KEY_BYTES = 16
+_LONGEST_HEAD = 1 << 16  # bytes, which hold the header or the first row
 
 
 class Tally:
@@ -43,6 +46,7 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
     def __init__(self, path: str, dialect: Dialect, flags: RunFlags):
         self._path, self._dialect, self._flags = path, dialect, flags
         self._size = 0  # of the whole rows
+        self._has_crlf = False
         self._done = bytearray()  # a key for each row of earlier runs
         self._file = FileIO(path, "a+")  # unbuffered, so that a row is in the file once it is written
         if not _lock(self._file):
@@ -60,17 +64,21 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
 
     def resume(self, tally: Tally) -> None:
         """Keep the whole rows, and count them in `tally`."""
-        self._file.seek(0)
-        head = self._file.read(len(self._dialect.header) + 1)
-        if self._dialect.header.startswith(head):  # it has no row, so there is nothing to mix
+        header = self._dialect.header
+        with open(self._path, "rb") as file:
+            head = file.read(_LONGEST_HEAD)
+        skipped = len(head) - len(head.removeprefix(BOM_UTF8).lstrip(b"\r\n"))
+        first_line, newline, rest = head[skipped:].partition(b"\n")
+        if header.startswith(first_line.rstrip(b"\r")) and not rest.strip():  # it has no row, so there is nothing to mix
             self.begin()
             return
         self._flags.check_stored()
-        if not head.startswith(self._dialect.header):
+        if header and first_line.rstrip(b"\r") + newline != header:
             raise FormatError(f"not the header of a batch's results; mend it, {OR_ANEW}", self._path, 1)
-        self._size = len(self._dialect.header)
-        for size, row in self._rows():
-            self._size += size
+        self._has_crlf = first_line.endswith(b"\r")
+        self._size = skipped + (len(first_line) + 1 if header else 0)
+        for end, row in self._rows(self._size):
+            self._size = end
             self._done += _key(row["path"])
             tally.add(row["status"], row["message"])
         self._file.truncate(self._size)
@@ -92,7 +100,8 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
                 yield file
 
     def write(self, result: FileResult) -> None:
-        self._append(self._dialect.row(result))
+        row = self._dialect.row(result)
+        self._append(row[:-1] + b"\r\n" if self._has_crlf else row)
 
     def _append(self, data: bytes) -> None:
         try:
@@ -107,21 +116,22 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
                 error.filename = self._path
             raise
 
-    def _rows(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """The size in bytes and the fields of each whole row."""
+    def _rows(self, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Where each whole row from the offset `start` ends, and its fields."""
         with open(self._path, "rb") as file:
-            line = 1 + file.read(len(self._dialect.header)).count(b"\n")
+            end, line = start, 1 + file.read(start).count(b"\n")
             for record in self._dialect.records(file):
-                try:
-                    row = self._dialect.fields(record)
-                except (ValueError, RecursionError):
-                    row = None
-                match row:
-                    case {"path": str(), "status": str(status), "message": str()} if status in STATUSES:
-                        yield len(record), row
-                    case _:
-                        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._path, line)
+                end += len(record)
+                if record.strip():
+                    yield end, self._fields(record, line)
                 line += record.count(b"\n")
+
+    def _fields(self, record: bytes, line: int) -> dict[str, Any]:
+        with suppress(ValueError, RecursionError):
+            match row := self._dialect.fields(record):
+                case {"path": str(), "status": str(status), "message": str()} if status in STATUSES:
+                    return dict(row)
+        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._path, line)
 
 
 def _key(path: str) -> bytes:

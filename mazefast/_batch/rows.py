@@ -3,15 +3,15 @@
 import csv
 import json
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, BinaryIO, NamedTuple
 
 from .job import COLUMNS, FileResult
 
 _FORMULA = "=", "+", "-", "@", "\t", "\r", "\n"  # what a spreadsheet may run, at the start of a cell
-_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # some spreadsheets split at a semicolon or a tab
+# csv.writer quotes a field that holds any character of the line's end. Some spreadsheets split at the first two.
+_QUOTED = ";\t\r\n"
 
 _facts = attrgetter(*COLUMNS[1:-1])  # all but the path and the message, which hold users' text
 
@@ -26,23 +26,33 @@ def in_utf8(text: str) -> str:
         return text.encode("utf-8", "backslashreplace").decode()
 
 
-def _csv_text(text: str, guard: str) -> str:
+class _Echo:
+    write = staticmethod(str)
+
+
+def csv_rows(rows: Iterable[Sequence[Any]]) -> bytes:
+    """Rows that end in LF, with None as an empty field. Users' text must be guarded first."""
+    writer = csv.writer(_Echo, lineterminator=_QUOTED)
+    return "".join([writer.writerow(row).removesuffix(_QUOTED) + "\n" for row in rows]).encode()
+
+
+def _guarded(text: str, guard: str) -> str:
     text = in_utf8(text)
-    if text.lstrip(" ").startswith(_FORMULA):
-        text = guard + text
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return guard + text if text.lstrip(" ").startswith(_FORMULA) else text
+
+
+def guarded_path(path: str) -> str:
+    """Behind ./ a path is text to a spreadsheet, and still names its file."""
+    return _guarded(path, os.curdir + os.sep)
 
 
 def csv_path(path: str) -> str:
-    """Behind ./ a path is text to a spreadsheet, and still names its file."""
-    return _csv_text(path, os.curdir + os.sep)
+    return csv_rows([[guarded_path(path)]]).decode()[:-1]
 
 
 def _csv_row(result: FileResult) -> bytes:
-    path, message = csv_path(result.path), result.message and _csv_text(result.message, "'")
     *facts, seconds = _facts(result)
-    middle = ",".join(["" if fact is None else str(fact) for fact in facts])
-    return f"{path},{middle},{seconds:.6f},{message}\n".encode()
+    return csv_rows([(guarded_path(result.path), *facts, f"{seconds:.6f}", _guarded(result.message, "'"))])
 
 
 def _jsonl_row(result: FileResult) -> bytes:

@@ -24,8 +24,8 @@ ROS_IMAGE, NO_MATCH, LINKED_AGAIN = "read through a ROS YAML", "not matching --g
 # Mazes come with all sorts of suffixes and with none, so the list is of what they never have.
 _OTHER_SUFFIXES = frozenset(
     """
-    scen md markdown rst tex bib pdf doc docx xls xlsx ppt pptx odt ods odp htm html css svg xml
-    jsonl ndjson log toml ini cfg conf lock parquet db sqlite sqlite3 pkl pickle npz tmp swp sha256 md5
+    scen md markdown rst tex bib pdf doc docx xls ppt pptx odt ods odp htm html css svg xml
+    jsonl ndjson log toml ini cfg conf lock parquet db sqlite sqlite3 pkl pickle tmp swp sha256 md5
     py pyc pyd pyi pyx pxd ipynb c h cpp hpp cc cs go rs java class jar js ts rb r jl sh bat ps1
     o a so dll dylib exe whl zip tar tgz bz2 xz zst 7z rar mp3 mp4 wav avi mov mkv webm
     """.split()  # noqa: SIM905
@@ -121,7 +121,7 @@ class Walk:
                 yield Input(folder.path, problem=folder.problem)
             for name, kind in folder.entries:
                 path = folder.prefix + name
-                if name.startswith("."):
+                if name.startswith((".", "~$")):  # the second is Excel's lock file
                     passed[HIDDEN] += 1
                 elif kind in (_FILE, _SPECIAL):
                     if reason := NOT_A_MAZE if kind == _SPECIAL else self._objection(folder, name, path[root_size:]):

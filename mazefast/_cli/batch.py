@@ -21,8 +21,8 @@ from .._checks import whole_number
 from .._errors import MazeError
 from .batch_streams import Rows, Stream, Table
 from .drawing import add_drawing_flags, tell_unused_flags
-from .files import add_reading_flags
-from .search_flags import add_search_flags
+from .files import add_reading_flags, reading_options
+from .search_flags import add_search_flags, moves_of
 from .terminal import BAD_INPUT, INTERRUPTED, NO_ROUTE, SOLVED, progress, say
 
 EXAMPLE = """\
@@ -119,8 +119,7 @@ def _job(args: argparse.Namespace) -> Job:
     if args.routes or args.pictures:
         routes, pictures = (folder and os.path.abspath(folder) for folder in (args.routes, args.pictures))
         mirror = Mirror(common_folder(args.paths), routes, pictures, args.scale, args.labels)
-    job = Job(args.start, args.goal, args.farthest, args.diagonal, args.from_format, args.wall, args.max_cells, mirror)
-    return job.checked()
+    return Job(args.start, args.goal, args.farthest, moves_of(args), args.radius, reading_options(args), mirror).checked()
 
 
 def _is_stored(output: str | None) -> bool:
@@ -158,10 +157,15 @@ def _open_results(args: argparse.Namespace, job: Job, tally: Tally, stack: ExitS
         "start": job.start,
         "goal": job.goal,
         "farthest": job.farthest,
-        "diagonal": job.diagonal,
-        "from": job.format,
+        "diagonal": args.diagonal,
+        "corners": args.corners != "avoid" and args.corners,
+        "radius": args.radius or None,
+        "from": args.from_format,
         "wall": args.wall,
-        "max-cells": job.max_cells,
+        "max-cells": args.max_cells,
+        "literal": args.literal,
+        "select": args.select,
+        "threshold": args.threshold,
         "glob": args.glob and sorted(set(args.glob)),
         "routes": args.routes and os.path.normpath(args.routes),
         "pictures": args.pictures and os.path.normpath(args.pictures),

@@ -34,7 +34,11 @@ class Stream(AbstractContextManager["Stream"]):
             self._hold(result)
             if self._timer is None:
                 self._timer = threading.Timer(_DELAY, self._send_on_time)
-                self._timer.start()
+                try:
+                    self._timer.start()
+                except RuntimeError:  # the system will start no more threads
+                    self._timer = None
+                    self._send()
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
