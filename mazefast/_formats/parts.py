@@ -17,7 +17,7 @@ ALIKE = 0.6  # of a lone line's characters are a grid's, if it is a row that has
 
 _LIST_OF_LISTS = rb"[\[{]\s*+(?:[\[{][^\[\]{}:=()]++[\]}][\s,]*+){2,}+[\]}]"
 _LISTS = re.compile(b"%s|%s" % (_LIST_OF_LISTS, LIST_OF_ROWS))
-_VARIABLE = re.compile(rb"""(\w+)["']?(?:\s*\[\w*\])*\s*[=:]\s*(?:[\w. \[\]]+\(?)?\s*\Z""")
+_VARIABLE = re.compile(rb"""(\w+)["']?(?:\s*\[\w*\])*\s*[=:][ \t]*(?:[\w.]+\(|new [\w\[\] ]+|[rf])?\s*\Z""")
 _FEW_NUMBERS = re.compile(rb"\s*(?:\d{1,2}|\d+[ \t,;x]+\d+)[\s,;]*")
 _RULE = re.compile(rb"\s*([-=~_])\1{2,}\s*")
 _LETTERS = re.compile(rb"[A-Za-z\x80-\xff]{2}|[=;{}()\[\]/`]")

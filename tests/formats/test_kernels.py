@@ -16,16 +16,16 @@ seeds = st.integers(0, 2**32).map(np.random.default_rng)
 
 @given(rng=seeds, between=st.sampled_from([" ", ",", "\t", ", ", ""]), end=st.sampled_from(["\n", "\r\n", "\r", " \n"]))
 def test_scan_splits_as_a_regular_expression_does(cpu_path, rng, between, end):
-    spellings = ["0", "1", "S", "7"] + (["1.0", "10", "200"] if between else [])
-    odds = np.array([1, 1] + [rng.choice([0, 0.01, 0.5])] * (len(spellings) - 2))
-    rows = [rng.choice(spellings, rng.integers(1, 200), p=odds / odds.sum()) for _ in range(rng.integers(1, 6))]
+    tokens = ["0", "1", "S", "7"] + (["1.0", "10", "200"] if between else [])
+    odds = np.array([1, 1] + [rng.choice([0, 0.01, 0.5])] * (len(tokens) - 2))
+    rows = [rng.choice(tokens, rng.integers(1, 200), p=odds / odds.sum()) for _ in range(rng.integers(1, 6))]
     text = "".join(between.join(row) + end for row in rows)[: -1 if rng.random() < 0.5 else None].encode()
     cells = re.findall(rb"[^\s,]+" if between else rb"\S", text)
     codes = np.empty(len(cells) + tuned.number_rows.SLACK, np.uint8)
     found = tuned.number_rows.scan(text, 0, len(text), codes, not between, -1, 0)
-    table = [b"0", b"1", *(text[at : at + length] for at, length, _ in found.spellings)]
+    table = [b"0", b"1", *(text[at : at + length] for at, length, _ in found.tokens)]
     assert [table[code] for code in codes[: found.cells]] == cells
-    assert [(at, count) for at, _, count in found.spellings] == [
+    assert [(at, count) for at, _, count in found.tokens] == [
         (
             re.search((rb"(?<![^\s,])%s(?![^\s,])" if between else b"%s") % re.escape(word), text).start(),
             cells.count(word),

@@ -2,16 +2,19 @@
 
       S                 ####S######     A mark that stands outside, near a gap, keeps the lane to that gap.
       # #####           #### ######
-      #     #     ->    ####     ##     Where there is no outer wall, an indent or the end of a short row may be
-      ##### #           ######## ##     outside or may be floor. It stays open, as a doubt.
+      #     #     ->    ####     ##     Ground that may be outside or may be floor stays open, as a doubt: that round a
+      ##### #           ######## ##     mark far from any gap, or an indent where there is no outer wall.
 """
+
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._search.single import distances
 from ..._types import Cell, WallBytes
-from ..infer.outline import FEW_GAPS, box_outline, find_outline, whole
+from ..infer.outline import FEW_GAPS, Outline, box_outline, find_outline, whole
+from .alphabet import FLOOR, RARE, SOLID
 from .glyphs import BLANK
 from .page import Doubt, Page
 
@@ -28,57 +31,70 @@ def close_outside(page: Page) -> None:
     if outline is None:
         _without_outer_wall(page)
         return
-    cells, gaps = marks.starts + marks.goals if marks else [], outline.gaps
-    beyond = [cell for cell in cells if not outline.holds(cell)]
-    lanes = _lanes(walls, beyond, gaps, NEAR + max(outline.box.shape) // 4, len(beyond) == len(cells))
-    if lanes is None:
-        page.request.note("outline", "the ground round the walls is open, as a mark stands out there", "")
+    ends = _possible_ends(page, outline)
+    beyond = [cell for cell in ends if not outline.holds(cell)]
+    lanes, longest = _lanes(walls, beyond, outline.gaps)
+    if beyond and (not lanes or (len(lanes) == 1 < len(beyond) == len(ends))):  # the walls are a building in a field
         _without_outer_wall(page)
         return
-    before = np.count_nonzero(walls)
-    outline.close_outside(walls)
+    is_near = longest <= NEAR + max(outline.box.shape) // 4
+    closed, before = walls if is_near else walls.copy(), np.count_nonzero(walls)
+    outline.close_outside(closed)
     for lane in lanes.values():
-        walls[lane] = 0
-    if closed := np.count_nonzero(walls) - before:
-        page.request.note("outline", f"closed {closed:,} blank cells outside the outer wall")
-    page.gaps = [gap for gap in gaps if gap not in lanes or len(gaps) > 2]
-    page.gap_ends = outline.ends
+        closed[lane] = 0
+    if not is_near:
+        message = "this endpoint is outside the outer wall, and near no gap; --literal lets a route go round the outside"
+        page.doubts.append(Doubt(closed, partial(page.error_in_row, *beyond[0], message), False))
+        return
+    if count := np.count_nonzero(walls) - before:
+        page.request.note("outline", f"closed {count:,} blank cells outside the outer wall")
+    is_taken = lanes if marks and len(outline.gaps) <= 2 else ()
+    page.gaps, page.gap_ends = [gap for gap in outline.gaps if gap not in is_taken], outline.ends
 
 
-def _lanes(
-    walls: WallBytes, marks: list[Cell], gaps: list[Cell], reach: int, are_all: bool
-) -> dict[Cell, NDArray[np.bool_]] | None:
-    """For each gap that a mark outside is near, the cells between the two. None if the outside must be the floor."""
-    if marks and (not gaps or len(marks) > FEW_GAPS):
-        return None
+def _possible_ends(page: Page, outline: Outline) -> list[Cell]:
+    """The marks and the cells that the caller gave. Short of a pair, any lone letter among the walls may be a mark."""
+    marks, (rows, cols), query = page.marks, page.walls.shape, page.request.query
+    cells = [*marks.starts, *marks.goals] if marks else []
+    given = [cell for cell in (query.start, query.goal) if cell and 0 <= cell[0] < rows and 0 <= cell[1] < cols]
+    if outline.outside is not None and not (marks and marks.starts and marks.goals):
+        letters = [c for c, count in page.glyphs.counts.items() if count == 1 and c.isalpha() and c not in FLOOR + SOLID]
+        given += [cell for c in letters for cell in page.glyphs.cells(c) if outline.box.holds(cell)]
+    return list(dict.fromkeys(cells + [cell for cell in given if not page.walls.item(cell)]))
+
+
+def _lanes(walls: WallBytes, marks: list[Cell], gaps: list[Cell]) -> tuple[dict[Cell, NDArray[np.bool_]], int]:
+    """For each gap that is the nearest to a mark, the cells between the two; and the most steps that any is away."""
     lanes: dict[Cell, NDArray[np.bool_]] = {}
-    for mark in marks:
+    longest = 0
+    for mark in marks if len(marks) <= FEW_GAPS else ():
         steps = distances(walls, mark)
-        length, gap = min((int(steps.view(np.uint32)[gap]), gap) for gap in gaps)  # unsigned, -1 is the farthest
-        if length > reach:
-            return None
+        reached = [(int(steps[gap]), gap) for gap in gaps if steps[gap] >= 0]
+        if not reached:
+            return {}, 0
+        length, gap = min(reached)
         lanes[gap] = lanes.get(gap, False) | ((steps >= 0) & (steps + distances(walls, gap) == length))
-    return None if are_all and len(lanes) == 1 < len(marks) else lanes
+        longest = max(longest, length)
+    return lanes, longest
 
 
 def _without_outer_wall(page: Page) -> None:
     grid, counts = page.glyphs.grid, page.glyphs.counts
-    indent = 0
+    doubtful, indent = np.zeros(0, np.uint8), 0
     while indent < grid.shape[1] and not grid[:, indent].tobytes().strip(b" "):
         indent += 1
-    if page.floor not in ("", " ") or "." in counts:
+    if (page.floor != " " and counts.get(page.floor, 0) > RARE) or ("." in counts and "." not in page.wall_characters):
         blank = grid == BLANK
-        unwritten = np.logical_and.accumulate(blank, axis=1) | np.logical_and.accumulate(blank[:, ::-1], axis=1)[:, ::-1]
+        unwritten = np.logical_and.accumulate(blank, 1) | np.logical_and.accumulate(blank[:, ::-1], 1)[:, ::-1]
         if np.count_nonzero(unwritten) == counts[" "]:  # the floor is drawn, and blanks are none of it
+            doubtful = unwritten.view(np.uint8)
             if indent:
                 page.walls[:, :indent] = 1
                 page.request.note("outline", "the indent is no floor")
-            row, col = divmod(int((unwritten > page.walls).argmax()), grid.shape[1])
-            message = "this row stops short of the others; fill it up, or use --literal to leave the rest of it open"
-            page.doubts.append(Doubt(unwritten.view(np.uint8), lambda: page.error_in_row(row, col, message), False))
-            return
-    if indent:
-        cells = np.zeros_like(page.walls)
-        cells[:, :indent] = 1
-        message = "the route depends on whether this indent is floor; remove it, or use --literal to keep it open"
-        page.doubts.append(Doubt(cells, lambda: page.error_in_row(0, 0, message), False))
+    if indent and not doubtful.size:
+        doubtful = np.zeros_like(page.walls)
+        doubtful[:, :indent] = 1
+    if doubtful.size:
+        row, col = divmod(int((doubtful > page.walls).argmax()), grid.shape[1])
+        message = "the route depends on whether these blanks beside the rows are floor; --literal takes them as that"
+        page.doubts.append(Doubt(doubtful, partial(page.error_in_row, row, col, message), False))

@@ -82,6 +82,8 @@ def inferred_sides(values: WallBytes, request: Request, *, is_certain: bool = Fa
     if not is_certain and (min(rows, cols) < 2 or len(np.unique(values[:64, :64])) < LEAST_VALUES):
         return None
     planes = sides_of(values)
+    if not is_certain and not all(plane.any() and not plane.all() for plane in planes):
+        return None
     pairs = list(permutations(range(4), 2))
     across = {(a, b): np.count_nonzero(planes[a][:, :-1] != planes[b][:, 1:]) for a, b in pairs}
     down = {(a, b): np.count_nonzero(planes[a][:-1] != planes[b][1:]) for a, b in pairs}
