@@ -43,7 +43,9 @@ def marked_ends(walls: WallBytes, request: Request, marks: Marks, gaps: Sequence
     steps = distances(walls, origin, diagonal=query.diagonal)[tuple(np.transpose(marks.goals))]
     goal = marks.goals[np.where(steps < 0, np.inf, steps).argmin()]
     if not query.goal:
-        request.note("marks", f"{goal} is the nearest of {len(marks.goals):,} goals to {origin}", "--goal names another")
+        request.note(
+            "marks", f"{goal} is the nearest of {len(marks.goals):,} goals to {origin}", "--goal names another"
+        )
     return start, goal
 
 
@@ -89,7 +91,10 @@ def stated_ends(walls: WallBytes, request: Request, place: Callable[[Cell], Cell
     if not stated:
         return None
     readings = [
-        {end: place((b, a) if turned and order == "either" else (a, b)) for end, (_, (a, b), _, order) in stated.items()}
+        {
+            end: place((b, a) if turned and order == "either" else (a, b))
+            for end, (_, (a, b), _, order) in stated.items()
+        }
         for turned in (False, True)
     ]
     usable = [reading for reading in readings if all(_is_open(walls, cell) for cell in reading.values())]

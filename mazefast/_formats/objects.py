@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from .._errors import FormatError
 from .._maze import Maze
-from .statements import stated_in
 from .parts import find_parts
 from .request import Request
 from .selection import Choice, choose
+from .statements import stated_in
 from .text import quoted
 from .text_formats import read_embedded
 
@@ -101,6 +101,11 @@ def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
         is_flat = not {dict, list} & {type(cell) for row in value for cell in row}
         return value if is_flat and len(value[0]) > 1 else None
     for rows, cols in ((owner.get(down), owner.get(across)) for down, across in _SIZES):
-        if kinds <= {int, float, bool} and type(rows) is type(cols) is int and min(rows, cols) > 1 and rows * cols == len(value):
+        if (
+            kinds <= {int, float, bool}
+            and type(rows) is type(cols) is int
+            and min(rows, cols) > 1
+            and rows * cols == len(value)
+        ):
             return [value[at : at + cols] for at in range(0, len(value), cols)]
     return None

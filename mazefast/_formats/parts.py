@@ -65,7 +65,10 @@ def find_parts(text: bytes, wall: str = "") -> list[Part]:
 def _lists(text: bytes) -> Iterator[tuple[int, int]]:
     """Lists of rows in source code, without those of cells, such as the four directions, and those of words."""
     for found in _LISTS.finditer(text):
-        rows = re.findall(rb"[\[{]([^\[\]{}]*)[\]}]" if b"[" in found[0][1:] or b"{" in found[0][1:] else rb"""["'](.*?)["']""", found[0][:4096])
+        rows = re.findall(
+            rb"[\[{]([^\[\]{}]*)[\]}]" if b"[" in found[0][1:] or b"{" in found[0][1:] else rb"""["'](.*?)["']""",
+            found[0][:4096],
+        )
         first = rows[0] if rows else found[0][:GLANCE]
         if len(first.split(b",")) != 2 and len(first) > 2 and len(rows) != 1 and _role(first, None) is Role.ROW:
             yield found.span()

@@ -76,7 +76,9 @@ def checked_format(format: Any, names: Iterable[str]) -> str:
 def checked_request(
     path: str | None, wall: Any, max_cells: Any, literal: Any = False, select: Any = None, threshold: Any = None
 ) -> Request:
-    request = Request(path, None, min(whole_number(max_cells, "max_cells", 1), MAX_CELLS), None, flag(literal, "literal"))
+    request = Request(
+        path, None, min(whole_number(max_cells, "max_cells", 1), MAX_CELLS), None, flag(literal, "literal")
+    )
     if wall is not None:
         items = list(wall) if isinstance(wall, Iterable) and not isinstance(wall, str | bytes) else [wall]
         if not items or not all(isinstance(item, str | Real) and item != "" for item in items):

@@ -61,7 +61,11 @@ def _is_binary(data: bytes) -> bool:
 
 def screen(start: bytes) -> None:
     """Refuse a long binary file by its start. TIFF, WebP and zip can be told for certain only from the whole."""
-    if not start.startswith((b"II", b"MM", b"RIFF", b"PK")) and start[4:8] != b"ftyp" and binary_format(start) == "image":
+    if (
+        not start.startswith((b"II", b"MM", b"RIFF", b"PK"))
+        and start[4:8] != b"ftyp"
+        and binary_format(start) == "image"
+    ):
         pixels.identify(start)
 
 

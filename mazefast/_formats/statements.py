@@ -41,7 +41,9 @@ def stated_in(values: Mapping[str, Any], order: str) -> list[Statement]:
             if named["axis"] or isinstance(value, dict):
                 axes[end] |= {named["axis"].lower(): value} if named["axis"] else value
             elif isinstance(value, list) and list(map(type, value)) == [int, int]:
-                statements.append(Statement(end, (value[0], value[1]), f"{quoted(key)} is {quoted(str(value))[1:-1]}", order))
+                statements.append(
+                    Statement(end, (value[0], value[1]), f"{quoted(key)} is {quoted(str(value))[1:-1]}", order)
+                )
     for end, given in axes.items():
         for down, across in _AXES:
             if type(given.get(down)) is type(given.get(across)) is int:

@@ -6,12 +6,12 @@ from .._errors import FormatError
 from .._maze import Maze
 from . import sniff
 from .ascii import characters
-from .statements import collect_statements
 from .numeric import brackets, numbers
 from .parts import find_parts
 from .request import Request
 from .rooms import reader as rooms
 from .selection import Choice, choose
+from .statements import collect_statements
 
 READERS: dict[str, Callable[[bytes, Request], Maze]] = {
     "matrix": numbers.read,
@@ -50,7 +50,9 @@ def read_text(text: bytes, format: str | None, request: Request) -> tuple[Maze, 
     try:
         at = choose([part.choice(text) for part in parts], request)
     except FormatError as error:
-        advice = ", or remove what parts them if they are one" * ("parts the rows" in failure.args[0] and request.select is None)
+        advice = ", or remove what parts them if they are one" * (
+            "parts the rows" in failure.args[0] and request.select is None
+        )
         raise FormatError(error.args[0] + advice, None, parts[-1 if len(parts) < 2 else 1].first_line, 1) from None
     part = parts[at]
     request.notes.clear()

@@ -19,7 +19,7 @@ def test_convert_keeps_the_maze_and_says_nothing(cli, tmp_path):
 def test_convert_says_when_the_endpoints_are_lost(cli):
     result = cli("convert", "-", "-", "--to", "csv", input=DRAWN)
     assert (result.returncode, result.stdout) == (0, "1,0,1,1,1\n1,0,0,0,1\n1,0,1,0,1\n1,1,1,1,1\n")
-    assert "--start 0,1 --goal 2,3" in result.stderr
+    assert "with --goal 2,3" in result.stderr
 
 
 def test_the_reading_flags_reach_the_reader(cli):

@@ -17,6 +17,8 @@ from mazefast._formats import WRITABLE, lost_endpoints, read, source, writing
 from tests.formats.samples import lattice, loaded, refusal
 from tests.grids import grids, open_cells
 
+ONE_FILE = [name for name, writer in WRITABLE.items() if writer.write]
+
 
 def saved(maze, format):
     file = io.BytesIO()
@@ -34,13 +36,13 @@ def check_round_trip(maze, format):
         end: getattr(maze, end) for end in ("start", "goal") if getattr(maze, end) not in (None, getattr(back, end))
     }
     assert lost_endpoints(maze, format) == lost
-    if format in ("matrix", "image"):
+    if format in ("matrix", "image", "npz"):
         assert back == maze
     if format == "ascii" and maze.start != maze.goal:
         assert (back.start, back.goal) == (maze.start, maze.goal)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", ONE_FILE)
 @given(data=st.data(), walls=grids(9, 9) | grids(3, 150) | grids(40, 2), double=st.booleans(), margin=st.booleans())
 def test_any_maze_comes_back(format, data, walls, double, margin):
     walls = walls.repeat(1 + double, axis=1)
@@ -50,7 +52,7 @@ def test_any_maze_comes_back(format, data, walls, double, margin):
     check_round_trip(mazefast.Maze(walls, data.draw(ends), data.draw(ends)), format)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", ONE_FILE)
 def test_every_tiny_grid_comes_back(format):
     for shape in [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (3, 2), (1, 6), (4, 1)]:
         size = shape[0] * shape[1]
@@ -58,7 +60,7 @@ def test_every_tiny_grid_comes_back(format):
             check_round_trip(mazefast.Maze((bits >> np.arange(size) & 1).reshape(shape)), format)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", ONE_FILE)
 @pytest.mark.parametrize("shape", [(1, 5000), (5000, 1), (2, 6), (7, 7), (70, 70), (300, 2)])
 def test_solid_empty_and_striped_grids_come_back(format, shape):
     stripes = np.indices(shape)[0] % 2
@@ -66,7 +68,7 @@ def test_solid_empty_and_striped_grids_come_back(format, shape):
         check_round_trip(mazefast.Maze(walls), format)
 
 
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", ONE_FILE)
 def test_pieces_of_any_size_make_the_same_file(monkeypatch, format):
     maze = lattice()
     whole = saved(maze, format)
@@ -129,7 +131,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         (lambda: loaded("0", wall=[None]), "wall must"),
         (lambda: mazefast.load(b"0 1"), "path or a file"),
         (lambda: mazefast.save([[0]], 3), "path or a file"),
-        (lambda: mazefast.save([[0]], io.BytesIO(), format="ros"), "format must be one of"),
+        (lambda: mazefast.save([[0]], io.BytesIO(), format="ros"), "needs a path"),
         (lambda: mazefast.save([[0]], "a.jpg"), "cannot be saved as .jpg"),
     ],
 )

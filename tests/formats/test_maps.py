@@ -1,13 +1,11 @@
-"""Moving AI maps, ROS maps and .npy arrays."""
+"""Moving AI maps and .npy arrays."""
 
 import io
 
 import numpy as np
 import pytest
-from PIL import Image
 
 import mazefast
-from mazefast._formats import ros_image_of
 from tests.formats.numeric.test_numbers import SAVINGS
 from tests.formats.samples import format_of, loaded, picture, refusal
 
@@ -49,79 +47,12 @@ def test_a_bad_moving_ai_map_is_refused_with_its_place(old, new, cause, line, co
 
 def test_wall_lets_a_moving_ai_map_have_other_letters():
     other = MAP.replace(".GS@", ".E#@")
-    refusal(other, "'E'.*--wall")
+    refusal(other, "'#'.*--wall")
     assert picture(loaded(other, wall="@#")) == "..##/...."
 
 
 def test_a_scenario_file_is_no_map():
     refusal("version 1\n0\ta.map\t4\t2\t0\t0\t1\t0\t1\n", "mazefast scen")
-
-
-@pytest.fixture
-def ros_map(tmp_path):
-    (tmp_path / "maps").mkdir()
-    Image.fromarray(np.array([[254, 205, 0], [0, 50, 254]], np.uint8)).save(tmp_path / "maps" / "a.pgm")
-
-    def write(**changes):
-        settings = {"image": "a.pgm", "resolution": 0.05, "origin": [0, 0, 0], "free_thresh": 0.196} | changes
-        path = tmp_path / "maps" / "a.yaml"
-        path.write_text("".join(f"{key}: {value}\n" for key, value in settings.items() if value is not None))
-        return path
-
-    return write
-
-
-@pytest.mark.parametrize(
-    ("changes", "expected"),
-    [
-        ({}, ".##/##."),
-        ({"free_thresh": 0.25}, "..#/##."),
-        ({"free_thresh": "25e-2", "mode": "scale", "negate": "false"}, "..#/##."),
-        ({"negate": 1}, "##./.##"),
-    ],
-)
-def test_a_ros_map_is_open_below_its_threshold(ros_map, changes, expected):
-    assert picture(mazefast.load(ros_map(**changes))) == expected
-
-
-def test_a_ros_map_in_colour_takes_the_mean_and_no_transparent_pixel(ros_map):
-    path = ros_map(image="b.png", free_thresh=0.34)
-    pixels = [[(255, 255, 0, 255), (0, 255, 0, 255), (255, 255, 255, 0)]]
-    Image.fromarray(np.array(pixels, np.uint8)).save(path.with_name("b.png"))
-    with open(path) as file:
-        assert picture(mazefast.load(file)) == ".##"
-
-
-def test_an_image_whose_absolute_path_is_gone_is_found_beside_the_yaml(ros_map, tmp_path):
-    expected = mazefast.load(ros_map())
-    assert mazefast.load(ros_map(image=tmp_path / "elsewhere" / "a.pgm")) == expected
-
-
-def test_the_image_of_a_ros_map_can_be_asked_for(ros_map, tmp_path):
-    assert ros_image_of(ros_map()) == tmp_path / "maps" / "a.pgm"
-    assert ros_image_of(ros_map(image="[")) is None
-    assert ros_image_of(tmp_path / "absent.yaml") is None
-
-
-@pytest.mark.parametrize(
-    ("changes", "cause"),
-    [
-        ({"image": "gone.pgm"}, "gone.pgm.*no such file"),
-        ({"image": "."}, "no such file"),
-        ({"image": "a.yaml"}, "cannot be read"),
-        ({"image": 7}, "names a file"),
-        ({"free_thresh": None}, "free_thresh"),
-        ({"free_thresh": "low"}, "free_thresh"),
-        ({"mode": "raw"}, "'raw'"),
-        ({"origin": "!!python/name:len"}, "YAML cannot be read"),
-        ({"origin": "2001-13-01"}, "YAML cannot be read"),
-        ({"origin": "[" * 20_000}, "nested too deeply"),
-        ({"a": "&a {b: 1}", "c": "{<<: [*a, *a]}"}, "alias"),
-    ],
-)
-def test_a_bad_ros_map_is_refused(ros_map, changes, cause):
-    with pytest.raises(mazefast.FormatError, match=cause):
-        mazefast.load(ros_map(**changes))
 
 
 def npy(array):

@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..._errors import FormatError
-from ..statements import collect_statements
 from ..marks import MARK_LETTERS
 from ..request import Request, Statement
+from ..statements import collect_statements
 from ..text import MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions, quoted
 from .alphabet import FLOOR, SOLID, STROKES, VERTICAL
 
@@ -18,7 +18,9 @@ _NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
 _SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")
 # A fence, a comment's end, brackets that only open or only close, or a statement.
-_CODE = re.compile(r"""\s*(?:```\w*|/\*+|\*+/|["']{3}.*|[{(\[]+|[})\]]+[;,]?|[a-z_]\w* ?[-+]?= ?[\w"'`(\[{].*|.*[\w)];)\s*""")
+_CODE = re.compile(
+    r"""\s*(?:```\w*|/\*+|\*+/|["']{3}.*|[{(\[]+|[})\]]+[;,]?|[a-z_]\w* ?[-+]?= ?[\w"'`(\[{].*|.*[\w)];)\s*"""
+)
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))

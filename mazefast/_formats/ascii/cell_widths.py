@@ -56,7 +56,9 @@ def _line_drawing(page: Page) -> WallBytes | None:
         if page.given_walls:
             return None
         strokes = "".join(c for c in page.glyphs.counts if c in STROKES)
-        message = f"the line drawing is out of step here; mend it, or make each character a cell with --wall={strokes!r}"
+        message = (
+            f"the line drawing is out of step here; mend it, or make each character a cell with --wall={strokes!r}"
+        )
         raise page.error_in_row(*crooked.cell, message) from None
 
 

@@ -91,7 +91,11 @@ def _endpoints(page: Page) -> Ends:
         page.request.statements[:] = [statement._replace(order="") for statement in page.request.statements]
     start, goal = unmarked_ends(page.walls, page.request, page.gap_ends, page.gaps)
     symbols = [c for c, count in page.glyphs.counts.items() if count == 1 and c not in page.wall_characters + " ."]
-    if start is goal and 0 < len(symbols) <= _MOST_SYMBOLS and not (isinstance(start, Unknown) and "says" in start.cause):
+    if (
+        start is goal
+        and 0 < len(symbols) <= _MOST_SYMBOLS
+        and not (isinstance(start, Unknown) and "says" in start.cause)
+    ):
         places = " and ".join(f"{quoted(c)} at {page.glyphs.cells(c)[0]}" for c in symbols)
         start = goal = Unknown(f"no known mark names it, though there is {places}")
     return start, goal

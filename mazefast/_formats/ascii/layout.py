@@ -92,7 +92,13 @@ def judge_empty_lines(page: Page) -> None:
         if below > above + 1:
             indent = len(rows[above]) - len(rows[above].lstrip())
             edges = rows[above][indent : indent + 1] + rows[below][indent : indent + 1]
-            cuts_a_wall = len(rows[above + 1]) < len(rows[above]) and len(edges) == 2 and not edges.translate(None, walls)
+            cuts_a_wall = (
+                len(rows[above + 1]) < len(rows[above]) and len(edges) == 2 and not edges.translate(None, walls)
+            )
             parts_two_mazes = is_wall(rows[above]) and is_wall(rows[below]) and min(above, len(rows) - below - 1) > 1
-            if cuts_a_wall or parts_two_mazes or (floor_is_drawn and min(len(rows[above].strip()), len(rows[below].strip())) > 2):
+            if (
+                cuts_a_wall
+                or parts_two_mazes
+                or (floor_is_drawn and min(len(rows[above].strip()), len(rows[below].strip())) > 2)
+            ):
                 raise page.error_in_row(above + 1, 0, "this empty line parts the rows; remove it if they are one grid")

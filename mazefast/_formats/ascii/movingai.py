@@ -7,8 +7,8 @@ from ..._maze import Maze
 from ..._native import tuned
 from ..infer.endpoints import Unknown, assemble
 from ..request import Request
-from ..writing import rows_as_text
 from ..text import counted, error_at, lines_back, quoted
+from ..writing import rows_as_text
 from .glyphs import lay_out, select
 
 OPEN, WALLS = b".GSE", b"@OTW"

@@ -1,9 +1,9 @@
 """The `outline` pass of characters: blank ground beyond the outer wall is closed, or a route would walk round it.
 
-      S                 ####S######     A mark that stands outside, near a gap, keeps the lane to that gap.
-      # #####           #### ######
-      #     #     ->    ####     ##     Ground that may be outside or may be floor stays open, as a doubt: that round a
-      ##### #           ######## ##     mark far from any gap, or an indent where there is no outer wall.
+S                 ####S######     A mark that stands outside, near a gap, keeps the lane to that gap.
+# #####           #### ######
+#     #     ->    ####     ##     Ground that may be outside or may be floor stays open, as a doubt: that round a
+##### #           ######## ##     mark far from any gap, or an indent where there is no outer wall.
 """
 
 from functools import partial
@@ -43,7 +43,9 @@ def close_outside(page: Page) -> None:
     for lane in lanes.values():
         closed[lane] = 0
     if not is_near:
-        message = "this endpoint is outside the outer wall, and near no gap; --literal lets a route go round the outside"
+        message = (
+            "this endpoint is outside the outer wall, and near no gap; --literal lets a route go round the outside"
+        )
         page.doubts.append(Doubt(closed, partial(page.error_in_row, *beyond[0], message), False))
         return
     if count := np.count_nonzero(walls) - before:
@@ -58,7 +60,9 @@ def _possible_ends(page: Page, outline: Outline) -> list[Cell]:
     cells = [*marks.starts, *marks.goals] if marks else []
     given = [cell for cell in (query.start, query.goal) if cell and 0 <= cell[0] < rows and 0 <= cell[1] < cols]
     if outline.outside is not None and not (marks and marks.starts and marks.goals):
-        letters = [c for c, count in page.glyphs.counts.items() if count == 1 and c.isalpha() and c not in FLOOR + SOLID]
+        letters = [
+            c for c, count in page.glyphs.counts.items() if count == 1 and c.isalpha() and c not in FLOOR + SOLID
+        ]
         given += [cell for c in letters for cell in page.glyphs.cells(c) if outline.box.holds(cell)]
     return list(dict.fromkeys(cells + [cell for cell in given if not page.walls.item(cell)]))
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from ..._errors import FormatError
 from ..._maze import Maze
-from ..statements import collect_statements
 from ..request import Request
-from ..writing import rows_as_text
+from ..statements import collect_statements
 from ..text import error_at, note_captions
+from ..writing import rows_as_text
 from .lines import without_captions
 from .numbers import Sheet
 
@@ -65,7 +65,9 @@ def read(text: bytes, request: Request) -> Maze:
     if not outer and rows == 1:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not one flat list")
     if not outer and 0 < len(breaks := _BREAK.findall(square, start, at)) < rows - 1:
-        raise error_at(text, square.index(breaks[0], start) + 1, "an empty line parts the rows; remove it if they are one grid")
+        raise error_at(
+            text, square.index(breaks[0], start) + 1, "an empty line parts the rows; remove it if they are one grid"
+        )
     sheet = Sheet(bytes(lines), start, at, text, request)
     return sheet.plain_maze(sheet.scan(start), is_whole=True)
 

@@ -13,12 +13,12 @@ from ..._frame import Frame
 from ..._maze import Maze
 from ..._types import WallBytes
 from ..ends import ends_of_matrix
-from ..statements import stated_in
 from ..infer.endpoints import assemble
 from ..request import Request, Statement
 from ..rooms.sides import inferred_sides
 from ..selection import Choice, choose, number_of
 from ..source import GZIP_ALLOWANCE
+from ..statements import stated_in
 from ..text import quoted
 from ..writing import PIECE
 from .arrays import Stored, stored_arrays

@@ -15,10 +15,10 @@ from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
 from ..ends import ends_of_matrix
-from ..statements import collect_statements
 from ..infer.endpoints import Ends, assemble
 from ..infer.outline import LEAST_WALL
 from ..request import Request
+from ..statements import collect_statements
 from ..text import SMALL, counted, error_at, note_captions, quoted
 from ..writing import rows_as_text
 from .labels import Labels, find_labels

@@ -106,7 +106,9 @@ def _number_marks(
         return None
     start, goal = sorted(singles)
     del others[start], others[goal]
-    request.note("marks", f"{start:g} is the start and {goal:g} the goal, as each occurs once", "--wall makes them walls")
+    request.note(
+        "marks", f"{start:g} is the start and {goal:g} the goal, as each occurs once", "--wall makes them walls"
+    )
     return Marks(cells_of(start), cells_of(goal))
 
 

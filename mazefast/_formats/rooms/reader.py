@@ -8,11 +8,11 @@ from ..._errors import FormatError
 from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
-from ..statements import collect_statements
 from ..infer.endpoints import Ends
 from ..numeric.brackets import OPENING
 from ..numeric.lines import is_caption
 from ..request import Request
+from ..statements import collect_statements
 from ..text import GLANCE, MOST_CAPTIONS, note_captions
 from . import tables
 from .sides import cell_of, inferred_sides
@@ -53,7 +53,9 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
     after = end
     last_lines = max(text.rfind(b"\n", start, max(start, end - 64)) + 1, text.find(b"\n", start) + 1)
     if points := _POINTS.search(text, last_lines):
-        if not text[end : points.start()].strip() and (points.start() >= end or not _SIZE.match(text, start) or _PACKED.match(text, _line_after(text, start))):
+        if not text[end : points.start()].strip() and (
+            points.start() >= end or not _SIZE.match(text, start) or _PACKED.match(text, _line_after(text, start))
+        ):
             x, y, goal_x, goal_y = map(int, points.groups())
             ends, end, after = (cell_of((y, x)), cell_of((goal_y, goal_x))), min(end, points.start()), points.end()
     if not _only_captions(text[:start]) or not _only_captions(text[after:]):

@@ -1,10 +1,10 @@
 """Turns the four sides of h x w rooms into (2h + 1) x (2w + 1) cells, and finds which bit of a number is which side.
 
-    +---+---+      N=1 E=2 S=4 W=8      Each inner wall is stated twice: the east side of a room is the west side
-    | D   3 |                           of the next. Only the true order of the bits makes all neighbours agree.
-    +---+   +                           Turning every bit round keeps them agreeing, so it is the closed border
-    | D   6 |                           that tells walls from doors.
-    +---+---+
++---+---+      N=1 E=2 S=4 W=8      Each inner wall is stated twice: the east side of a room is the west side
+| D   3 |                           of the next. Only the true order of the bits makes all neighbours agree.
++---+   +                           Turning every bit round keeps them agreeing, so it is the closed border
+| D   6 |                           that tells walls from doors.
++---+---+
 """
 
 from collections.abc import Callable
@@ -100,7 +100,9 @@ def inferred_sides(values: WallBytes, request: Request, *, is_certain: bool = Fa
     if disputes and not is_certain and (disputes > 1 + DAMAGED * values.size or len(np.unique(values)) < 6):
         return None
     for rival in others:
-        if rival[:2] == (0, openings) and not all(np.array_equal(planes[a], planes[b]) for a, b in zip(order, rival[2], strict=True)):
+        if rival[:2] == (0, openings) and not all(
+            np.array_equal(planes[a], planes[b]) for a, b in zip(order, rival[2], strict=True)
+        ):
             raise FormatError("the numbers are rooms, but too few to tell which bit is which side")
     bits = " ".join(f"{side}={1 << bit}" for side, bit in zip("NESW", order, strict=True))
     what = f"each number is a room, with the bits {bits} for its {'doors' if doors else 'walls'}"

@@ -181,7 +181,7 @@ def test_a_double_spaced_maze_keeps_its_solid_top_wall():
 def test_nothing_is_closed_round_a_mark_outside_or_on_a_drawn_floor():
     maze = lattice()
     plain = np.pad(maze.walls, ((1, 1), (3, 2)))
-    assert np.array_equal(loaded("S" + framed(maze)[1:-2] + "G").walls, plain)
+    assert np.array_equal(loaded("S" + framed(maze)[1:-2] + "G", literal=True).walls, plain)
     assert np.array_equal(loaded(framed(maze, ".")).walls, plain)
 
 
@@ -258,8 +258,8 @@ def test_a_doubtful_character_is_accepted_only_where_it_cannot_matter():
         ("S . .\n.   .\n... G\n", "--wall", 1),
         ("SFFF\nFHFH\nFFFH\nHFFG\n", "--wall", 2),
         ("7 5\n#####\n#S G#\n#####\n", "7 x 5.*3 x 5", 1),
-        ("#####\n#S  #\n\n#  G#\n#####\n", "empty line", 3),
-        ("## ##\n#   #\n## ##\nSolved\n## ##\n#   #\n## ##\n", "text", 4),
+        ("#####\n#S  #\n\n#  G#\n#####\n", "2 grids.*remove what parts them", 4),
+        ("## ##\n#   #\n## ##\nSolved\n## ##\n#   #\n## ##\n", "2 grids.*--select", 5),
         ("#####\n#S\t#\n# G #\n#####x\n", "tab", 2),
         ("#####\n#S\x07G#\n#####\n", "x07", 2),
         ("█████\n█S G█\n█████\n".encode("cp437"), "UTF-8", 1),
@@ -268,9 +268,9 @@ def test_a_doubtful_character_is_accepted_only_where_it_cannot_matter():
         ("@.TTT\n..TTT\n@.TTT\n@.T..\n", "'T'.*--wall", 1),
         ("S.BB#\n#.BB#\n#BB.G\n", "'B'.*--wall", 1),
         ("S.WWWW\n..WW*W\n.WWW.G\n", "--wall", 1),
-        ("2 4\n# ##\n# ##\n2 4\n## #\n## #\n", "second size line", 4),
+        ("2 4\n# ##\n# ##\n2 4\n## #\n## #\n", "2 grids.*--select", 4),
         ("['#####',\n\n '#S~G#',\n '#~~~#',\n '#   #',\n '#####']", "'~'.*--wall", 3),
-        ("['S', '#']\n[' ', 'G']\n[' ', 7]\n", "nothing but the list", 1),
+        ("['S', '#']\n[' ', 'G']\n[' ', 7]\n", "source code", 1),
         ("Dear reader,\nthis is a letter.\n", "no maze", None),
         (" \n\n", "empty", None),
     ],

@@ -173,7 +173,7 @@ def test_a_stated_endpoint_that_is_unusable_is_missing_and_can_be_given(header):
         ("0 1 0 0\n0 1 0 1\n? ? ? ?\n", "'\\?'", 3, 1),
         ("0 1 0 0\n0 1 0\n", "3 cells.*first has 4", 2, 6),
         ("0 1 0\n0 nan 0\n", "'nan'", 2, 3),
-        ("0 1 0\n0 9 0\n", "--wall 1,9", 2, 3),
+        ("0 1 0\n0 9 0\n", r"0 \(4\), 1 \(1\) and 9 \(1\).*--wall$", 2, 3),
         ("0 2 0\n3 4 0\n", "--wall", 1, 3),
         ("0 0.5 0\n0 0.5 0\n", "--wall", 1, 3),
         ("#DIV/0!,1,0\n0,0,0\n", "#DIV", 1, 1),
@@ -196,9 +196,8 @@ def test_a_stated_endpoint_that_is_unusable_is_missing_and_can_be_given(header):
         ("[[0, 1],\n [0, null]]", "'null'", 2, 6),
         ("[[0, 1], 1, [0, 0]]", "expected a row", 1, 10),
         ("[[0, 1], []]", "row", 1, 10),
-        ("[[[0], [1]]]", "row", 1, 2),
+        ("[[[0], [1]]]", "no value.*is a grid", None, None),
         ("[0, 1, 0]", "flat", 1, 1),
-        ('{"maze": [[0, 1]]}', "object", 1, 1),
     ],
 )
 def test_bad_input_is_refused_with_its_place(text, cause, line, column):
