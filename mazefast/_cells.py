@@ -16,6 +16,8 @@ from ._types import MAX_CELLS, AnyCell, WallBytes
 _AXES = {2: "(row, col)", 3: "(layer, row, col)"}
 _CELL = {2: "a (row, col) pair", 3: "a (layer, row, col) triple"}
 
+NO_OPEN_CELL = "the maze has no open cell, since non-zero is a wall; if these are weights, pass them as costs="
+
 
 def cell_inside(cell: Any, shape: tuple[int, ...], name: str) -> AnyCell:
     """`cell` as a tuple of ints that lies on the grid."""
@@ -47,8 +49,13 @@ def open_cell(cell: Any, walls: WallBytes, name: str) -> AnyCell:
     """`cell` as a tuple of ints that lies on open ground."""
     checked = cell_inside(cell, walls.shape, name)
     if walls.item(checked):
-        raise EndpointError(f"{name} {checked} is on a wall")
+        raise EndpointError(f"{name} {checked} is on a wall" + f": {NO_OPEN_CELL}" * is_solid(walls))
     return checked
+
+
+def is_solid(walls: WallBytes) -> bool:
+    """Whether every cell is a wall, as when another library's array of weights is passed for the maze."""
+    return all(walls[part].all() for part in blocks(walls))
 
 
 def is_one_cell(cells: Any) -> bool:

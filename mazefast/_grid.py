@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._arrays import array_for, hash_values, read_only, same_values
-from ._cells import cell_inside, open_cell
+from ._cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
 from ._checks import copy_walls, wall_bytes
 from ._costs import Costs, checked_costs, cost_array
 from ._errors import EndpointError
@@ -165,7 +165,8 @@ def endpoint(maze: object, walls: WallBytes, given: CellLike | None, name: str, 
 
 def lacking(maze: Grid[Any], *names: str) -> str:
     """Says that the maze has no "start", no "goal" or neither, and why, as far as its file or its corners tell."""
-    causes = [maze._missing[name] for name in names if name in maze._missing]
+    causes = [NO_OPEN_CELL] if is_solid(maze._bare) else []
+    causes += [maze._missing[name] for name in names if name in maze._missing]
     causes += [maze._forms[f"no {name}"] for name in names if f"no {name}" in maze._forms]
     corners = [corner(maze._bytes, name) for name in names]
     causes += [f"the corner {cell} is a wall" for cell in corners if maze._bytes.item(cell)]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import blocks
-from .._cells import cell_inside
+from .._cells import NO_OPEN_CELL, cell_inside
 from .._errors import EndpointError, MazeError
 from .._maze import Maze, MazeLike, Volume, any_walls_of, as_maze, walls_of
 from .._native import tuned
@@ -125,5 +125,5 @@ def nearest_open(maze: MazeLike, cell: CellLike) -> Cell:
     walls = walls_of(maze)
     found: Cell | None = tuned.clearance.nearest_open(walls, *cell_inside(cell, walls.shape, "cell"))
     if found is None:
-        raise EndpointError("the maze has no open cell")
+        raise EndpointError(NO_OPEN_CELL)
     return found

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import blocks
+from .._cells import NO_OPEN_CELL
 from .._errors import EndpointError
 from .._maze import GridLike, Maze, MazeLike, walls_of
 from .._moves import Moves
@@ -76,7 +77,7 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
     walls = walls_of(maze)
     sizes, firsts = tuned.regions.Regions(walls).measure()
     if not len(sizes):
-        raise EndpointError("the maze has no open cell")
+        raise EndpointError(NO_OPEN_CELL)
     ground = maze if isinstance(maze, Maze) else walls
     one = farthest_from(ground, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
     other = farthest_from(ground, one)
