@@ -3,9 +3,9 @@
 import pytest
 
 import mazefast
+from benchmarks import baselines
 from mazefast._generators.recipe import NAMES
-from mazefast._native import textbook_mazes
-from tests.generators.measures import corners_connected, is_perfect
+from tests.generators.measures import corners_connected, dead_end_share, is_perfect
 from tests.generators.reference import PERFECT
 
 OTHERS = [name for name in NAMES if name not in ("backtracker", "kruskal")]
@@ -22,7 +22,7 @@ def maker(side, algorithm):
 
 @pytest.mark.parametrize("algorithm", ["backtracker", "kruskal"])
 def test_against_the_same_algorithm(versus, size, algorithm):
-    side, textbook = size(1001), getattr(textbook_mazes, algorithm)
+    side, textbook = size(1001), getattr(baselines, algorithm)
     versus(
         maker(side, algorithm),
         lambda: textbook(side, side, 1),
@@ -37,7 +37,7 @@ def test_against_the_backtracker(versus, size, algorithm):
     side = size(1001)
     versus(
         maker(side, algorithm),
-        lambda: textbook_mazes.backtracker(side, side, 1),
+        lambda: baselines.backtracker(side, side, 1),
         check=lambda ours, _: is_sound(ours, algorithm),
         against="textbook backtracker",
         target=None if algorithm == UNBOUND else 1 / 10,
@@ -69,3 +69,10 @@ def test_many_small_mazes(versus, size):
         target=100,
         rounds=2,
     )
+
+
+@pytest.mark.parametrize("algorithm", ["backtracker", "kruskal"])
+def test_the_baseline_makes_the_same_kind_of_maze(algorithm):
+    walls, ours = getattr(baselines, algorithm)(401, 601, 1), mazefast.generate((401, 601), algorithm, seed=1)
+    assert is_perfect(walls)
+    assert dead_end_share(walls) == pytest.approx(dead_end_share(ours), abs=0.007)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import mazefast
+from benchmarks import baselines
 from mazefast._bench import workloads
-from mazefast._native import textbook_octile
 from mazefast._scenarios.reader import read_problems
 
 # The public maps of 256 x 256 cells and more that have a scenario file.
@@ -21,7 +21,7 @@ def race(versus, walls, starts, goals, prepare, target):
 
     versus(
         ours,
-        lambda: textbook_octile.lengths(walls, starts, goals),
+        lambda: baselines.octile_lengths(walls, starts, goals),
         check=lambda ours, theirs: np.allclose(ours, theirs, rtol=1e-10, atol=0),
         against="textbook A*",
         target=target,

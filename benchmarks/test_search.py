@@ -7,7 +7,7 @@ import pytest
 
 import mazefast
 from mazefast._bench import textbook, workloads
-from mazefast._bench.awkward import AWKWARD
+from tests.awkward import AWKWARD
 
 SEARCHES = {"field": (mazefast.distances, textbook.field), "route": (mazefast.solve, textbook.route)}
 

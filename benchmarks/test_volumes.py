@@ -1,51 +1,17 @@
-"""Volumes against textbook C (textbook_volume.c, compiled here), dijkstra3d, dijkstra3d-rs and cc3d."""
+"""Volumes against textbook C, dijkstra3d, dijkstra3d-rs and cc3d."""
 
-import ctypes
-import shutil
-import subprocess
 import tracemalloc
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import mazefast
+from benchmarks import baselines
 from mazefast import Moves, Volume
 
 FAMILIES = "empty", "random30", "porous50", "porous75"
 CUT = Moves(diagonal=True, corners="cut")
-
-
-class Textbook:
-    def __init__(self, library):
-        self._c = ctypes.CDLL(library)
-        self._c.route_length.restype = ctypes.c_double
-
-    def _call(self, name, walls, cells, *arrays):
-        walls_at, *others = (ctypes.c_void_p(array.ctypes.data) for array in (walls, *arrays))
-        places = [int(np.ravel_multi_index(cell, walls.shape)) for cell in cells]
-        return getattr(self._c, name)(walls_at, *walls.shape, *places, *others)
-
-    def field(self, walls, source):
-        steps = np.empty(walls.shape, np.int32)
-        self._call("field", walls, [source], steps, np.empty(walls.size, np.int32))
-        return steps
-
-    def router(self, walls):
-        """A function of a start and a goal, with its scratch space made once."""
-        scratch = np.empty(walls.size), np.empty(walls.size, np.uint8), np.empty((26 * walls.size, 2))
-        return lambda *ends: self._call("route_length", walls, ends, *scratch)
-
-
-@pytest.fixture(scope="module")
-def textbook(tmp_path_factory):
-    if not shutil.which("cc"):
-        pytest.skip("the baseline needs a C compiler")
-    library = tmp_path_factory.mktemp("textbook") / "textbook_volume.so"
-    source = Path(__file__).with_name("textbook_volume.c")
-    subprocess.run(["cc", "-O3", "-shared", "-fPIC", source, "-o", library], check=True)
-    return Textbook(library)
 
 
 @cache
@@ -72,18 +38,23 @@ def ground(name, shape):
 
 
 @pytest.mark.parametrize("name", FAMILIES)
-def test_field(versus, size, textbook, name):
+def test_field(versus, size, name):
     """The Volume is made inside the timing. The aim is 7x in geomean."""
     walls, source = ground(name, (size(255, quick=33),) * 3)
-    versus(lambda: mazefast.distances(Volume(walls), source), lambda: textbook.field(walls, source), target=3, rounds=3)
+    versus(
+        lambda: mazefast.distances(Volume(walls), source),
+        lambda: baselines.volume_field(walls, source),
+        target=3,
+        rounds=3,
+    )
 
 
 @pytest.mark.parametrize("case", ["random30 3,n,n", "random30 n,3,n", "random30 n,n,3", "empty 3,3,nn", "maze m,m,m"])
-def test_field_of_awkward_ground(versus, size, textbook, case):
+def test_field_of_awkward_ground(versus, size, case):
     name, sides = case.split()
     lengths = {"3": 3, "m": size(161, quick=17), "n": size(1000), "nn": size(300_000)}
     walls, source = ground(name, tuple(lengths[side] for side in sides.split(",")))
-    versus(lambda: mazefast.distances(Volume(walls), source), lambda: textbook.field(walls, source), rounds=3)
+    versus(lambda: mazefast.distances(Volume(walls), source), lambda: baselines.volume_field(walls, source), rounds=3)
 
 
 @pytest.mark.parametrize("peer", ["dijkstra3d", "dijkstra3d_rs"])
@@ -112,7 +83,7 @@ def test_weighted_field(versus, size, kind, peer):
 
 
 @pytest.mark.parametrize("name", ["Simple", "Complex"])
-def test_diagonal_routes(versus_each, size, textbook, public_data, name):
+def test_diagonal_routes(versus_each, size, public_data, name):
     """Evenly spaced problems of the Moving AI voxel set."""
     path = public_data.parent / "voxel" / f"{name}.3dmap"
     if not path.exists():
@@ -120,7 +91,7 @@ def test_diagonal_routes(versus_each, size, textbook, public_data, name):
     volume, problems = mazefast.load_volume(path), np.loadtxt(f"{path}.3dscen", int, skiprows=2, usecols=range(6))
     versus_each(
         lambda start, goal: mazefast.solve(volume, start, goal, diagonal=True).cost,
-        textbook.router(volume.walls),
+        baselines.router(volume.walls),
         [(tuple(row[:3]), tuple(row[3:])) for row in problems[:: len(problems) // size(100, quick=3)].tolist()],
         check=lambda _, ours, baseline: ours == pytest.approx(baseline, rel=1e-12),
         against="textbook A*",

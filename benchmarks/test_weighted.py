@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import mazefast
+from benchmarks import baselines
 from mazefast._bench import peers, workloads
-from mazefast._native import textbook_octile
 from mazefast._scenarios.reader import read_problems
 
 # The public maps of 256 x 256 cells and more that have a scenario file.
@@ -36,7 +36,7 @@ def test_scenarios(versus, size, public_data, name):
 
     versus(
         ours,
-        lambda: textbook_octile.lengths(walls, starts, goals),
+        lambda: baselines.octile_lengths(walls, starts, goals),
         check=same_lengths,
         against="textbook A*",
         target=2,
@@ -81,7 +81,7 @@ def test_diagonal_field(versus, size, name):
     dijkstra3d = pytest.importorskip("dijkstra3d")
     walls = workloads.family(name, size(1001))
     start, *goals = workloads.connected_cells(walls, 4)
-    exact = textbook_octile.lengths(walls, np.array([start] * len(goals), np.int32), np.array(goals, np.int32))
+    exact = baselines.octile_lengths(walls, np.array([start] * len(goals), np.int32), np.array(goals, np.int32))
     ground = walls == 0
 
     def check(ours, theirs):

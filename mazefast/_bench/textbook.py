@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native import textbook as kernel
-from .._types import Cell, WallBytes
+from .._types import AnyCell, Cell, WallBytes
 
 
-def field(walls: WallBytes, start: Cell, goal: Cell | None = None) -> NDArray[np.int32]:
+def field(walls: WallBytes, start: AnyCell, goal: AnyCell | None = None) -> NDArray[np.int32]:
     """Steps from `start`, and -1 where unreached. With a `goal`, the search stops when that leaves the queue."""
     cols = walls.shape[1]
     steps = np.empty(walls.shape, np.int32)

@@ -1,10 +1,20 @@
-"""`--format report`: the output of the classic exercise."""
+"""`--format report`: the output of the classic exercise.
+
+Its table is that of the textbook search, which queues neighbours up, left, down, right, and stops when it takes the
+goal from the queue. By then some cells one step beyond the goal are numbered and others are not, and only the order
+of the queue says which. So the tuned kernels, which visit cells in other orders, cannot make it.
+
+    maze       full field    this table
+    . . .      2 1 2         2 1 2         The cell above S was taken before G, and queued the two top corners.
+    G S .      1 0 1         1 0 1         The bottom corners are as near, but the search stopped first.
+    . . .      2 1 2         0 1 0
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from .._native import classic
+from .._bench import textbook
 from .._route import Route
 from .._spelling import cells_text, table_text
 from .._types import AnyCell, WallBytes
@@ -12,9 +22,8 @@ from .._types import AnyCell, WallBytes
 
 def report(walls: WallBytes, start: AnyCell, goal: AnyCell, route: Route | None) -> Iterator[str]:
     """The three parts: the maze, the table of the queue search, and the route."""
-    rule, cols = "-" * 40 + "\n", walls.shape[1]
-    steps = np.zeros(walls.shape, np.int32)
-    classic.fill_steps(walls, start[0] * cols + start[1], goal[0] * cols + goal[1], steps)
+    rule, steps = "-" * 40 + "\n", textbook.field(walls, start, goal)
+    np.maximum(steps, 0, out=steps)
     yield from table_text(walls, row_end=b" \n")
     yield rule
     yield from table_text(steps, width=3, row_end=b" \n")

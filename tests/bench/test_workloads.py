@@ -6,8 +6,8 @@ from scipy import ndimage
 
 import mazefast
 from mazefast._bench import textbook, workloads
-from mazefast._bench.awkward import AWKWARD
 from tests import oracle
+from tests.awkward import AWKWARD
 from tests.grids import drawn, grids, open_cells
 
 

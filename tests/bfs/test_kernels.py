@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mazefast import Maze, distances, generate, load, solve
-from mazefast._bench.awkward import AWKWARD
 from tests import oracle
+from tests.awkward import AWKWARD
 from tests.grids import drawn, grids, lattices, open_cells, serpentine
 
 pytestmark = pytest.mark.usefixtures("kernel")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mazefast import EndpointError, Maze, MazeError, backtrack, distances, generate, solve
-from mazefast._bench.awkward import AWKWARD
 from tests import oracle
+from tests.awkward import AWKWARD
 from tests.grids import drawn, grids, open_cells, serpentine
 
 WINDING = drawn(".#.../.#.#./...#.")

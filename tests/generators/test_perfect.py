@@ -8,7 +8,6 @@ from scipy import stats
 
 from mazefast import generate, generate_many
 from mazefast._generators.recipe import NAMES
-from mazefast._native import textbook_mazes
 from tests.generators import reference
 from tests.generators.measures import corners_connected, dead_end_share, is_perfect
 
@@ -89,10 +88,3 @@ def test_share_of_dead_ends(algorithm, share):
     maze = generate((601, 601), algorithm, seed=2)
     assert is_perfect(maze)
     assert dead_end_share(maze) == pytest.approx(share, abs=0.007)
-
-
-@pytest.mark.parametrize("algorithm", ["backtracker", "kruskal"])
-def test_the_benchmarks_baseline_makes_the_same_kind_of_maze(algorithm):
-    walls = getattr(textbook_mazes, algorithm)(401, 601, 1)
-    assert is_perfect(walls)
-    assert dead_end_share(walls) == pytest.approx(dead_end_share(generate((401, 601), algorithm, seed=1)), abs=0.007)

@@ -1,7 +1,9 @@
-/* The searches of a volume that a careful programmer writes first: the baselines of test_volumes.py. */
+/* The searches of a volume that a careful programmer writes first. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "heap.h"
 
 /* Breadth-first search with six neighbours. `queue` has room for every cell. */
 void field(const uint8_t *walls, int layers, int rows, int cols, int source, int32_t *steps, int32_t *queue) {
@@ -20,8 +22,6 @@ void field(const uint8_t *walls, int layers, int rows, int cols, int source, int
     }
 }
 
-typedef struct { double key; int32_t cell; } Entry;
-
 static const double LENGTHS[4] = {0, 1, 1.4142135623730951, 1.7320508075688772};
 
 static double free_distance(int a, int b, int c) {
@@ -29,24 +29,6 @@ static double free_distance(int a, int b, int c) {
     int least = a < b ? (a < c ? a : c) : (b < c ? b : c), most = a > b ? (a > c ? a : c) : (b > c ? b : c);
     int middle = a + b + c - least - most;
     return LENGTHS[3] * least + LENGTHS[2] * (middle - least) + (most - middle);
-}
-
-static void push(Entry *heap, size_t size, Entry entry) {
-    for (; size && heap[(size - 1) / 2].key > entry.key; size = (size - 1) / 2) heap[size] = heap[(size - 1) / 2];
-    heap[size] = entry;
-}
-
-/* `size` is what is left afterwards. */
-static int32_t pop(Entry *heap, size_t size) {
-    int32_t cell = heap[0].cell;
-    size_t gap = 0;
-    for (size_t child; (child = 2 * gap + 1) < size; gap = child) {
-        child += child + 1 < size && heap[child + 1].key < heap[child].key;
-        if (heap[child].key >= heap[size].key) break;
-        heap[gap] = heap[child];
-    }
-    heap[gap] = heap[size];
-    return cell;
 }
 
 /* A* with a binary heap and 26 neighbours, where a step needs its whole box open. Returns the length, or -1.
