@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .._native import paint
 from . import palette, raster
+from .image_files import is_photograph
 from .scene import Scene
 from .sizes import route_widths, scale_of
 from .strips import strips
@@ -81,8 +82,10 @@ def _in_one_palette(*stills: "Image") -> tuple[list[NDArray[np.uint8]], NDArray[
     """The stills as indices into 256 colours, of which the first are the palette's flat ones and the last is unused."""
     from PIL import Image
 
-    pixels = np.vstack([np.asarray(still) for still in stills])
-    stacked = Image.fromarray(pixels).quantize(CLEAR - palette.NEAREST, Image.Quantize.FASTOCTREE)
+    stacked = Image.fromarray(np.vstack([np.asarray(still) for still in stills]))
+    # The octree would cut the heat into a dozen bands, and the median cut is slow on a photograph.
+    method = Image.Quantize.FASTOCTREE if is_photograph(stacked) else Image.Quantize.MEDIANCUT
+    stacked = stacked.quantize(CLEAR - palette.NEAREST, method)
     found = np.array(stacked.getpalette(), np.uint8).reshape(-1, 3)[: CLEAR - palette.NEAREST]
     colours = palette.PALETTE.copy()
     colours[palette.NEAREST :][: len(found)] = found

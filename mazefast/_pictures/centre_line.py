@@ -78,7 +78,7 @@ def _cheapest(
     route: NDArray[np.int32],
     half_width: float,
 ) -> NDArray[np.int32] | None:
-    costs = np.ones(off_lane.shape, np.float32 if own_costs is None else np.float64)
+    costs = np.zeros(off_lane.shape, np.float32 if own_costs is None else np.float64)
     for rows in strips(costs.shape):
         lane = off_lane[rows] == 0
         clear = clearance[rows][lane]

@@ -26,7 +26,7 @@ def write_image(image: "Image", file: BinaryIO, format: str) -> None:
         image.save(file, format, compress_level=2 if quick else 6)
     elif format == "JPEG":
         image.convert("RGB").save(file, format, quality=92, subsampling=0)  # a thin red line needs its full colour
-    elif _is_photograph(image):
+    elif is_photograph(image):
         image.save(file, format, quality=90, method=0 if quick else 4)
     else:
         image.convert("RGB").save(file, format, lossless=True, quality=25, method=0 if quick else 2)
@@ -40,10 +40,10 @@ def encoded(image: "Image", format: str = "PNG") -> bytes:
 
 def data_url(image: "Image") -> str:
     """An address that holds the image itself, for SVG and HTML."""
-    format = "JPEG" if _is_photograph(image) and max(image.size) <= LONGEST_SIDE["JPEG"] else "PNG"
+    format = "JPEG" if is_photograph(image) and max(image.size) <= LONGEST_SIDE["JPEG"] else "PNG"
     return f"data:image/{format.lower()};base64,{base64.b64encode(encoded(image, format)).decode()}"
 
 
-def _is_photograph(image: "Image") -> bool:
+def is_photograph(image: "Image") -> bool:
     """Whether it has more colours than drawings do."""
     return image.mode == "RGB" and image.getcolors(4096) is None
