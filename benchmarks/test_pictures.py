@@ -1,4 +1,4 @@
-"""A PNG from `render` to the file, against Pillow only encoding the same pixels; and the viewer's frame rate."""
+"""A PNG from `render` to the file, against Pillow only encoding the same pixels; GIFs; centring; the viewer."""
 
 import numpy as np
 import pytest
@@ -45,6 +45,43 @@ def test_png(versus, size, tmp_path, name, heat, mode):
         return np.array_equal(drawn, rgb(other_file)) and drawn[tuple(middle)].tobytes().hex() == "e8301c"
 
     versus(ours, pillow, check=check, against=f"Pillow, {mode} pixels", target=0.5, rounds=3, group=mode)
+
+
+@pytest.mark.parametrize("side", [101, 1001, 4001])
+@pytest.mark.parametrize("name", ["backtracker", "thick", "rooms"])
+def test_gif(versus, note, size, tmp_path, name, side):
+    maze = mazefast.Maze(thick_walled(size(side)) if name == "thick" else workloads.family(name, size(side)))
+    route, file = mazefast.solve(maze), tmp_path / "search.gif"
+
+    def check(*_):
+        with Image.open(file) as film:
+            note(f"{file.stat().st_size / 1e6:.2f} MB, {film.n_frames} frames of {film.width} pixels")
+            return film.n_frames > 20
+
+    versus(
+        lambda: mazefast.render(maze, route).save(file),
+        lambda: mazefast.render(maze, route, field=mazefast.distances(maze)).save(tmp_path / "heat.png"),
+        check=check,
+        against="one PNG with heat",
+        rounds=1,
+    )
+
+
+@pytest.mark.parametrize("side", [1001, 3001])
+def test_centre(versus, size, side):
+    maze = mazefast.Maze(thick_walled(size(side, quick=305)))
+    route, clearance = mazefast.solve(maze), mazefast.clearance(maze)
+
+    def mean_clearance(image):
+        return clearance[(np.asarray(image) == (0xE8, 0x30, 0x1C)).all(axis=2)].mean()
+
+    versus(
+        lambda: mazefast.render(maze, route, scale=1, centre=True).image(),
+        lambda: mazefast.render(maze, route, scale=1).image(),
+        check=lambda ours, plain: mean_clearance(ours) > mean_clearance(plain),
+        against="the route as it is",
+        rounds=2,
+    )
 
 
 FRAMES_A_SECOND = """async (zoom) => {

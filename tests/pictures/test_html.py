@@ -140,6 +140,30 @@ def test_the_viewer_broadens_a_route_in_wide_corridors(show):
     assert reds == [False, True, True, True, False]
 
 
+def test_the_viewer_and_the_table_join_waypoints(show):
+    board, waypoints = np.zeros((3, 7)), [(0, 0), (2, 6)]
+    page = show(render(board, waypoints))
+    shot = screenshot(page)
+    assert {shot.getpixel(place(page, col / 3, col)) for col in range(1, 6)} == {tuple(palette.PALETTE[palette.ROUTE])}
+    page = show(render(board, waypoints, labels="cells"))
+    assert np.nonzero(of_cells(page, "cell.matches('.route')"))[0].tolist() == [0, 0, 1, 1, 1, 2, 2]
+
+
+def test_the_viewer_shows_a_background_under_the_heat(show):
+    background = Image.linear_gradient("L").resize((7, 3))
+    page = show(render(MAZE, background=background))
+    assert_shows(page, render(MAZE, background=background))
+    page.check("#show-heat")
+    assert_shows(page, render(MAZE, field=FIELD, background=background))
+
+
+def test_the_viewer_floods_by_the_costs(show):
+    maze = Maze(MAZE, costs=np.arange(1, 22).reshape(3, 7))
+    page = show(render(maze))
+    assert_shows(page, render(maze, scale=1))
+    assert readout(page, 2, 0) == "row 2, col 0 · distance 23"
+
+
 def test_the_flood_spreads(show):
     page = show(render(MAZE, field=FIELD))
     page.fill("#time", "0.5")

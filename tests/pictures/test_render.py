@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from mazefast import Maze, MazeError, render
 from mazefast._pictures import raster, viewer
 from tests.grids import drawn
 
+STORED = Path(__file__).with_name("stored")
 MAZE = Maze(drawn(".#.../.#.#./...#."))
 ROUTE, FIELD = mazefast.solve(MAZE), mazefast.distances(MAZE)
 
@@ -30,6 +32,12 @@ ROUTE, FIELD = mazefast.solve(MAZE), mazefast.distances(MAZE)
         ({"scale": 2.5}, "scale must be"),
         ({"labels": "rowcol"}, "'cells', 'xy', 'steps' or None"),
         ({"labels": True}, "labels must be"),
+        ({"route": [(0, 0, 0)]}, "cells of 3 numbers, and the grid is 3 x 5"),
+        ({"centre": "yes"}, "centre must be True or False"),
+        ({"background": Image.new("L", (3, 5))}, "background has the shape 5 x 3, and the maze 3 x 5; they must"),
+        ({"background": Image.new("L", (10, 6))}, "pass scale=2 if a cell is that many pixels wide"),
+        ({"background": Image.new("L", (10, 6)), "scale": 3}, "background has the shape 6 x 10"),
+        ({"background": np.zeros((3, 5))}, "a path or a Pillow image, not ndarray; PIL.Image.fromarray"),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):
@@ -63,6 +71,28 @@ def test_a_picture_does_not_change_with_its_arrays():
     assert pickle.loads(pickle.dumps(picture)).svg() == before
 
 
+def test_stored_pickles_draw_as_new_pictures_do():
+    first, second = (pickle.loads((STORED / f"picture-{number}.pickle").read_bytes()) for number in (1, 2))
+    assert first.image() == render(MAZE, ROUTE, field=FIELD, scale=3).image()
+    assert first.html() == render(MAZE, ROUTE, field=FIELD, scale=3).html()
+    wide = Maze(np.zeros((4, 9)), costs=np.full((4, 9), 2))
+    assert (
+        second[0].svg() == render(wide, mazefast.solve(wide), background=Image.new("L", (9, 4), 99), centre=True).svg()
+    )
+    assert second[1].text() == render(mazefast.Volume(np.zeros((2, 2, 2))), [(0, 0, 0), (1, 0, 0)]).text()
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "error"), [("a.JPG", "JPEG", 2), ("a.jpeg", "JPEG", 2), ("a.webp", "WEBP", 0)]
+)
+def test_jpeg_and_webp(tmp_path, name, format, error):
+    picture = render(MAZE, ROUTE, field=FIELD)
+    picture.save(tmp_path / name)
+    with Image.open(tmp_path / name) as image:
+        assert image.format == format
+        assert np.abs(np.asarray(image.convert("RGB"), int) - picture.image()).mean() <= error
+
+
 def test_save_picks_the_kind_by_suffix(tmp_path):
     picture = render(MAZE, ROUTE, field=FIELD)
     for name, text in {"a.svg": picture.svg(), "a.HTML": picture.html(), "a.txt": picture.text() + "\n"}.items():
@@ -77,6 +107,8 @@ def test_save_picks_the_kind_by_suffix(tmp_path):
     ("name", "picture", "message"),
     [
         ("a.doc", render(MAZE), r"a.doc: .* must end in one of .png, .svg, .html"),
+        ("a.jpg", render(np.zeros((1, 65_501))), "JPEG file holds at most 65,500 pixels a side"),
+        ("a.webp", render(np.zeros((16_384, 1))), "WebP file holds at most 16,383 pixels a side"),
         ("a.png", render(MAZE, scale=10**9), "use a smaller scale"),
         ("a.html", render(np.zeros((400, 400)), labels="cells"), "too big for a browser .* leave out the labels"),
         ("a.html", render(Maze(MAZE, None, None), labels="steps"), "step labels need"),
@@ -98,11 +130,13 @@ def test_a_viewer_too_big_for_a_browser_is_refused(monkeypatch):
 @pytest.mark.parametrize(
     "walls", [[[0]], [[1]], [[0, 0]], np.zeros((1, 70_000)), np.zeros((70_000, 1)), np.ones((200, 3))]
 )
-def test_every_kind_draws_an_extreme_grid(walls):
+def test_every_kind_draws_an_extreme_grid(walls, tmp_path):
     maze = Maze(walls)
     solvable = maze.start is not None
     route, field = (mazefast.solve(maze), mazefast.distances(maze)) if solvable else (None, np.full(maze.shape, -1))
-    picture = render(maze, route, field=field, scale=2)
+    picture = render(maze, route, field=field, scale=2, centre=True)
+    picture.save(tmp_path / "a.gif")
+    assert (tmp_path / "a.gif").read_bytes().startswith(b"GIF89a")
     assert picture.image().size == (2 * maze.shape[1], 2 * maze.shape[0])
     assert picture.svg().count("<polyline") == solvable
     assert [len(line) for line in picture.text().split("\n")] == [2 * maze.shape[1]] * maze.shape[0]

@@ -56,3 +56,22 @@ def test_a_browser_draws_what_the_png_shows(visit, tmp_path):
     picture.save(tmp_path / "maze.svg")
     shown = np.asarray(Image.open(io.BytesIO(visit(tmp_path / "maze.svg").screenshot())).convert("RGB"))
     assert np.array_equal(shown[10:220:20, 10:300:20], np.asarray(picture.image())[10::20, 10::20])
+
+
+def test_a_mark_in_a_corner_is_whole():
+    picture = render(np.zeros((300, 400)))
+    ((disc,), (diamond,)) = elements(picture, "circle"), elements(picture, "path")
+    assert float(disc.get("cx")) == float(disc.get("cy")) >= float(disc.get("r")) > 4
+    x, y, radius = map(float, re.match(r"M(\S+) (\S+)m0-([\d.]+)", diamond.get("d")).groups())
+    assert 399 < x + radius <= 400
+    assert 299 < y + radius <= 300
+
+
+def test_a_browser_draws_costs_and_a_background_as_the_png_does(visit, tmp_path):
+    walls = mazefast.generate((11, 15), seed=1).walls
+    maze = Maze(walls, costs=np.random.default_rng(1).integers(1, 9, walls.shape))
+    for background in None, Image.effect_mandelbrot((15, 11), (-2, -1, 1, 1), 20):
+        picture = render(maze, mazefast.solve(maze), background=background, scale=20)
+        picture.save(tmp_path / "maze.svg")
+        shown = np.asarray(Image.open(io.BytesIO(visit(tmp_path / "maze.svg").screenshot())).convert("RGB"))
+        assert np.array_equal(shown[10:220:20, 10:300:20], np.asarray(picture.image())[10::20, 10::20])
