@@ -16,24 +16,10 @@ import mazefast
 from mazefast._cli.report import report
 from mazefast._cli.solve import FORMATS
 from tests import oracle
-from tests.cli.running import run_here
 from tests.grids import drawn, grids, open_cells
 
 ROOT = Path(mazefast.__file__).parent.parent
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture
-def solve(tmp_path, monkeypatch, capsys):
-    """Runs `mazefast solve WORDS...` in this process, with `maze` as maze.map. Gives status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(maze, *words):
-        if maze is not None:
-            mazefast.save(drawn(maze) if isinstance(maze, str) else maze, "maze.map")
-        return run_here(capsys, "solve", *words)
-
-    return run
 
 
 def classic_report(walls, start, goal):
@@ -169,6 +155,14 @@ def test_farthest(solve, flags, ends):
         (["--format", "json", "--picture", "-"], "cannot share stdout"),
         (["absent.map", "--picture", "out.doc"], "the name of a picture must end in"),
         (["--farthest", "--picture", "absent/out.png"], "No such file"),
+        (["--start", "1,0,0"], "start must be a (row, col) pair"),
+        (["--corners", "cut"], "needs --diagonal"),
+        (["--smooth", "--format", "moves"], "--smooth gives waypoints"),
+        (["--centre", "--format", "json"], "needs --picture"),
+        (["--overlay"], "needs --picture OUT.png"),
+        (["--farthest", "--overlay", "--picture", "a.png"], "maze.map: --overlay draws on the maze's own picture"),
+        (["--costs", "absent.npy"], "absent.npy: No such file"),
+        (["-", "--costs", "-"], "cannot share stdin"),
         (["absent.map"], "absent.map: No such file"),
     ],
 )
@@ -214,3 +208,81 @@ def test_a_closed_pipe_ends_quietly(tmp_path, format):
         assert process.stdout.read(1) == b"0"
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_notes_go_to_stderr_with_the_text_format_only(solve):
+    Path("indented.txt").write_text("Level 1\n\n    #####\n    S   G\n    #####\n")
+    notes = mazefast.load("indented.txt").notes
+    assert notes
+    assert solve(None, "indented.txt")[2].splitlines() == [f"mazefast: note: {note}" for note in notes]
+    assert solve(None, "indented.txt", "--format", "moves") == (0, "RRRR\n", "")
+
+
+@pytest.mark.parametrize(("rule", "moves"), [("avoid", None), ("touch", None), ("cut", "drdr")])
+def test_corners(solve, rule, moves):
+    assert solve(".##/#../#..", "--diagonal", "--corners", rule, "--format", "moves")[1].strip() == (moves or "")
+    assert solve(".#/..", "--diagonal", "--corners", rule, "--format", "moves")[1] == (
+        "DR\n" if rule == "avoid" else "dr\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["costs.npy", "costs.csv", "costs.png"])
+def test_costs_steer_the_route_the_field_and_the_heat(solve, name):
+    costs = np.array([[1, 9, 1], [2, 2, 2]], np.uint8)
+    np.save("costs.npy", costs)
+    np.savetxt("costs.csv", costs, "%d", ",")
+    Image.fromarray(costs).save("costs.png")
+    flags = "--goal", "0,2", "--costs", name
+    assert solve(".../...", *flags, "--format", "field")[1] == "0 9 7\n2 4 6\n"
+    assert solve(None, *flags, "--heat", "--picture", "a.png")[1].endswith("solved in 4 steps, cost 7.000\n")
+    maze = mazefast.Maze(np.zeros((2, 3)), goal=(0, 2), costs=costs)
+    with Image.open("a.png") as picture:
+        assert (
+            picture.convert("RGB")
+            == mazefast.render(maze, mazefast.solve(maze), field=mazefast.distances(maze)).image()
+        )
+
+
+def test_the_costs_of_a_stored_maze_count(solve):
+    mazefast.save(mazefast.Maze([[0, 0, 0]], costs=[[1, 2, 3]]), "maze.npz")
+    assert solve(None, "maze.npz", "--format", "field")[1] == "0 2 5\n"
+    assert "classic search, which has no costs" in solve(None, "maze.npz", "--format", "report")[2]
+
+
+@pytest.mark.parametrize(
+    ("costs", "message"),
+    [
+        ([[1, 1]], "costs.npy: costs has shape (1, 2), and the maze has (1, 3)"),
+        ([[1, 0, 1]], "costs.npy: the cost of open cell (0, 1) is 0"),
+        ([[np.inf, 1, 1]], "the maze has no start (the cost of (0, 0) is inf); give --start"),
+    ],
+)
+def test_bad_costs_are_named(solve, costs, message):
+    np.save("costs.npy", costs)
+    status, out, err = solve("...", "--costs", "costs.npy")
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+@pytest.mark.parametrize("flag", ["--centre", "--center"])
+@pytest.mark.parametrize("source", ["scan.png", "-"])
+def test_overlay_and_centre_change_only_the_picture(solve, monkeypatch, flag, source):
+    walls = np.kron(drawn("#.###/#...#/###.#"), np.ones((15, 15), bool))
+    Image.fromarray(np.where(walls, 20, 230).astype(np.uint8)).save("scan.png")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path("scan.png").read_bytes())))
+    plain = solve(None, "scan.png", "--format", "json")
+    assert solve(None, source, "--format", "json", "--overlay", flag, "--picture", "a.png") == plain
+    expected = mazefast.render(
+        mazefast.load("scan.png"), json.loads(plain[1])["route"], background="scan.png", centre=True
+    )
+    with Image.open("a.png") as picture:
+        assert picture.tobytes() == expected.image().tobytes()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/fd")
+def test_a_pipe_is_read_once(solve):
+    reader, writer = os.pipe()
+    os.write(writer, b"0 1\n0 0\n")
+    os.close(writer)
+    assert solve(None, f"/dev/fd/{reader}", "--format", "moves") == (0, "DR\n", "")
+    os.close(reader)
