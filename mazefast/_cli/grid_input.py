@@ -34,6 +34,9 @@ def read_input(args: argparse.Namespace) -> Input:
         refuse_for_volume(args, "wall", "literal", "threshold", "overlay")
         grid: Maze | Volume = load_volume(path if data is None else io.BytesIO(data), max_cells=args.max_cells)
     else:
+        for flag in "start", "goal":
+            if len(flags.get(flag) or ()) == 3:
+                raise MazeError(f"{name}: --{flag} has three numbers, and this is no volume; give a row and a column")
         grid = read_maze(path, args, data)
     if flags.get("costs") is not None:
         grid = _with_costs(grid, args)

@@ -155,7 +155,7 @@ def test_farthest(solve, flags, ends):
         (["--format", "json", "--picture", "-"], "cannot share stdout"),
         (["absent.map", "--picture", "out.doc"], "the name of a picture must end in"),
         (["--farthest", "--picture", "absent/out.png"], "No such file"),
-        (["--start", "1,0,0"], "start must be a (row, col) pair"),
+        (["--start", "1,0,0"], "--start has three numbers, and this is no volume"),
         (["--corners", "cut"], "needs --diagonal"),
         (["--smooth", "--format", "moves"], "--smooth gives waypoints"),
         (["--centre", "--format", "json"], "needs --picture"),

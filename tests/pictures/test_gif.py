@@ -46,7 +46,7 @@ def test_the_search_spreads_to_the_goal_and_then_the_route_grows(play):
 
 def test_a_field_is_played_whole_in_the_colours_of_the_heat(play):
     picture = render(MAZE, field=FIELD, scale=2)
-    assert np.abs(play(picture)[0][-1].astype(int) - picture.image()).max() <= 16
+    assert np.abs(play(picture)[0][-1].astype(int) - picture.image()).max() <= 3
 
 
 def test_the_search_spreads_by_the_costs(play):
