@@ -3,7 +3,7 @@
 import pytest
 
 from mazefast._bench import workloads
-from mazefast._bench.contenders import CONTENDERS, OURS
+from mazefast._bench.contenders import CONTENDERS, OURS, timed_calls
 from mazefast._bench.jobs import JOBS
 
 TARGETS = {"field": 8, "route": 8}  # on any family, against any library
@@ -17,20 +17,21 @@ MATCHES = [
 def test_peer(versus_each, size, job, peer, name):
     for module in CONTENDERS[peer].modules:
         pytest.importorskip(module, reason=f"pip install {CONTENDERS[peer].package}")
-    questions = JOBS[job].ask(workloads.family(name, size(1001)))
+    questions = JOBS[job].ask(workloads.family(name, size(1001, quick=21)))
 
     def both_right(item, *answers):
         for answer in answers:
             JOBS[job].check(questions[item], answer)
         return True
 
+    ours, theirs = (timed_calls(CONTENDERS[who].calls[job], job, questions) for who in (OURS, peer))
     versus_each(
-        CONTENDERS[OURS].calls[job],
-        CONTENDERS[peer].calls[job],
-        [question.arguments for question in questions],
+        lambda item: ours[item](),
+        lambda item: theirs[item](),
+        [(item,) for item in range(len(questions))],
         check=both_right,
         against=peer,
-        target=TARGETS.get(job),
+        target=TARGETS.get(job, 1),
         rounds=3,
         group=f"{job} {peer}",
     )

@@ -1,4 +1,7 @@
-"""A run as a chart: a panel for each job, a row for each grid, and a mark for every contender's time."""
+"""A run as a chart: a panel for each job, a row for each grid, and a mark for every contender's time.
+
+A run of more jobs than fit is one panel, with a row for each job and a mark for each grid's ratio.
+"""
 
 import io
 import math
@@ -17,7 +20,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from . import record
 from .contenders import CONTENDERS, OURS
 from .jobs import JOBS
-from .results import Trial, by_job, labels, over_all
+from .results import Trial, by_job, fastest_libraries, labels, over_all
 from .tables import summary_title, untimed
 from .timing import spell_ratio, spell_seconds
 
@@ -30,12 +33,14 @@ _LIBRARY_LOOKS = (
     ("#cc79a7", "D"),
     ("#8c6d31", "p"),
     ("#56b4e9", "h"),
+    ("#b8a800", "<"),
+    ("#00697a", ">"),
 )
 _BASELINE_LOOKS = (_INK, "o"), ("#8b949e", "s")
 _SOLVER_LOOKS = ("#7a3fc4", "*"), ("#7a3fc4", "P"), ("#7a3fc4", "X")
 
 _LANES, _TOUCHING = (0, -0.27, 0.27), 1.25  # in rows; a ratio of times
-_MOST_ROWS, _LONGEST_LABEL = 30, 34
+_MOST_PANELS, _MOST_ROWS, _LONGEST_LABEL = 4, 30, 34
 _PANEL_WIDTH, _ROW_HEIGHT, _PANEL_TRIM = 5.8, 0.4, 1.15  # inches
 _STYLE = {
     "font.size": 10,
@@ -52,16 +57,19 @@ Looks = dict[str, dict[str, Any]]
 def draw(trials: list[Trial], format: str, clean: Callable[[str], str]) -> bytes:
     """The chart as a "png", "svg" or "pdf". `clean` makes users' names safe to print."""
     groups = list(by_job(trials).values())
+    in_brief = len(groups) > _MOST_PANELS
     across = min(len(groups), 2)
-    down = math.ceil(len(groups) / across)
-    width = max(across * _PANEL_WIDTH, 8)
+    down, rows = (1, len(groups)) if in_brief else (math.ceil(len(groups) / across), max(map(len, groups)))
+    width = 10 if in_brief else max(across * _PANEL_WIDTH, 8)
     notes = [
         line for note in _notes(trials) for line in textwrap.wrap(clean(note), int(width * 16), break_on_hyphens=False)
     ]
     looks = _looks(trials)
+    if in_brief:
+        looks = {name: looks[name] for name in fastest_libraries(trials) or [OURS]}
     legend_columns = int(width / 1.25) if max(map(len, looks)) < 14 else int(width / 2.6)
     legend_height = 0.2 + 0.25 * math.ceil(len(looks) / legend_columns)
-    panel_height = _PANEL_TRIM + _ROW_HEIGHT * min(max(map(len, groups)), _MOST_ROWS)
+    panel_height = _PANEL_TRIM + _ROW_HEIGHT * min(rows, _MOST_ROWS)
     heights = down * panel_height, legend_height + 0.17 * len(notes) + 0.1
 
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
@@ -70,11 +78,12 @@ def draw(trials: list[Trial], format: str, clean: Callable[[str], str]) -> bytes
         figure.get_layout_engine().set(w_pad=0.16, h_pad=0.1)  # type: ignore[union-attr, call-arg]
         bands = figure.add_gridspec(2, 1, height_ratios=heights)
         body, foot = figure.add_subfigure(bands[0]), figure.add_subfigure(bands[1])
-        first = None
-        for place, group in enumerate(groups, 1):
-            axes = body.add_subplot(down, across, place, sharex=first)
-            first = first or axes
-            _panel(axes, group, looks, clean)
+        if in_brief:
+            _overview(body.add_subplot(), groups, looks)
+        else:
+            for place, group in enumerate(groups, 1):
+                axes = body.add_subplot(down, across, place, sharex=body.axes[0] if body.axes else None)
+                _panel(axes, group, looks, clean)
         marks = [Line2D([], [], label=clean(name), **look) for name, look in looks.items()]
         foot.legend(
             handles=marks, loc="upper center", ncols=legend_columns, frameon=False, handletextpad=0.1, columnspacing=1.2
@@ -124,19 +133,42 @@ def _panel(axes: Axes, trials: list[Trial], looks: Looks, clean: Callable[[str],
             *([f"geomean of all: {spell_ratio(mean)}"] if mean else []),
         ]
         trials = sorted(trials, key=lambda trial: (not trial.lost_to, trial.lead or math.inf))[:_MOST_ROWS]
-    axes.annotate(
-        " · ".join(facts), (0, 1), (0, 8), "axes fraction", "offset points", color=_FAINT, size=9.5, in_layout=False
-    )
+    _subtitle(axes, " · ".join(facts))
     for row, trial in enumerate(trials):
         _row(axes, row, trial, looks)
 
-    axes.set_yticks(range(len(trials)), [_shortened(clean(label)) for label in labels(trials)])
-    axes.set_ylim(len(trials) - 0.5, -0.5)
+    names = [_shortened(clean(label)) for label in labels(trials)]
+    _frame(axes, names, _round_time, "time for one call, on a log scale: left is faster")
+
+
+def _overview(axes: Axes, groups: list[list[Trial]], looks: Looks) -> None:
+    axes.set_title("mazefast against the fastest other library", loc="left", weight="bold", size=13, pad=24)
+    _subtitle(axes, "A mark for each grid, shaped by its fastest library. The bar and the figure are the geomean.")
+    for row, trials in enumerate(groups):
+        for place, trial in enumerate(trials):
+            if trial.lead and trial.fastest_library:
+                axes.plot(trial.lead, row + 0.5 * ((place + 0.5) / len(trials) - 0.5), **looks[trial.fastest_library])
+        mean = over_all(trial.lead for trial in trials)
+        _bar(axes, row, 1, mean, any(trial.lost_to for trial in trials))
+    axes.axvline(1, color=_INK, linewidth=1)
+    names = [JOBS[trials[0].job].title for trials in groups]
+    _frame(axes, names, lambda ratio: f"{ratio:g}x", "its time over mazefast's, on a log scale: right is better")
+
+
+def _subtitle(axes: Axes, text: str) -> None:
+    axes.annotate(text, (0, 1), (0, 8), "axes fraction", "offset points", color=_FAINT, size=9.5, in_layout=False)
+
+
+def _frame(axes: Axes, names: list[str], spell: Callable[[float], str], caption: str) -> None:
+    for row in range(0, len(names), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color="#f6f8fa", linewidth=0, zorder=0)
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xscale("log")
     axes.xaxis.set_major_locator(LogLocator(numticks=12))
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: _round_time(seconds)))
-    axes.set_xlabel("time for one call, on a log scale: left is faster", color=_FAINT, size=9)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: spell(value)))
+    axes.set_xlabel(caption, color=_FAINT, size=9)
     axes.grid(axis="x", color=_RULE)
     axes.set_axisbelow(True)
     axes.tick_params(length=0)
@@ -144,19 +176,21 @@ def _panel(axes: Axes, trials: list[Trial], looks: Looks, clean: Callable[[str],
 
 
 def _row(axes: Axes, row: int, trial: Trial, looks: Looks) -> None:
-    """The marks, a bar from mazefast to the fastest library, and that bar's ratio in the margin."""
-    if row % 2 == 0:
-        axes.axhspan(row - 0.5, row + 0.5, color="#f6f8fa", linewidth=0, zorder=0)
+    """The marks, and a bar from mazefast to the fastest library."""
     for name, (seconds, lane) in _lanes(trial).items():
         axes.plot(seconds, row + lane, **looks[name])
     ours = trial.results[OURS]
-    colour = _LOSS if trial.lost_to else _OURS
-    if ours.seconds and trial.lead:
-        ends = ours.seconds, ours.seconds * trial.lead
+    _bar(axes, row, ours.seconds, trial.lead, bool(trial.lost_to), "" if ours.seconds else ours.status)
+
+
+def _bar(axes: Axes, row: int, start: float | None, ratio: float | None, lost: bool, otherwise: str = "") -> None:
+    """A bar as long as the ratio, which stands in the margin."""
+    colour = _LOSS if lost else _OURS
+    if start and ratio:
+        ends = start, start * ratio
         axes.plot(ends, (row, row), color=colour, alpha=0.28, linewidth=4, solid_capstyle="butt", zorder=2)
-    figure = spell_ratio(trial.lead) if trial.lead else "" if ours.seconds else ours.status
     axes.annotate(
-        figure + "*" * bool(trial.lost_to),
+        (spell_ratio(ratio) if ratio else otherwise) + "*" * lost,
         (1, row),
         (46, 0),
         ("axes fraction", "data"),

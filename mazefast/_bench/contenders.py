@@ -4,14 +4,14 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 import mazefast
 
 from . import peers, plain, textbook
-from .jobs import JOBS
+from .jobs import DIAGONAL, JOBS, KING, Question
 
 OURS, TEXTBOOK = "mazefast", "textbook C"
 
@@ -26,7 +26,15 @@ class Contender(NamedTuple):
 
 
 def _library(package: str, *modules: str, **calls: Callable[..., Any]) -> Contender:
-    return Contender("library", calls, package, modules)
+    return Contender("library", {job.replace("_", "-"): call for job, call in calls.items()}, package, modules)
+
+
+def _weighted_route(walls: Any, start: Any, goal: Any, costs: Any) -> Any:
+    return mazefast.solve(walls, start, goal, costs=costs)
+
+
+def _volume_field(walls: Any, start: Any, costs: Any = None) -> Any:
+    return mazefast.distances(mazefast.Volume(walls), start, costs=costs)
 
 
 CONTENDERS = {
@@ -37,20 +45,52 @@ CONTENDERS = {
             "route": mazefast.solve,
             "components": lambda walls: mazefast.components(walls)[0],
             "weighted": lambda walls, start, costs: mazefast.distances(walls, start, costs=costs),
+            "weighted-route": _weighted_route,
+            "short-route": _weighted_route,
+            "diagonal-field": partial(mazefast.distances, moves=DIAGONAL),
+            "diagonal-route": partial(mazefast.solve, moves=DIAGONAL),
+            "king-route": partial(mazefast.solve, moves=KING),
+            "volume": _volume_field,
+            "weighted-volume": _volume_field,
+            "clearance": mazefast.clearance,
         },
     ),
     TEXTBOOK: Contender(
         "baseline", {"field": textbook.field, "route": textbook.route, "components": textbook.components}
     ),
-    "pyastar2d": _library("pyastar2d", "pyastar2d", route=peers.pyastar2d_route),
+    "pyastar2d": _library(
+        "pyastar2d",
+        "pyastar2d",
+        route=peers.pyastar2d_router(),
+        weighted_route=peers.pyastar2d_router(),
+        short_route=peers.pyastar2d_router(),
+        king_route=peers.pyastar2d_router(diagonal=True),
+    ),
     "dijkstra3d": _library(
         "dijkstra3d",
         "dijkstra3d",
         field=peers.dijkstra3d_field,
-        route=peers.dijkstra3d_route,
+        route=peers.dijkstra3d_router(),
         weighted=peers.dijkstra3d_field,
+        weighted_route=peers.dijkstra3d_router(),
+        short_route=peers.dijkstra3d_router(compass=False),  # the compass costs a pass over the grid
+        diagonal_field=peers.dijkstra3d_diagonal_field,
+        diagonal_route=peers.dijkstra3d_diagonal_route,
+        king_route=peers.dijkstra3d_router(connectivity=8),
+        volume=peers.dijkstra3d_field,
+        weighted_volume=peers.dijkstra3d_field,
     ),
-    "tcod": _library("tcod", "tcod.path", field=peers.tcod_field, route=peers.tcod_route, weighted=peers.tcod_field),
+    "tcod": _library(
+        "tcod",
+        "tcod.path",
+        field=peers.tcod_field,
+        route=peers.tcod_router(),
+        weighted=peers.tcod_field,
+        weighted_route=peers.tcod_router(),
+        short_route=peers.tcod_router(),
+        diagonal_field=peers.tcod_diagonal_field,
+        diagonal_route=peers.tcod_router(diagonal=2**0.5),
+    ),
     "SciPy": _library(
         "scipy",
         "scipy.sparse.csgraph",
@@ -59,19 +99,50 @@ CONTENDERS = {
         route=peers.scipy_route,
         components=peers.scipy_components,
         weighted=peers.scipy_weighted,
+        clearance=peers.scipy_clearance,
     ),
     "scikit-image": _library(
         "scikit-image",
         "skimage.graph",
         "skimage.measure",
         field=peers.skimage_field,
-        route=peers.skimage_route,
+        route=peers.skimage_router(),
         components=peers.skimage_components,
         weighted=peers.skimage_field,
+        weighted_route=peers.skimage_router(),
+        short_route=peers.skimage_router(),
+        diagonal_field=peers.skimage_diagonal_field,
+        diagonal_route=peers.skimage_router(diagonal=True, geometric=True),
+        king_route=peers.skimage_router(diagonal=True),
+        volume=peers.skimage_field,
+        weighted_volume=peers.skimage_field,
     ),
     "cc3d": _library("connected-components-3d", "cc3d", components=peers.cc3d_components),
+    "dijkstra3d-rs": _library(
+        "dijkstra3d-rs",
+        "dijkstra3d_rs",
+        field=peers.rs_field,
+        route=peers.rs_router(compass=True),
+        weighted=peers.rs_field,
+        weighted_route=peers.rs_router(),
+        short_route=peers.rs_router(),
+        diagonal_field=peers.rs_diagonal_field,
+        king_route=peers.rs_router(connectivity=26, compass=True),
+        volume=peers.rs_field,
+        weighted_volume=peers.rs_field,
+    ),
+    "edt": _library("edt", "edt", clearance=peers.edt_clearance),
     "plain Python": Contender("baseline", {"field": plain.field, "route": plain.route}),
 }
+
+
+def timed_calls(call: Callable[..., Any], job: str, questions: list[Question]) -> list[Callable[[], Any]]:
+    """For each question, just what the clock is to run for."""
+    if JOBS[job].times_input or not isinstance(call, peers.Router):
+        return [partial(call, *question.arguments) for question in questions]
+    walls, _, _, costs = questions[0].arguments
+    grid = call.convert(walls, costs)
+    return [partial(call.search, grid, *question.arguments[1:3]) for question in questions]
 
 
 def load(name: str, jobs: Sequence[str]) -> Contender:
@@ -103,7 +174,10 @@ def _job_of(function: Callable[..., Any], jobs: Sequence[str]) -> str:
     positional = [p for p in signature.parameters.values() if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     required = [p for p in positional if p.default is p.empty]
     names = [p.name for p in (required if len(required) > 1 else positional)]
-    suggested = "weighted" if names[2:3] == ["costs"] else {1: "components", 2: "field"}.get(len(names), "route")
+    if "costs" in names[2:4]:
+        suggested = "weighted" if names[2] == "costs" else "weighted-route"
+    else:
+        suggested = {1: "components", 2: "field"}.get(len(names), "route")
     for job in (*jobs, suggested) if len(jobs) == 1 else (suggested,):
         try:
             signature.bind(*JOBS[job].parameters)

@@ -4,65 +4,148 @@ Making a library's input is timed, so it is made with care. Its answer stays in 
 mark for an unreached cell: the jobs accept those, and no library is charged for looking like ours.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import Cell, WallBytes
+from .._types import AnyCell, Cell, WallBytes
 
-Costs = NDArray[np.uint8]
+Costs = NDArray[Any]  # uint8 or float32
 
 _FLOAT_ONE = np.float32(1).view(np.uint32)
+_ROOT_2 = 408, 577  # for tcod, whose lengths are whole numbers: their ratio is √2 to 2 parts in a million
 
 
-def _unit_weights(walls: WallBytes) -> NDArray[np.float32]:
-    """1 on open ground and inf on a wall. The two differ in one bit, and setting it is far quicker than np.where."""
+@dataclass(frozen=True)
+class Router:
+    """A library's route in two stages, so that a job can leave the first off the clock."""
+
+    convert: Callable[[WallBytes, Costs | None], Any]
+    search: Callable[[Any, Cell, Cell], Any]
+
+    def __call__(self, walls: WallBytes, start: Cell, goal: Cell, costs: Costs | None = None) -> Any:
+        return self.search(self.convert(walls, costs), start, goal)
+
+
+def _weights(walls: WallBytes, costs: Costs | None = None) -> NDArray[np.float32]:
+    """Infinite on a wall. 1 and inf differ in one bit, and setting it is far quicker than np.where."""
     bits = np.left_shift(walls, 30, dtype=np.uint32)
     bits |= _FLOAT_ONE
-    return bits.view(np.float32)
-
-
-def _weights(walls: WallBytes, costs: Costs) -> NDArray[np.float32]:
-    weights = _unit_weights(walls)
-    weights *= costs
+    weights = bits.view(np.float32)
+    if costs is not None:
+        weights *= costs
     return weights
 
 
-def pyastar2d_route(walls: WallBytes, start: Cell, goal: Cell) -> Any:
-    import pyastar2d
+def pyastar2d_router(diagonal: bool = False) -> Router:
+    def search(weights: Any, start: Cell, goal: Cell) -> Any:
+        import pyastar2d
 
-    return pyastar2d.astar_path(_unit_weights(walls), start, goal, allow_diagonal=False)
+        return pyastar2d.astar_path(weights, start, goal, allow_diagonal=diagonal)
+
+    return Router(_weights, search)
 
 
-# dijkstra3d works in Fortran order, so it gets the transpose, which costs nothing, and cells as (col, row).
-def dijkstra3d_field(walls: WallBytes, start: Cell, costs: Costs | None = None) -> Any:
+# dijkstra3d works in Fortran order, so it gets the transpose, which costs nothing, and its cells reversed.
+def dijkstra3d_field(walls: WallBytes, start: AnyCell, costs: Costs | None = None) -> Any:
     import dijkstra3d
 
-    weights = _unit_weights(walls) if costs is None else _weights(walls, costs)
-    return dijkstra3d.distance_field(weights.T, start[::-1], connectivity=4).T.reshape(walls.shape)
+    field = dijkstra3d.distance_field(_weights(walls, costs).T, start[::-1], connectivity=2 * walls.ndim)
+    return field.T.reshape(walls.shape)
 
 
-def dijkstra3d_route(walls: WallBytes, start: Cell, goal: Cell) -> Any:
+def dijkstra3d_diagonal_field(walls: WallBytes, start: Cell) -> Any:
     import dijkstra3d
 
-    weights = _unit_weights(walls).T
-    return dijkstra3d.dijkstra(weights, start[::-1], goal[::-1], connectivity=4, compass=True, compass_norm=1)[:, ::-1]
+    return dijkstra3d.euclidean_distance_field((walls == 0).T, start[::-1]).T.reshape(walls.shape)
+
+
+def dijkstra3d_router(connectivity: int = 4, compass: bool = True) -> Router:
+    def search(weights: Any, start: Cell, goal: Cell) -> Any:
+        import dijkstra3d
+
+        ends = start[::-1], goal[::-1]
+        return dijkstra3d.dijkstra(weights.T, *ends, connectivity=connectivity, compass=compass, compass_norm=1)[
+            :, ::-1
+        ]
+
+    return Router(_weights, search)
+
+
+def dijkstra3d_diagonal_route(walls: WallBytes, start: Cell, goal: Cell) -> Any:
+    import dijkstra3d
+
+    ends = start[::-1], goal[::-1]
+    return dijkstra3d.binary_dijkstra((walls == 0).T, *ends, connectivity=8, euclidean_metric=True)[:, ::-1]
+
+
+def _rs_weights(walls: WallBytes, costs: Costs | None = None) -> Any:
+    """dijkstra3d-rs takes only volumes. It is quickest with small integers, but those cannot express a wall."""
+    weights = _weights(walls, costs) if np.count_nonzero(walls) else walls ^ 1 if costs is None else costs
+    return np.atleast_3d(weights)
+
+
+def rs_field(walls: WallBytes, start: AnyCell, costs: Costs | None = None) -> Any:
+    import dijkstra3d_rs
+
+    return dijkstra3d_rs.distance_field(_rs_weights(walls, costs), (*start, 0)[:3], connectivity=6).reshape(walls.shape)
+
+
+def rs_diagonal_field(walls: WallBytes, start: Cell) -> Any:
+    import dijkstra3d_rs
+
+    return dijkstra3d_rs.euclidean_distance_field(np.atleast_3d(walls ^ 1), (*start, 0))[:, :, 0]
+
+
+def rs_router(connectivity: int = 6, compass: bool = False) -> Router:
+    """Its compass may miss the cheapest route where costs differ, and with diagonals where there are walls."""
+
+    def search(weights: Any, start: Cell, goal: Cell) -> Any:
+        import dijkstra3d_rs
+
+        guided = compass and (connectivity == 6 or weights.dtype == np.uint8)
+        return dijkstra3d_rs.dijkstra(weights, (*start, 0), (*goal, 0), connectivity, compass=guided)[:, :2]
+
+    return Router(_rs_weights, search)
+
+
+def _tcod_costs(walls: WallBytes, costs: Costs | None = None) -> Any:
+    """A cost of 0 blocks."""
+    return walls ^ 1 if costs is None else (walls ^ 1) * costs
+
+
+def _tcod_start(walls: WallBytes, start: Cell) -> Any:
+    import tcod.path
+
+    field = tcod.path.maxarray(walls.shape, np.int32)
+    field[start] = 0
+    return field
 
 
 def tcod_field(walls: WallBytes, start: Cell, costs: Costs | None = None) -> Any:
     import tcod.path
 
-    field = tcod.path.maxarray(walls.shape, np.int32)
-    field[start] = 0
-    ground = walls ^ 1  # a cost of 0 blocks
-    return tcod.path.dijkstra2d(field, ground if costs is None else ground * costs, 1, None, out=field)
+    field = _tcod_start(walls, start)
+    return tcod.path.dijkstra2d(field, _tcod_costs(walls, costs), 1, None, out=field)
 
 
-def tcod_route(walls: WallBytes, start: Cell, goal: Cell) -> Any:
+def tcod_diagonal_field(walls: WallBytes, start: Cell) -> Any:
     import tcod.path
 
-    return [start, *tcod.path.AStar(walls ^ 1, diagonal=0).get_path(*start, *goal)]
+    field = _tcod_start(walls, start)
+    return tcod.path.dijkstra2d(field, _tcod_costs(walls), *_ROOT_2, out=field) / _ROOT_2[0]
+
+
+def tcod_router(diagonal: float = 0) -> Router:
+    def search(costs: Any, start: Cell, goal: Cell) -> Any:
+        import tcod.path
+
+        return [start, *tcod.path.AStar(costs, diagonal=diagonal).get_path(*start, *goal)]
+
+    return Router(_tcod_costs, search)
 
 
 def _scipy_graph(walls: WallBytes, costs: Costs | None = None) -> Any:
@@ -122,24 +205,39 @@ def scipy_weighted(walls: WallBytes, start: Cell, costs: Costs) -> Any:
     return csgraph.dijkstra(_scipy_graph(walls, costs), indices=source, min_only=True).reshape(walls.shape)
 
 
-def _skimage_costs(walls: WallBytes, start: Cell, costs: Costs | None = None) -> NDArray[np.int8]:
-    """A negative cost blocks, and the start's own cost is charged."""
+def scipy_clearance(walls: WallBytes) -> Any:
+    from scipy import ndimage
+
+    return ndimage.distance_transform_edt(walls == 0)
+
+
+def _skimage_costs(walls: WallBytes, costs: Costs | None = None) -> Any:
+    """A negative cost blocks."""
     signs = 1 - 2 * walls.view(np.int8)
-    signed = signs if costs is None else signs * costs.view(np.int8)
-    signed[start] = 0
-    return signed
+    return signs if costs is None else signs * (costs.view(np.int8) if costs.dtype == np.uint8 else costs)
 
 
-def skimage_field(walls: WallBytes, start: Cell, costs: Costs | None = None) -> Any:
+def skimage_field(walls: WallBytes, start: AnyCell, costs: Costs | None = None) -> Any:
     from skimage.graph import MCP
 
-    return MCP(_skimage_costs(walls, start, costs), fully_connected=False).find_costs([start])[0]
+    signed = _skimage_costs(walls, costs)
+    signed[start] = 0  # it charges for the start
+    return MCP(signed, fully_connected=False).find_costs([start])[0]
 
 
-def skimage_route(walls: WallBytes, start: Cell, goal: Cell) -> Any:
-    from skimage.graph import route_through_array
+def skimage_diagonal_field(walls: WallBytes, start: Cell) -> Any:
+    from skimage.graph import MCP_Geometric
 
-    return route_through_array(_skimage_costs(walls, start), start, goal, fully_connected=False, geometric=False)[0]
+    return MCP_Geometric(_skimage_costs(walls)).find_costs([start])[0]
+
+
+def skimage_router(diagonal: bool = False, geometric: bool = False) -> Router:
+    def search(costs: Any, start: Cell, goal: Cell) -> Any:
+        from skimage.graph import route_through_array
+
+        return route_through_array(costs, start, goal, fully_connected=diagonal, geometric=geometric)[0]
+
+    return Router(_skimage_costs, search)
 
 
 def skimage_components(walls: WallBytes) -> Any:
@@ -152,3 +250,9 @@ def cc3d_components(walls: WallBytes) -> Any:
     import cc3d
 
     return cc3d.connected_components(walls == 0, connectivity=4)
+
+
+def edt_clearance(walls: WallBytes) -> Any:
+    import edt
+
+    return edt.edt(walls == 0)

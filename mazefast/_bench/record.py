@@ -66,7 +66,10 @@ def _summary(trials: list[Trial]) -> dict[str, Any]:
 
 
 def _place(trial: Trial) -> dict[str, Any]:
-    return {"workload": trial.workload, "rows": trial.shape[0], "cols": trial.shape[1]}
+    return {
+        "workload": trial.workload,
+        **dict(zip(("layers", "rows", "cols")[-len(trial.shape) :], trial.shape, strict=True)),
+    }
 
 
 def _row(trial: Trial, name: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a run found, and the ratios that follow from it. A ratio is another's time over mazefast's."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from statistics import geometric_mean, median
@@ -72,6 +73,11 @@ def over_all(ratios: Iterable[float | None], how: Callable[[list[float]], float]
     """The geomean, or another summary, of the ratios that exist."""
     known = [ratio for ratio in ratios if ratio is not None]
     return how(known) if known else None
+
+
+def fastest_libraries(trials: list[Trial]) -> list[str]:
+    """Those that were the fastest on some grid, the most frequent first."""
+    return [name for name, _ in Counter(trial.fastest_library for trial in trials).most_common() if name]
 
 
 def common_size(trials: list[Trial]) -> str | None:

@@ -84,7 +84,8 @@ class Contest:
                     repeats = timing.repeats_for(min(result.turns) * len(questions)) if result.turns else 1
                     with _noting_failure(result):
                         result.turns.append(entrant.call("turn", repeats, seconds=budget))
-        return Trial(job, workload, walls.shape, len(questions), {r.contender: r for r in entries.values()})
+        shape = questions[0].arguments[0].shape
+        return Trial(job, workload, shape, len(questions), {r.contender: r for r in entries.values()})
 
 
 @contextmanager

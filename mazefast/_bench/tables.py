@@ -4,35 +4,40 @@ from collections.abc import Callable
 from math import prod
 
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from .contenders import OURS, TEXTBOOK
 from .jobs import JOBS
-from .results import Result, Trial, common_size, labels, over_all, size_of
+from .results import Result, Trial, by_job, common_size, fastest_libraries, labels, over_all, size_of
 from .timing import spell_ratio, spell_seconds
 
 _NOTHING = "-"
 
 
-def trial_lines(trial: Trial) -> list[str]:
-    width = max(12, *map(len, trial.results))
-    with_memory = any(result.peak_bytes is not None for result in trial.results.values())
-    heading = (
-        f"  {'':{width}} {'time':>9} {'spread':>7} {'ratio':>8}" + f" {'peak memory':>12} {'a cell':>8}" * with_memory
-    )
-    rows = [f"  {name:{width}} {_figures(trial, result)}" for name, result in trial.results.items()]
-    return [f"{trial.job}: {trial.workload}, {size_of(trial)}", heading, *rows]
+def trial_title(trial: Trial) -> str:
+    return f"{trial.job}: {trial.workload}, {size_of(trial)}"
 
 
-def _figures(trial: Trial, result: Result) -> str:
-    if result.seconds is None:
-        return f"{result.status.upper():>9}  {result.message}"
+def trial_table(trial: Trial, clean: Callable[[str], str]) -> Table:
+    """Everyone's figures, or why there are none. `clean` makes users' text safe to print."""
+    results = trial.results.values()
+    with_memory = any(result.peak_bytes is not None for result in results)
+    headings = "time", "spread", "ratio", *("peak memory", "a cell") * with_memory
+    table = Table(Column(min_width=12), *(Column(name, justify="right") for name in headings), box=None)
+    for result in results:
+        figures = (
+            _figures(trial, result) if result.turns else [*[""] * (len(headings) - 1), clean(result.message or "")]
+        )
+        table.add_row(clean(result.contender), _time(result), *figures)
+    return table
+
+
+def _figures(trial: Trial, result: Result) -> list[str | Text]:
     spread = _NOTHING if result.spread is None else f"+{result.spread:.0%}"
-    ratio = trial.ratio(result.contender)
-    figures = f"{spell_seconds(result.seconds):>9} {spread:>7} {spell_ratio(ratio) if ratio else _NOTHING:>8}"
+    figures: list[str | Text] = [spread, _ratio(trial.ratio(result.contender))]
     if result.peak_bytes is not None:
-        figures += f" {result.peak_bytes / 1e6:9,.1f} MB {result.peak_bytes / prod(trial.shape):6.1f} B"
+        figures += f"{result.peak_bytes / 1e6:,.1f} MB", f"{result.peak_bytes / prod(trial.shape):.1f} B"
     return figures
 
 
@@ -64,6 +69,22 @@ def summary_table(trials: list[Trial], clean: Callable[[str], str]) -> Table:
     if len(trials) > 1:
         columns = [[trial.lead for trial in trials], *([trial.ratio(name) for trial in trials] for name in others)]
         table.add_row("geomean", "", "", "", *(_ratio(over_all(ratios)) for ratios in columns), style="bold")
+    return table
+
+
+def overview_table(trials: list[Trial]) -> Table:
+    """A row for each job, with means over its grids."""
+    ratios = (Column(name, justify="right") for name in ("ratio", "worst"))
+    table = Table("job", Column(OURS, justify="right"), "fastest library", *ratios, box=box.MARKDOWN)
+    for job, group in by_job(trials).items():
+        seconds, leads = over_all(trial.results[OURS].seconds for trial in group), [trial.lead for trial in group]
+        table.add_row(
+            job,
+            spell_seconds(seconds) if seconds else _NOTHING,
+            ", ".join(fastest_libraries(group)) or _NOTHING,
+            _ratio(over_all(leads)),
+            _ratio(over_all(leads, min)),
+        )
     return table
 
 

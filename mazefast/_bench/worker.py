@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from . import contenders, memory, timing
-from .jobs import JOBS, Question, WrongAnswer
+from .jobs import JOBS, Question
+from .judging import WrongAnswer
 
 
 class Seat:
@@ -22,19 +23,19 @@ class Seat:
 
     def pose(self, job: str, questions: list[Question]) -> None:
         self.job, self.call, self.questions = JOBS[job], self.calls[job], questions
+        self.timed = contenders.timed_calls(self.call, job, questions)
         self.fingerprint = self._fingerprint()
 
     def turn(self, repeats: int) -> float:
         """The mean seconds that a question takes. Each answer is checked while the clock stands still."""
         timing.warm_allocator()
-        call, seconds = self.call, 0.0
+        seconds = 0.0
         try:
-            for question in self.questions:
-                arguments = question.arguments
+            for question, call in zip(self.questions, self.timed, strict=True):
                 began = time.perf_counter()
                 for _ in range(repeats - 1):
-                    call(*arguments)
-                answer = call(*arguments)
+                    call()
+                answer = call()
                 seconds += time.perf_counter() - began
                 self.job.check(question, answer)
                 del answer
@@ -48,8 +49,8 @@ class Seat:
         self.call(*self.job.ask(np.zeros((9, 9), np.uint8))[0].arguments)
 
         def answer_all() -> None:
-            for question in self.questions:
-                self.call(*question.arguments)
+            for call in self.timed:
+                call()
 
         return memory.peak_bytes(answer_all)
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 import mazefast
 
 from .._errors import MazeError
-from .._types import Cell, WallBytes
+from .._moves import STRAIGHT
+from .._types import AnyCell, Cell, WallBytes
 from . import textbook
 
 _REGIONS_TRIED = 30
@@ -37,7 +38,15 @@ def family(name: str, side: int, seed: int = 1) -> WallBytes:
     return FAMILIES[name](side, seed)
 
 
-def connected_cells(walls: WallBytes, count: int, seed: int = 1) -> list[Cell]:
+def stacked(walls: WallBytes) -> WallBytes:
+    """The grid cut into n x n pieces, which become the layers of a volume. A square gives about a cube."""
+    pieces = min(round(walls.size ** (1 / 6)), *walls.shape)
+    rows, cols = (-(-length // pieces) for length in walls.shape)
+    tops, lefts = (np.linspace(0, last, pieces).astype(int) for last in np.subtract(walls.shape, (rows, cols)))
+    return np.array([walls[top : top + rows, left : left + cols] for top in tops for left in lefts])
+
+
+def connected_cells(walls: WallBytes, count: int, seed: int = 1) -> list[Any]:
     """Random cells of the largest region, or of a large one where the grid is in very many pieces."""
     rng = np.random.default_rng(seed)
     unseen = walls == 0
@@ -45,7 +54,8 @@ def connected_cells(walls: WallBytes, count: int, seed: int = 1) -> list[Cell]:
         raise MazeError("the maze has no open cell")
     largest = np.zeros_like(unseen)
     for _ in range(_REGIONS_TRIED):
-        region = textbook.field(walls, _random_cells(unseen, 1, rng)[0]) >= 0
+        (cell,) = _random_cells(unseen, 1, rng)
+        region = (textbook.field(walls, cell) if walls.ndim == 2 else textbook.totals(walls, cell, STRAIGHT)) >= 0
         unseen &= ~region
         largest = max(largest, region, key=np.count_nonzero)
         if np.count_nonzero(largest) >= np.count_nonzero(unseen):
@@ -59,8 +69,10 @@ def connected_pairs(walls: WallBytes, count: int, seed: int = 1) -> list[tuple[C
     return list(zip(cells[::2], cells[1::2], strict=True))
 
 
-def _random_cells(mask: NDArray[np.bool_], count: int, rng: np.random.Generator) -> list[Cell]:
+def _random_cells(mask: NDArray[np.bool_], count: int, rng: np.random.Generator) -> list[AnyCell]:
     """Draws a row and then a cell in it, since a list of all cells would be eight times the size of the mask."""
-    in_row = np.count_nonzero(mask, axis=1)
-    rows = rng.choice(len(mask), count, p=in_row / in_row.sum()).tolist()
-    return [(row, int(rng.choice(np.flatnonzero(mask[row])))) for row in rows]
+    lines = mask.reshape(-1, mask.shape[-1])
+    in_row = np.count_nonzero(lines, axis=1)
+    rows = rng.choice(len(lines), count, p=in_row / in_row.sum())
+    cols = [rng.choice(np.flatnonzero(lines[row])) for row in rows]
+    return list(map(tuple, np.column_stack([*np.unravel_index(rows, mask.shape[:-1]), cols]).tolist()))

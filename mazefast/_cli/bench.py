@@ -25,6 +25,7 @@ from .terminal import SOLVED, console, printable, progress, say
 
 EXAMPLE = """\
 mazefast bench --job field,route --plot speed.png
+mazefast bench --job weighted-route,volume --family random30
 mazefast bench --size 101,1001 --family rooms --memory --json speed.json
 mazefast bench maps/ --solver my_module:find_route"""
 
@@ -52,7 +53,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         _solver,
         "MODULE:FUNCTION",
         "enter your own function: f(walls, start, goal) gives a route's (row, col) cells, f(walls, start) a field, "
-        "f(walls) the labels of the components, and f(walls, start, costs) a weighted field",
+        "f(walls) the labels of the components, and a last parameter `costs` makes a field or route weighted; "
+        "with one --job, it does that job",
     )
     parser.add_argument("--memory", action="store_true", help="measure peak memory too")
     parser.add_argument("--json", metavar="OUT", help="write every figure, with the CPU and the versions")
@@ -161,7 +163,8 @@ def _run_trials(contest: Contest, grids: list[_Grid], args: argparse.Namespace) 
                 continue
             for job in contest.jobs:
                 trials.append(trial := contest.trial(job, grid.name, walls, memory=args.memory))
-                print(*map(printable, tables.trial_lines(trial)), "", sep="\n", file=_table_stream(args), flush=True)
+                title, table = printable(tables.trial_title(trial)), tables.trial_table(trial, printable)
+                console(_table_stream(args)).print(title, table, "", sep="\n")
                 advance(1)
     return trials
 
@@ -178,4 +181,7 @@ def _print_summary(trials: list[Trial], out: TextIO) -> None:
         screen.print(tables.summary_table(group, printable))
         if lines := tables.verdict_lines(group):
             screen.print(*map(printable, lines), "", sep="\n")
+    if len(by_job(trials)) > 1:
+        screen.print("All jobs, in geomean over the grids", style="bold")
+        screen.print(tables.overview_table(trials))
     screen.print(f"A ratio is the other's time over mazefast's. One thread of {record.cpu_name()}.")

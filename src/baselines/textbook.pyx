@@ -1,13 +1,16 @@
-"""The breadth-first search of the textbooks: the baseline of every ratio, and the judge of every answer.
+"""The searches of the textbooks: the judge of every answer in `mazefast bench`, and the baseline of its ratios.
 
-One queue of cell numbers, one array of distances, four bounds tests a cell. Keep it that plain, and keep it as quick
-as the same loop written in C: a slow baseline would flatter every figure in the docs.
+Breadth-first search is one queue of cell numbers, one array of distances, four bounds tests a cell. Keep it that plain,
+and keep it as quick as the same loop written in C: a slow baseline would flatter every figure in the docs. Dijkstra's
+search and the distance transform only judge, and are never timed.
 """
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
+from core.heap cimport Entry, Heap, heap_pop, heap_push, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport release
 
 
 cdef enum:
@@ -118,3 +121,65 @@ def descend(const int32_t[:, ::1] field, Py_ssize_t row, Py_ssize_t col, int32_t
             else:
                 col, here = col + 1, here + 1
             poll_interrupt(&counter, 1)
+
+
+def dijkstra(
+    const uint8_t[::1] walls,
+    const double[::1] costs,
+    const int64_t[::1] offsets,
+    const double[::1] lengths,
+    int64_t start,
+    int64_t goal,
+    double[::1] totals,
+):
+    """Dijkstra's search with a binary heap, on a flat grid inside a border of walls. `totals` comes full of inf."""
+    cdef Heap heap = Heap(NULL, 0, 0)
+    cdef WorkCounter counter = WorkCounter(0)
+    cdef Entry nearest
+    cdef int64_t cell
+    cdef Py_ssize_t move
+    cdef double total
+    totals[start] = 0
+    try:
+        with nogil:
+            heap_push(&heap, 0, start)
+            while heap.count:
+                nearest = heap_pop(&heap)
+                if nearest.item == goal:
+                    break
+                if value_of(nearest.key) > totals[nearest.item]:
+                    continue
+                for move in range(offsets.shape[0]):
+                    cell = nearest.item + offsets[move]
+                    total = totals[nearest.item] + lengths[move] * costs[cell]
+                    if not walls[cell] and total < totals[cell]:
+                        totals[cell] = total
+                        heap_push(&heap, key_of(total), cell)
+                poll_interrupt(&counter, 16)
+    finally:
+        release(heap.entries)
+
+
+cdef inline double crossing(const double *heights, int64_t left, int64_t right) noexcept nogil:
+    """Where the parabolas that stand at these two places meet."""
+    return (heights[right] - heights[left]) / (2 * (right - left)) + (right + left) / 2.0
+
+
+def lower_envelopes(const double[:, ::1] heights, double[:, ::1] lowest, int64_t[::1] stack):
+    """In each row, the least heights[c] + (col - c)² for each col (Felzenszwalb and Huttenlocher, 2012)."""
+    cdef int64_t row, col, top, at
+    cdef const double *line
+    cdef WorkCounter counter = WorkCounter(0)
+    with nogil:
+        for row in range(heights.shape[0]):
+            line, top, at = &heights[row, 0], -1, 0
+            for col in range(heights.shape[1]):
+                while top > 0 and crossing(line, stack[top], col) <= crossing(line, stack[top - 1], stack[top]):
+                    top -= 1
+                top += 1
+                stack[top] = col
+            for col in range(heights.shape[1]):
+                while at < top and crossing(line, stack[at], stack[at + 1]) < col:
+                    at += 1
+                lowest[row, col] = line[stack[at]] + (col - stack[at]) * (col - stack[at])
+            poll_interrupt(&counter, heights.shape[1])

@@ -1,12 +1,14 @@
 import io
 import json
 import os
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
 from mazefast._bench import record, tables
+from mazefast._bench.jobs import JOBS
 from mazefast._bench.results import Result, Trial, labels
 from mazefast._cli.terminal import console, printable
 
@@ -31,17 +33,34 @@ TRIALS = [
 ]
 
 
+def printed(table):
+    out = io.StringIO()
+    console(out).print(table)
+    return out.getvalue().strip().splitlines()
+
+
+def cells_of(table):
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in printed(table)[2:]]
+
+
 def test_a_trial_shows_best_times_spreads_ratios_and_wrong_answers():
-    assert tables.trial_lines(TRIALS[0])[2].split() == ["mazefast", "1.00", "ms", "+50%", "1.00x"]
-    assert tables.trial_lines(TRIALS[0])[4].split() == ["SciPy", "32.0", "ms", "-", "32x"]
-    assert tables.trial_lines(TRIALS[1])[4].split(None, 2) == ["SciPy", "WRONG", "cell (0, 0) is 1, not 0"]
+    won, lost = (
+        [" ".join(line.split()) for line in printed(tables.trial_table(trial, printable))] for trial in TRIALS[:2]
+    )
+    assert won[:2] == ["time spread ratio", "mazefast 1.00 ms +50% 1.00x"]
+    assert won[3] == "SciPy 32.0 ms - 32x"
+    assert lost[3] == "SciPy WRONG cell (0, 0) is 1, not 0"
+
+
+def test_the_overview_has_each_jobs_mean_and_worst_ratio():
+    assert cells_of(tables.overview_table([*TRIALS, replace(TRIALS[2], job="volume")])) == [
+        ["field", "1.26 ms", "SciPy, tcod", "4.0x", "0.50x"],
+        ["volume", "1.00 ms", "-", "-", "-"],
+    ]
 
 
 def test_the_summary_is_against_the_fastest_right_library_and_names_each_loss():
-    out = io.StringIO()
-    console(out).print(tables.summary_table(TRIALS, printable))
-    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in out.getvalue().strip().splitlines()]
-    assert rows[2:] == [
+    assert cells_of(tables.summary_table(TRIALS, printable)) == [
         ["won", "1.00 ms", "SciPy", "32.0 ms", "32x", "2.0x"],
         ["<b>$x^$&\\x1b", "2.00 ms", "tcod", "1.00 ms", "0.50x", "2.0x"],
         ["unopposed", "1.00 ms", "-", "-", "-", "8.0x"],
@@ -74,6 +93,11 @@ def test_the_json_holds_the_summary_and_every_result():
     assert written["skipped"] == {"cc3d": "not installed"}
 
 
+def test_the_json_gives_a_volume_its_layers():
+    row = json.loads(record.as_json([trial("rooms", [1], [1], [1], [1], (2, 3, 4))], {}))["results"][0]
+    assert (row["layers"], row["rows"], row["cols"]) == (2, 3, 4)
+
+
 def test_the_chart_keeps_names_as_text_and_marks_losses():
     from mazefast._bench import chart
 
@@ -90,8 +114,12 @@ def test_the_chart_keeps_names_as_text_and_marks_losses():
 
 @pytest.mark.parametrize(
     "trials",
-    [[trial("all wrong", [], [], [], [])], [trial("x" * 99, [1e-6], [n], [], [], (n, 1)) for n in range(1, 200)]],
-    ids=["no times", "many grids"],
+    [
+        [trial("all wrong", [], [], [], [])],
+        [trial("x" * 99, [1e-6], [n], [], [], (n, 1)) for n in range(1, 200)],
+        [replace(each, job=job) for each in TRIALS for job in JOBS],
+    ],
+    ids=["no times", "many grids", "many jobs"],
 )
 def test_the_chart_of_any_run_is_of_a_usable_size(trials):
     from mazefast._bench import chart

@@ -130,6 +130,8 @@ def test_a_solver_that_cannot_take_part_is_refused_at_once(contest, solver, comp
         (lambda walls, start=None, goal=None: 0, [], "route"),
         (lambda walls, start, goal=None: 0, ["route"], "route"),
         (lambda walls, start, costs: 0, [], "weighted"),
+        (lambda walls, start, goal, costs: 0, [], "weighted-route"),
+        (lambda walls, start: 0, ["volume"], "volume"),
         (lambda walls, start, prices: 0, ["weighted"], "weighted"),
         (lambda *anything: 0, [], "route"),
         (lambda *anything: 0, ["field"], "field"),

@@ -20,6 +20,21 @@ def test_textbook_agrees_with_the_oracle(walls, data):
     assert np.array_equal(textbook.components(walls), ndimage.label(walls == 0)[0])
 
 
+@given(grids(), st.data())
+def test_textbook_clearance_agrees_with_scipy(walls, data):
+    walls[data.draw(open_cells(walls))] = True
+    assert np.allclose(textbook.clearance(walls.view(np.uint8)), ndimage.distance_transform_edt(~walls))
+
+
+@pytest.mark.parametrize(
+    ("shape", "volume"), [((1001, 1001), (100, 101, 101)), ((1, 500), (1, 1, 500)), ((10, 75), (9, 4, 25))]
+)
+def test_a_volume_is_made_of_every_cell_of_the_grid(shape, volume):
+    numbered = np.arange(np.prod(shape)).reshape(shape)
+    assert workloads.stacked(numbered).shape == volume
+    assert np.bincount(workloads.stacked(numbered).ravel(), minlength=numbered.size).all()
+
+
 def test_textbook_stops_when_the_goal_leaves_the_queue():
     assert textbook.field(np.zeros((1, 6), np.uint8), (0, 1), (0, 2)).tolist() == [[1, 0, 1, -1, -1, -1]]
 
