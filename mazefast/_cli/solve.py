@@ -150,6 +150,4 @@ def _check_flags(args: argparse.Namespace) -> None:
     if args.file == args.costs == "-":
         raise MazeError("the maze and --costs cannot share stdin")
     if args.picture is not None:
-        check_picture_target(args.picture, args.file)
-        if args.costs is not None:
-            check_picture_target(args.picture, args.costs, "the costs")
+        check_picture_target(args.picture, args.file, args.costs)

@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+import shutil
 
 import numpy as np
 import pytest
@@ -95,6 +96,14 @@ def test_the_overlay_of_a_ros_map_is_its_image(solve):
     assert solve(None, OFFICE, *TRIP, "--overlay", "--picture", "a.png")[0] == 0
     with Image.open("a.png") as picture:
         assert (picture.size, picture.getpixel((0, 0))) == ((240, 160), (205, 205, 205))
+
+
+def test_a_picture_never_replaces_the_image_of_a_ros_map(solve):
+    for name in "office.yaml", "office.png":
+        shutil.copy(OFFICE.with_name(name), name)
+    status, _, err = solve(None, "office.yaml", *TRIP, "--overlay", "--picture", "office.png")
+    assert (status, "would replace the map's image" in err) == (2, True)
+    assert mazefast.load("office.yaml") == mazefast.load(OFFICE)
 
 
 @pytest.mark.parametrize(
