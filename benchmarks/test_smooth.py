@@ -9,13 +9,16 @@ import mazefast
 from mazefast._scenarios.reader import read_problems
 
 MAPS = ["arena", "Berlin_0_256", "den520d", "16room_000", "maze512-1-0", "random512-10-0"]
+AGENT_MAPS = ["maze-32-32-2", "random-32-32-10", "warehouse-10-20-10-2-1"]
 
 
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", MAPS + AGENT_MAPS)
 def test_smooth(versus, note, size, public_data, name):
     """100 problems from short to long, on a Maze that has already been searched."""
     maze = mazefast.load(public_data / f"movingai/{name}.map")
-    problems = read_problems(public_data / f"movingai/{name}.map.scen")
+    problems = read_problems(
+        public_data / "movingai" / (f"{name}.map.scen" if name in MAPS else f"{name}-random-1.scen")
+    )
     some = np.linspace(0, len(problems.starts) - 1, size(100, quick=4)).astype(int)
     pairs = list(
         zip(map(tuple, problems.starts[some].tolist()), map(tuple, problems.goals[some].tolist()), strict=True)
