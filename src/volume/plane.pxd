@@ -15,8 +15,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from simd.intrinsics cimport (
-    Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or,
-    lanes_signed_min, lanes_store, lanes_widen, transpose_16x16,
+    Lanes, count_bits, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_max, lanes_min, lanes_of,
+    lanes_or, lanes_signed_min, lanes_store, lanes_widen, load_word, transpose_16x16,
 )
 
 
@@ -63,18 +63,21 @@ cdef inline Window whole(Window window, uint8_t *copy) noexcept nogil:
     return Window(copy, SIDE, SIDE, SIDE, 1)
 
 
-cdef inline Lanes read_walls(Plane *plane, Window walls) noexcept nogil:
-    """Start a plane with nothing reached. Returns the number of walls in each column."""
-    cdef uint8_t copy[AREA]
-    cdef Lanes is_wall, count = lanes_of(0)
-    cdef int row
-    walls = whole(walls, copy)
-    for row in range(SIDE):
-        is_wall = lanes_min(lanes_widen(walls.first + row * walls.row_stride), lanes_of(1))
-        lanes_store(plane.cells + SIDE * row, lanes_or(lanes_equal(is_wall, lanes_of(1)), lanes_of(FAR)))
-        count = lanes_add(count, is_wall)
+cdef inline int start_plane(Plane *plane, const uint16_t *open) noexcept nogil:
+    """With nothing reached, from each row's bits, which are 1 on open cells. Returns the number of those."""
+    cdef uint16_t bits[SIDE]
+    cdef int at, count = 0
+    for at in range(SIDE):
+        bits[at] = ~(1 << at)
+    cdef Lanes others = lanes_load(bits)
+    for at in range(SIDE):
+        lanes_store(
+            plane.cells + SIDE * at, lanes_or(lanes_equal(lanes_or(lanes_of(open[at]), others), others), lanes_of(FAR))
+        )
     fill(plane.left, SIDE, FAR)
     fill(plane.right, SIDE, FAR)
+    for at in range(SIDE // 4):
+        count += count_bits(load_word(open + 4 * at))
     return count
 
 
@@ -92,21 +95,32 @@ cdef inline Lanes offered(Lanes cells, const uint16_t *costs, Lanes neighbours) 
     return lanes_add(neighbours, lanes_signed_min(cells, lanes_load(costs)))
 
 
-cdef inline Lanes lower_row(uint16_t *row, const uint16_t *costs, Lanes neighbours, Lanes *gains) noexcept nogil:
-    cdef Lanes cells = lanes_load(row), offers = offered(cells, costs, neighbours)
-    gains[0] = lanes_or(gains[0], lanes_excess(cells, offers))
-    cells = lanes_min(cells, offers)
-    lanes_store(row, cells)
-    return cells
+cdef inline Lanes lowered(const uint16_t *cells, const uint16_t *costs, int row, Lanes neighbours) noexcept nogil:
+    cdef Lanes known = lanes_load(cells + SIDE * row)
+    return lanes_min(known, offered(known, costs + SIDE * row, neighbours))
+
+
+cdef inline Lanes replace_row(uint16_t *row, Lanes values) noexcept nogil:
+    """Returns how far each cell fell."""
+    cdef Lanes gains = lanes_excess(lanes_load(row), values)
+    lanes_store(row, values)
+    return gains
 
 
 cdef inline bint sweep_rows(uint16_t *cells, const uint16_t *costs, Lanes above, Lanes below) noexcept nogil:
     """Carry distances down and up, from the rows just outside. Returns whether any fell."""
+    cdef Lanes halfway[SIDE]  # each row, after the first of the two sweeps to cross it
     cdef Lanes gains = lanes_of(0)
     cdef int row
-    for row in range(SIDE):
-        above = lower_row(cells + SIDE * row, costs + SIDE * row, above, &gains)
-        below = lower_row(cells + SIDE * (SIDE - 1 - row), costs + SIDE * (SIDE - 1 - row), below, &gains)
+    for row in range(SIDE // 2):
+        halfway[row] = above = lowered(cells, costs, row, above)
+        halfway[SIDE - 1 - row] = below = lowered(cells, costs, SIDE - 1 - row, below)
+    for row in range(SIDE // 2, SIDE):
+        above = lanes_min(halfway[row], offered(lanes_load(cells + SIDE * row), costs + SIDE * row, above))
+        gains = lanes_or(gains, replace_row(cells + SIDE * row, above))
+        row = SIDE - 1 - row
+        below = lanes_min(halfway[row], offered(lanes_load(cells + SIDE * row), costs + SIDE * row, below))
+        gains = lanes_or(gains, replace_row(cells + SIDE * row, below))
     return lanes_any(gains)
 
 
@@ -124,10 +138,11 @@ cdef inline bint sweep_columns(Plane *plane, const PlaneCosts *costs, Lanes left
 
 cdef inline bint lower_plane(Plane *plane, const PlaneCosts *costs, const Plane *neighbour) noexcept nogil:
     """Carry distances over from the next or the previous plane. Returns whether any fell."""
-    cdef Lanes gains = lanes_of(0)
+    cdef Lanes values, gains = lanes_of(0)
     cdef int row
     for row in range(SIDE):
-        lower_row(plane.cells + SIDE * row, costs.cells + SIDE * row, lanes_load(neighbour.cells + SIDE * row), &gains)
+        values = lowered(plane.cells, costs.cells, row, lanes_load(neighbour.cells + SIDE * row))
+        gains = lanes_or(gains, replace_row(plane.cells + SIDE * row, values))
     return lanes_any(gains)
 
 
