@@ -40,8 +40,8 @@ class Frame:
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
     def __post_init__(self) -> None:
-        origin: Any = self.origin
-        if not (isinstance(origin, tuple | list | np.ndarray) and len(origin) == 3 and all(map(is_finite, origin))):
+        origin: Any = self.origin.tolist() if isinstance(self.origin, np.ndarray) else self.origin
+        if not (isinstance(origin, tuple | list) and len(origin) == 3 and all(map(is_finite, origin))):
             raise MazeError(f"origin must be three finite numbers, (x, y, yaw), not {origin!r}")
         object.__setattr__(self, "resolution", float(positive_number(self.resolution, "resolution")))
         object.__setattr__(self, "origin", tuple(map(float, origin)))

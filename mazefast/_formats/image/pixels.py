@@ -3,7 +3,7 @@
 import io
 import math
 import re
-import struct
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -25,6 +25,15 @@ NEARLY = 32  # levels from black, or from white
 BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
 DEFLATE_RATIO = 1032  # the most that deflate can do
 
+_LARGE_FORMATS = {
+    "Png": rb"\x89PNG",
+    "Jpeg": rb"\xff\xd8\xff",
+    "Ppm": rb"P[1-6]\s",
+    "Tiff": rb"II[*+]\0|MM\0[*+]",
+    "Bmp": rb"BM",
+    "Gif": rb"GIF8",
+}
+_NO_IMAGE = "the file is binary, or was said to be an image, and it is no image that can be read"
 # These run Ghostscript or Windows, or have no pixels without a handler.
 _NOT_PICTURES = {"EPS", "WMF", "BUFR", "GRIB", "HDF5", "MPEG", "IPTC"}
 
@@ -38,28 +47,22 @@ class Tones(NamedTuple):
 def identify(data: bytes) -> "Image":
     """An image whose pixels are not decoded yet.
 
-    `Image.open` would hold the size against `Image.MAX_IMAGE_PIXELS`, which is one setting for the whole program. So
-    this asks Pillow's plugins itself.
+    `Image.open` holds the size against `Image.MAX_IMAGE_PIXELS`, which is one setting for the whole program. So the
+    formats that large maps come in are opened by their own classes, which leave the limit to `max_cells`.
     """
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
-    tried = set(_NOT_PICTURES)
-    for load_plugins in (Image.preinit, Image.init):
-        load_plugins()
-        for name in [name for name in Image.ID if name not in tried]:
-            tried.add(name)
-            factory, accepts = Image.OPEN[name]
-            try:
-                if accepts is None or ((verdict := accepts(data[:16])) and not isinstance(verdict, str)):
-                    return factory(io.BytesIO(data), "")
-            except (SyntaxError, IndexError, TypeError, struct.error):  # a plugin's ways to say "not mine"
-                continue
-            except Exception as error:
-                if accepts is not None:
-                    raise _damaged(name, error) from None
-    if data.startswith(b"PK"):
-        raise FormatError("this is a zip archive or a workbook; unpack it, or save the sheet as CSV")
-    raise FormatError("the file is binary, or was said to be an image, and it is no image that can be read")
+    name = next((name for name, magic in _LARGE_FORMATS.items() if re.match(magic, data)), None)
+    opener = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile") if name else Image.open
+    try:
+        image: Image.Image = opener(io.BytesIO(data))
+    except UnidentifiedImageError:
+        raise FormatError(_NO_IMAGE) from None
+    except Exception as error:  # each plugin fails in its own ways
+        raise _damaged(name and name.upper(), error) from None
+    if image.format in _NOT_PICTURES:
+        raise FormatError(f"{image.format} is not read; export the maze as a PNG")
+    return image
 
 
 def decode(data: bytes, request: Request) -> "Image":
@@ -90,7 +93,7 @@ def load_frame(image: "Image") -> "Image":
 
 
 def _damaged(name: str | None, error: Exception) -> FormatError:
-    return FormatError(f"the {name} image cannot be decoded ({' '.join(str(error).split())[:120]})")
+    return FormatError(f"the {name or 'given'} image cannot be decoded ({' '.join(str(error).split())[:120]})")
 
 
 def two_tone_walls(image: "Image", negative: bool) -> WallBytes | None:
