@@ -69,9 +69,7 @@ class ResultsFile(AbstractContextManager["ResultsFile"]):
             head = file.read(_LONGEST_HEAD)
         skipped = len(head) - len(head.removeprefix(BOM_UTF8).lstrip(b"\r\n"))
         first_line, newline, rest = head[skipped:].partition(b"\n")
-        if (
-            header.startswith(first_line.rstrip(b"\r")) and not rest.strip()
-        ):  # it has no row, so there is nothing to mix
+        if header.startswith(first_line.rstrip(b"\r")) and not rest.strip():  # no row, so nothing to mix
             self.begin()
             return
         self._flags.check_stored()

@@ -119,7 +119,9 @@ def _job(args: argparse.Namespace) -> Job:
     if args.routes or args.pictures:
         routes, pictures = (folder and os.path.abspath(folder) for folder in (args.routes, args.pictures))
         mirror = Mirror(common_folder(args.paths), routes, pictures, args.scale, args.labels)
-    return Job(args.start, args.goal, args.farthest, moves_of(args), args.radius, reading_options(args), mirror).checked()
+    return Job(
+        args.start, args.goal, args.farthest, moves_of(args), args.radius, reading_options(args), mirror
+    ).checked()
 
 
 def _is_stored(output: str | None) -> bool:

@@ -11,7 +11,9 @@ EXAMPLE = "mazefast convert maze.png maze.map\nmazefast convert maze.map - --to 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the maze, or - for stdin")
-    parser.add_argument("out", metavar="OUT", help="a .map, .csv, .json, .txt, .png, .npy, .npz or .yaml file, or - for stdout")
+    parser.add_argument(
+        "out", metavar="OUT", help="a .map, .csv, .json, .txt, .png, .npy, .npz or .yaml file, or - for stdout"
+    )
     add_writing_flags(parser)
     add_reading_flags(parser)
 

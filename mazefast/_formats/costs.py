@@ -11,6 +11,7 @@ from .._errors import FormatError
 from . import sniff
 from .image import pixels
 from .numeric.arrays import stored_arrays
+from .numeric.labels import find_labels
 from .numeric.lines import without_captions
 from .request import Request
 from .text import as_utf8, error_at, quoted, with_plain_line_ends
@@ -51,6 +52,9 @@ def _of_image(data: bytes, request: Request) -> NDArray[Any]:
 def _of_text(text: bytes, request: Request) -> NDArray[Any]:
     """Whole numbers stay whole, so that distances are too."""
     start, end = without_captions(text)
+    labels = find_labels(text, start, end)
+    has_labels = labels is not None and labels.corner and labels.first_row >= 0  # as pandas and R write them
+    start = labels.start if labels and has_labels else start
     body = text[start:end]
     if empty := _EMPTY_FIELD.search(text, start, end):
         raise error_at(text, empty.start() + 1, "a cell is empty")
@@ -59,6 +63,7 @@ def _of_text(text: bytes, request: Request) -> NDArray[Any]:
     if body.lstrip().startswith(b"["):
         body = body.replace(b"\n", b" ").replace(b"]", b"\n")
     rows = [row for row in body.translate(_PUNCTUATION).split(b"\n") if row.strip()]
+    rows = [b" ".join(row.split(None, 1)[1:]) for row in rows] if has_labels else rows
     if not rows:
         raise FormatError("there are no numbers in the file")
     width = len(rows[-1].split())

@@ -9,8 +9,9 @@ from .._errors import FormatError
 from .._maze import Maze
 from .parts import find_parts
 from .request import Request
+from .rooms import objects as room_objects
 from .selection import Choice, choose
-from .statements import stated_in
+from .statements import cell_in, stated_in
 from .text import quoted
 from .text_formats import read_embedded
 
@@ -18,19 +19,28 @@ LONGEST = 1 << 25  # bytes
 DEEPEST = 16
 MOST_VALUES = 100_000  # lists and objects that are looked into
 
-_OPENING = re.compile(rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3})')
+_OPENING = re.compile(rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|"(?:[^"\\\n]++\\n){2})')
 _SIZES = ("height", "width"), ("rows", "cols"), ("rows", "columns")
+_NOT_LETTERS = re.compile("^is_?|[-_ ]")
+# What a cell is, by a word that is its value, or by a key that is true in it.
+_WORDS = {
+    **dict.fromkeys(("wall", "blocked", "obstacle", "solid"), "1"),
+    **dict.fromkeys(("path", "floor", "open", "empty", "free", "passage", "walkable", "passable"), "0"),
+    **dict.fromkeys(("start", "entry", "entrance"), "S"),
+    **dict.fromkeys(("goal", "end", "exit", "finish"), "G"),
+}
+_KIND_KEYS = "type", "kind", "value", "state"
 
 
 class Found(NamedTuple):
     name: str
-    rows: list[Any]  # each a list of values, or a string
+    rows: list[Any]  # each a list of cells, or a string
     owner: Mapping[str, Any]  # the object that holds it
 
     @property
     def is_narrow(self) -> bool:
         """Whether it could be a list of cells."""
-        return len(self.rows[0]) == 2 and not isinstance(self.rows[0], str)
+        return not isinstance(self.rows[0], str) and cell_in(self.rows[0]) is not None
 
 
 def is_object(text: bytes) -> bool:
@@ -45,19 +55,27 @@ def read(text: bytes, format: str | None, request: Request) -> Maze:
         grid for grid in grids if all(cell in (0, 1) for row in grid.rows for cell in row)
     ]
     if not grids:
-        raise FormatError("no value in the JSON is a grid: a list of rows, each a string or a list of numbers")
+        raise FormatError("no value in the JSON is a grid: a list of rows, each a string or a list of cells")
     grid = grids[choose([Choice(grid.name, f"{len(grid.rows)} x {len(grid.rows[0])}") for grid in grids], request)]
-    for owner in document if isinstance(document, dict) else {}, grid.owner:
+    top = document if isinstance(document, dict) else {}
+    beside = [value for value in top.values() if isinstance(value, dict)] if len(grids) == 1 else []
+    for owner in {id(owner): owner for owner in (*beside, top, grid.owner)}.values():
         request.statements += stated_in(owner, "either")
+    if maze := room_objects.read_if_rooms(grid.rows, request):
+        return maze
     lines = [row if isinstance(row, str) else ",".join(map(_field, row)) for row in grid.rows]
     return read_embedded(lines, quoted(grid.name) if grid.name else "the grid", format, request)
 
 
 def _parsed(text: bytes) -> Any:
+    """A file with an object on each line is a list of them."""
     if len(text) > LONGEST:
         raise FormatError(f"a JSON object has at most {LONGEST:,} bytes; keep only its list of rows")
+    words = text.decode(errors="replace")
+    if re.match(r"\{.*\}\r?\n\{", words):
+        words = "[" + re.sub(r"\}\r?\n(?=\{)", "},\n", words) + "]"
     try:
-        return json.loads(text.decode(errors="replace"))
+        return json.loads(words)
     except json.JSONDecodeError as error:
         raise FormatError(f"the JSON cannot be read: {error.msg}", None, error.lineno, error.colno) from None
     except RecursionError:
@@ -66,8 +84,18 @@ def _parsed(text: bytes) -> Any:
         raise FormatError("a number in the JSON is too long") from None
 
 
-def _field(value: Any) -> str:
-    return str(value) if value != "," else "?"
+def _field(cell: Any) -> str:
+    """A cell as CSV would have it."""
+    if isinstance(cell, dict):
+        flags = [(_WORDS.get(_NOT_LETTERS.sub("", key.lower())), value) for key, value in cell.items()]
+        mark = next((word for word, value in flags if word in ("S", "G") and value is True), None)
+        ground = (str(int(word) ^ (not value)) for word, value in flags if word in ("0", "1") and value in (0, 1))
+        if field := mark or next(ground, None):
+            return field
+        cell = next((cell[key] for key in _KIND_KEYS if key in cell), cell)
+    if isinstance(cell, dict | list):
+        raise FormatError(f"a cell is {quoted(json.dumps(cell))}, which says neither that it is a wall nor its sides")
+    return _WORDS.get(cell.lower(), re.sub("[,\r\n]", "?", cell)) if isinstance(cell, str) else str(cell)
 
 
 def _grids(document: Any) -> Iterator[Found]:
@@ -85,27 +113,34 @@ def _grids(document: Any) -> Iterator[Found]:
             holder = value if isinstance(value, dict) else owner
             inner = [(item, key, holder, depth + 1) for key, item in items if isinstance(item, dict | list | str)]
             waiting += reversed(inner)
-    raise FormatError(f"the JSON has over {MOST_VALUES:,} values that are no grid; cells that are objects are not read")
+    raise FormatError(f"the JSON has over {MOST_VALUES:,} values that are no grid; keep only its list of rows")
 
 
 def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
     if isinstance(value, str):
         value = value.splitlines()
+    elif isinstance(value, dict) and len(value) > 2 and list(value) == list(map(str, range(len(value)))):
+        value = list(value.values())
     if not isinstance(value, list) or not value:
         return None
+    if len(value) > 2 and all(isinstance(item, dict) and len(item) == 1 for item in value):  # a row in each
+        value = [row for item in value for row in item.values()]
+        return value if all(isinstance(row, list) and row and not isinstance(row[0], list) for row in value) else None
     kinds = set(map(type, value))
-    if kinds == {str}:
+    if kinds == {str} and len(value[0]) > 1:
         text = "\n".join(value).encode(errors="replace")
         return value if any(2 * (part.end - part.start) > len(text) for part in find_parts(text)) else None
     if kinds == {list}:
-        is_flat = not {dict, list} & {type(cell) for row in value for cell in row}
-        return value if is_flat and len(value[0]) > 1 else None
+        if len(value[0]) < 2:
+            return None
+        first = value[0][0]
+        if isinstance(first, dict):  # a path may be a list of cells too, which are nothing but their places
+            return value if cell_in(first) is None or len(first) > 2 else None
+        return value if not isinstance(first, list) or room_objects.are_lists_of_sides(value) else None
+    if kinds == {dict} and room_objects.named_sides(value[0]):
+        return room_objects.in_rows(value)
     for rows, cols in ((owner.get(down), owner.get(across)) for down, across in _SIZES):
-        if (
-            kinds <= {int, float, bool}
-            and type(rows) is type(cols) is int
-            and min(rows, cols) > 1
-            and rows * cols == len(value)
-        ):
+        is_size = type(rows) is type(cols) is int and min(rows, cols) > 1 and rows * cols == len(value)
+        if is_size and kinds <= {int, float, bool, str}:
             return [value[at : at + cols] for at in range(0, len(value), cols)]
     return None

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from .._errors import FormatError
 from .ascii.captions import Judge, Kind, Lexicon
 from .ascii.quotes import LIST_OF_ROWS
 from .numeric.lines import is_caption, share_of_cells
 from .selection import Choice
 from .text import GLANCE, glance
 
-MOST_LINES = 200_000
+MOST_LINES, MOST_PROSE = 200_000, 5_000
 ALIKE = 0.6  # of a lone line's characters are a grid's, if it is a row that has strayed from it
 
 _LIST_OF_LISTS = rb"[\[{]\s*+(?:[\[{][^\[\]{}:=()]++[\]}][\s,]*+){2,}+[\]}]"
 _LISTS = re.compile(b"%s|%s" % (_LIST_OF_LISTS, LIST_OF_ROWS))
+_INNER_LIST = re.compile(rb"[\[{]([^\[\]{}]*)[\]}]")
+_STRING = re.compile(rb"""["'](.*?)["']""")
 _VARIABLE = re.compile(rb"""(\w+)["']?(?:\s*\[\w*\])*\s*[=:][ \t]*(?:[\w.]+\(|new [\w\[\] ]+|[rf])?\s*\Z""")
 _FEW_NUMBERS = re.compile(rb"\s*(?:\d{1,2}|\d+[ \t,;x]+\d+)[\s,;]*")
 _RULE = re.compile(rb"\s*([-=~_])\1{2,}\s*")
@@ -65,10 +68,7 @@ def find_parts(text: bytes, wall: str = "") -> list[Part]:
 def _lists(text: bytes) -> Iterator[tuple[int, int]]:
     """Lists of rows in source code, without those of cells, such as the four directions, and those of words."""
     for found in _LISTS.finditer(text):
-        rows = re.findall(
-            rb"[\[{]([^\[\]{}]*)[\]}]" if b"[" in found[0][1:] or b"{" in found[0][1:] else rb"""["'](.*?)["']""",
-            found[0][:4096],
-        )
+        rows = _INNER_LIST.findall(found[0], 1, 4096) or _STRING.findall(found[0], 1, 4096)
         first = rows[0] if rows else found[0][:GLANCE]
         if len(first.split(b",")) != 2 and len(first) > 2 and len(rows) != 1 and _role(first, None) is Role.ROW:
             yield found.span()
@@ -104,7 +104,7 @@ def _runs(text: bytes, lists: list[tuple[int, int]], wall: str) -> tuple[list[tu
 def _lines(text: bytes, lists: list[tuple[int, int]], wall: str) -> Iterator[tuple[Role, tuple[int, int]]]:
     """A string between triple quotes starts and ends its lines there."""
     text = text.replace(b'"""', b"\n\n\n").replace(b"'''", b"\n\n\n")
-    lexicon, width, start = Lexicon(text, wall), 0, 0
+    lexicon, width, start, prose = Lexicon(text, wall), 0, 0, 0
     while start <= len(text):
         end = text.find(b"\n", start) % (len(text) + 1)
         line, before = glance(text, (start, end)), bisect_right(lists, (end, 0))
@@ -116,6 +116,9 @@ def _lines(text: bytes, lists: list[tuple[int, int]], wall: str) -> Iterator[tup
         else:
             role = _role(line, Judge(text, width, lexicon))
         width = len(line.decode(errors="replace").rstrip("\r")) if role is Role.ROW else width
+        prose = 0 if role is Role.ROW else prose + (role is Role.PROSE)
+        if prose > MOST_PROSE:
+            raise FormatError(f"over {MOST_PROSE:,} lines of text hold no grid")
         yield role, (start, end)
         start = end + 1
 

@@ -23,6 +23,11 @@ class Query(NamedTuple):
     diagonal: bool = False
     is_plain: bool = True  # False if costs, a radius or a rule for corners also shape the route
 
+    @property
+    def has_ends(self) -> bool:
+        """Whether the file's own endpoints go unused."""
+        return self.farthest or bool(self.start and self.goal)
+
 
 class Statement(NamedTuple):
     """Two numbers that a file gives for an endpoint, beside its grid."""

@@ -11,12 +11,12 @@ from .._errors import MazeError
 from .._maze import GridLike, Maze, MazeLike, Volume
 from .._types import Cell, PathLike
 from .ascii import characters, movingai
-from .ends import ends_of_matrix
 from .image import reader as image_reader
 from .image import ros
 from .infer.endpoints import Ends, assemble
 from .infer.outline import ends_of_numbers
 from .numeric import brackets, npy, numbers
+from .numeric.ends import ends_of_matrix
 from .request import Request, checked_format
 from .source import name_of
 

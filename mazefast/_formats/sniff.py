@@ -22,7 +22,7 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _SVG = re.compile(rb"<(?:\w+:)?svg[\s>]")
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\r\f\x1a\x1b"))
 _NUMERIC = re.compile(rb"(?i)[0-9]|true|false")
-_NESTED = re.compile(rb'\s*(?:\[\s*[\["\d]|\[\s*\]\s*\Z|\{\s*["{}])')
+_NESTED = re.compile(rb'\s*(?:\[\s*[\["\d]|\[\s*\]\s*\Z|\{\s*["{}]|[\[(]\s*\(\s*\d)')
 # Walls drawn with one digit, on a floor of blanks or dots.
 _DIGIT_WALL = re.compile(rb"(?m)^ *([0-9])\1\1")
 _LETTER_WALL = re.compile(rb"XXX|xxx|WWW(?!\.)|www(?!\.)")  # which is no word

@@ -1,52 +1,79 @@
 """What a file says of its endpoints beside its grid: in captions, or under keys."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
+from .._types import Cell
 from .request import Request, Statement
 from .text import quoted
 
 MOST_STATEMENTS = 8
+NOWHERE = -1, -1  # the numbers of a statement that cannot be made out, and so contradicts any guess
 
-_START, _GOAL = "start|entry|entrance|begin|source", "goal|end|exit|finish|target"
-_STATED = re.compile(
-    rf"(?i)\b(?:(?P<start>{_START})|{_GOAL})(?:[ _]?(?:position|point|pos|cell|at))?".encode()
-    + rb"""["']?[ \t:=(\[{]{1,9}(\d{1,9})[ \t,;]{1,9}(\d{1,9})\)?"""
+_START = "start|entry|entrance|begin|source|src|player|agent|robot"
+_GOAL = "goal|end|exit|finish|target|dest|destination|dst"
+_NUMBER = r"(0|[1-9]\d{0,8})"
+_AXIS = r"(?:(?:x|y|row|col|column)[ =:]{0,3})?"
+_NAMED = re.compile(
+    rf"(?i)\b(?:(?P<start>{_START})|{_GOAL})(?:[ _]?(?:position|point|pos|cell|is|at)){{0,2}}".encode()
+    + rf"""["']?[ \t:=(\[{{]{{1,9}}{_AXIS}(\d{{1,9}})[ \t,;]{{1,9}}{_AXIS}(\d{{1,9}})\)?""".encode()
+)
+# `3,4` or `(3, 4)` anywhere, and `3 4` on a line with little else.
+_UNNAMED = re.compile(
+    rf"(?m)(?<![\d,.])(?<!\d, )\(?{_NUMBER}, ?{_NUMBER}(?!, ?\d|[\d.]\d|\d)\)?".encode()
+    + rb"|^[ \t]*+(?:[A-Z][ :=]++)?\d{1,9}(?:[ \t]++\d{1,9}){1,5}[ \t\r]*+$"
 )
 _END_KEY = re.compile(
-    rf"(?i)(?:(?P<start>{_START})|{_GOAL})(?:[-_ ]?(?:position|point|pos|cell|node|coords?))?"
+    rf"(?i)(?:(?P<start>{_START}|from)|{_GOAL}|to)s?(?:[-_ ]?(?:start|position|point|pos|cell|node|coords?|index))?"
     r"[-_ ]?(?P<axis>x|y|r|c|row|col|column)?"
 )
-_AXES = ("row", "col"), ("row", "column"), ("r", "c"), ("y", "x")
+_AXES = ("row", "col"), ("row", "column"), ("r", "c"), ("i", "j"), ("y", "x")
+_PAIR = re.compile(r"[(\[]?(\d{1,9}), ?(\d{1,9})[)\]]?")
 
 
 def collect_statements(text: bytes, start: int, end: int, request: Request) -> None:
-    """Keep what the captions round text[start:end] say of the endpoints, such as `start = (0, 2)`."""
-    for found in islice(chain(_STATED.finditer(text, 0, start), _STATED.finditer(text, end)), MOST_STATEMENTS):
-        line = request.lines_above + text.count(b"\n", 0, found.start()) + 1
-        numbers = int(found[2]), int(found[3])
-        source = f"line {line} says {quoted(found[0])}"
-        request.statements.append(Statement("start" if found["start"] else "goal", numbers, source))
+    """Keep what the captions round text[start:end] say of cells, such as `start = (0, 2)` or a line `0 2`."""
+    for pattern in _NAMED, _UNNAMED:
+        for found in islice(chain(pattern.finditer(text, 0, start), pattern.finditer(text, end)), MOST_STATEMENTS):
+            name = "" if pattern is _UNNAMED else "start" if found["start"] else "goal"
+            numbers = list(map(int, re.findall(rb"\d+", found[0])))
+            source = line_says(text, found.start(), found[0], request)
+            pairs = zip(numbers[::2], numbers[1::2], strict=True) if len(numbers) % 2 == 0 else ()
+            request.statements += [Statement(name, pair, source) for pair in pairs]
 
 
-def stated_in(values: Mapping[str, Any], order: str) -> list[Statement]:
-    """The endpoints under keys such as `start`, `goal_pos` or `end_x`. `order` is that of a bare pair."""
-    statements: list[Statement] = []
+def line_says(text: bytes, offset: int, words: bytes, request: Request) -> str:
+    line = request.lines_above + text.count(b"\n", 0, offset) + 1
+    return f"line {line} says {quoted(words.strip())}"
+
+
+def stated_in(values: Mapping[str, Any], order: str) -> Iterator[Statement]:
+    """The cells under keys such as `start`, `goal_pos` or `end_x`, and under others. `order` is that of a bare pair."""
     axes: dict[str, dict[str, Any]] = {"start": {}, "goal": {}}
     for key, value in values.items():
-        if named := _END_KEY.fullmatch(key):
-            end = "start" if named["start"] else "goal"
-            if named["axis"] or isinstance(value, dict):
-                axes[end] |= {named["axis"].lower(): value} if named["axis"] else value
-            elif isinstance(value, list) and list(map(type, value)) == [int, int]:
-                statements.append(
-                    Statement(end, (value[0], value[1]), f"{quoted(key)} is {quoted(str(value))[1:-1]}", order)
-                )
+        named = _END_KEY.fullmatch(key)
+        end = "" if not named else "start" if named["start"] else "goal"
+        if named and named["axis"]:
+            axes[end][named["axis"].lower()] = value
+        elif cell := cell_in(value):
+            source = f"{quoted(key)} is {cell}"
+            yield Statement(end, cell, source, end and ("row, col" if isinstance(value, dict) else order))
+        elif end and (type(value) is int or (value and isinstance(value, list))):
+            yield Statement(end, NOWHERE, f"{quoted(key)} is no one pair of numbers")
     for end, given in axes.items():
-        for down, across in _AXES:
-            if type(given.get(down)) is type(given.get(across)) is int:
-                source = f"the {end} has {down} {given[down]} and {across} {given[across]}"
-                statements.append(Statement(end, (given[down], given[across]), source, "row, col"))
-    return statements
+        if cell := cell_in(given):
+            yield Statement(end, cell, f"the {end} is {cell}", "row, col")
+
+
+def cell_in(value: Any) -> Cell | None:
+    """The two whole numbers of `[1, 2]`, `[[1, 2]]` or `"1,2"` as they stand, and of an object as row and column."""
+    if isinstance(value, dict):
+        value = next(([value[down], value[across]] for down, across in _AXES if down in value and across in value), 0)
+    elif isinstance(value, str) and (pair := _PAIR.fullmatch(value)):
+        return int(pair[1]), int(pair[2])
+    elif isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    is_pair = isinstance(value, list) and len(value) == 2 and all(type(n) in (int, float) and n % 1 == 0 for n in value)
+    return (int(value[0]), int(value[1])) if is_pair else None

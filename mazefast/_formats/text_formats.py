@@ -1,5 +1,6 @@
 """Reads the grid in a text, wherever the text came from: a file, a sheet, or a value in a JSON object."""
 
+import re
 from collections.abc import Callable
 
 from .._errors import FormatError
@@ -7,11 +8,12 @@ from .._maze import Maze
 from . import sniff
 from .ascii import characters
 from .numeric import brackets, numbers
-from .parts import find_parts
+from .parts import Part, find_parts
 from .request import Request
 from .rooms import reader as rooms
 from .selection import Choice, choose
 from .statements import collect_statements
+from .text import quoted
 
 READERS: dict[str, Callable[[bytes, Request], Maze]] = {
     "matrix": numbers.read,
@@ -20,14 +22,30 @@ READERS: dict[str, Callable[[bytes, Request], Maze]] = {
     "ascii": characters.read,
     "rooms": rooms.read,
 }
+_ROW_ENDS = b"\\n", b";", b"/"
+_ONE_VALUE = re.compile(rb"""(?i)[\s"']*(?:\d[.,]\d+(?:e[-+]\d+)?|true|false|\d)[\s"']*""")
 
 
 def read_grid(text: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
     """The maze of a text that is one grid, and its format."""
+    if not request.literal and text.find(b"\n", 0, -2) < 0:
+        text = _with_rows_split(text, request)
     if format is None and (maze := rooms.read_if_rooms(text, request)):
         return maze, "rooms"
     format = format or sniff.grid_format(text)
     return READERS[format](text, request), format
+
+
+def _with_rows_split(line: bytes, request: Request) -> bytes:
+    """`#S#/#.#/#G#`: a maze on one line, in which something parts three or more rows of the same length."""
+    for row_end in _ROW_ENDS:
+        width = line.find(row_end)
+        if width > 2 and not _ONE_VALUE.fullmatch(line, 0, width) and not line.startswith((b"[", b"{")):
+            rows = line.rstrip(b"\r\n").removesuffix(row_end).split(row_end)
+            if len(rows) > 2 and set(map(len, rows)) == {width}:
+                request.note("rows", f"the file is one line, in which {quoted(row_end)} ends each row")
+                return b"\n".join(rows)
+    return line
 
 
 def read_text(text: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
@@ -35,25 +53,29 @@ def read_text(text: bytes, format: str | None, request: Request) -> tuple[Maze, 
 
     Every reader refuses a text in which anything parts the rows, so a clean file never pays for the search.
     """
-    try:
-        found = read_grid(text, format, request)
-    except FormatError as error:
-        parts = find_parts(text, "".join(request.wall or ()))
-        if not parts or not (text[: parts[0].start].strip() or text[parts[0].end :].strip()):
-            raise
-        failure = error
-    else:
-        if request.select is not None:
-            choose([Choice("", "the whole file")], request)
-        return found
-
+    wall, advice = "".join(request.wall or ()), ""
+    parts = [] if request.select is None else find_parts(text, wall)
+    if len(parts) < 2:
+        try:
+            found = read_grid(text, format, request)
+        except FormatError as error:
+            parts = find_parts(text, wall) if request.select is None else parts
+            if not parts or not (text[: parts[0].start].strip() or text[parts[0].end :].strip()):
+                raise
+            if "parts the rows" in error.args[0] and request.select is None:
+                advice = ", or remove what parts them if they are one"
+        else:
+            if request.select is not None:
+                choose([Choice("", "the whole file")], request)
+            return found
     try:
         at = choose([part.choice(text) for part in parts], request)
     except FormatError as error:
-        advice = ", or remove what parts them if they are one" * (
-            "parts the rows" in failure.args[0] and request.select is None
-        )
-        raise FormatError(error.args[0] + advice, None, parts[-1 if len(parts) < 2 else 1].first_line, 1) from None
+        raise FormatError(error.args[0] + advice, None, parts[:2][-1].first_line, 1) from None
+    return _read_part(text, parts, at, format, request)
+
+
+def _read_part(text: bytes, parts: list[Part], at: int, format: str | None, request: Request) -> tuple[Maze, str]:
     part = parts[at]
     request.notes.clear()
     request.statements.clear()

@@ -5,7 +5,6 @@ import io
 import numpy as np
 import pytest
 
-import mazefast
 from tests.formats.numeric.test_numbers import SAVINGS
 from tests.formats.samples import format_of, loaded, picture, refusal
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ..._errors import FormatError
 from ..infer.outline import LEAST_WALL, bounds
-from ..marks import MARK_LETTERS, MOST_MARKS, find_marks
+from ..marks import MARK_LETTERS, find_marks
 from ..text import quoted, tallied
 from .glyphs import Glyphs
 from .page import Page
@@ -39,11 +39,10 @@ def tell_walls(page: Page) -> None:
 
 
 def tell_marks(page: Page) -> None:
-    counts = page.glyphs.counts
-    present = {c for c in counts if c not in page.wall_characters and c != page.floor and counts[c] <= MOST_MARKS}
-    present -= {".", *"Gg" * (PACMAN_WALL in page.wall_characters)}
-    if counts.get(".") == 1 and "." not in page.wall_characters:  # the goal of a P, even where it is the only floor
-        present.add(".")
+    ghosts = "Gg" * (PACMAN_WALL in page.wall_characters)
+    present = {c: count for c, count in page.glyphs.counts.items() if c not in page.wall_characters + ghosts}
+    # A lone dot is the goal of a P, even where it is the only floor.
+    present = {c: count for c, count in present.items() if (count == 1 if c == "." else c != page.floor)}
     page.marks = find_marks(present, page.glyphs.cells)
 
 

@@ -9,20 +9,22 @@ from typing import NamedTuple
 
 from ..._errors import FormatError
 from ..marks import MARK_LETTERS
-from ..request import Request, Statement
+from ..request import Request
 from ..statements import collect_statements
-from ..text import MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions, quoted
+from ..text import MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions
 from .alphabet import FLOOR, SOLID, STROKES, VERTICAL
 
-_NUMBERS = re.compile(r"""[\s"(]*\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
+_NUMBERS = re.compile(r"""[\s"(]*(?:-|[SGE][ :=]+(?=\d+[ ,]+\d+\s*$))?\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
 _SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")
 # A fence, a comment's end, brackets that only open or only close, or a statement.
 _CODE = re.compile(
-    r"""\s*(?:```\w*|/\*+|\*+/|["']{3}.*|[{(\[]+|[})\]]+[;,]?|[a-z_]\w* ?[-+]?= ?[\w"'`(\[{].*|.*[\w)];)\s*"""
+    r"""\s*(?:```\w*|/\*+|\*+/|["']{3}.*|[{(\[]+|[})\]`]+[;,]?"""
+    r"""|[a-z_]\w* ?[-+]?= ?[\w"'`(\[{].*|(?=.*[a-vyz]).*[\w)];)\s*"""
 )
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
-_LABEL = re.compile(r"(?:<[-=]*\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
+_LABEL = re.compile(r"(?:<[-=]*\s?|(?<=\s\s)\S\s?[=:-]\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
+_RULER = "1234567890" * 40
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))
 
 
@@ -51,7 +53,7 @@ class Lexicon:
     """Knows words from rows that are drawn with letters, such as `XXSXX` or `WWccW`."""
 
     def __init__(self, text: bytes, wall: str):
-        self._text, self._wall = text, wall
+        self._text, self.wall = text, wall
 
     @cached_property
     def material(self) -> set[str]:
@@ -59,7 +61,7 @@ class Lexicon:
         middle = max(0, len(self._text) // 2 - 1024)
         sample = self._text[middle : middle + 2048].decode(errors="ignore")
         least = max(6, len(sample) // 8)
-        return {c for c in set(sample) if sample.count(c) >= least} | {*self._wall, "X", "x"}
+        return {c for c in set(sample) if sample.count(c) >= least} | {*self.wall, "X", "x"}
 
     def is_word(self, letters: str) -> bool:
         if len(set(letters)) < 2 and letters.isascii():
@@ -72,7 +74,7 @@ class Lexicon:
         )
 
     def without_labels(self, row: str) -> str:
-        """A row with blanks in place of labels such as `START-->`, whose letters are no marks."""
+        """A row with blanks in place of labels such as `START-->` or `S = start`, whose letters are no marks."""
         return _LABEL.sub(lambda label: " " * len(label[0]) if self.is_word(label[1]) else label[0], row)
 
 
@@ -97,31 +99,24 @@ def find_body(text: bytes, wall: str) -> Body:
 
 
 def refuse_second_size_line(text: bytes, body: Body, counts: dict[str, int], wall: str) -> None:
-    if body.numbered and any(c.isdigit() and c not in Lexicon(text, wall).material for c in counts):
-        if sizes := _SIZE_LINE.search(text, body.start, body.end):
-            raise error_at(text, sizes.start(), "a second size line stands here; keep one maze in a file")
+    has_digits = body.numbered and any(c.isdigit() and c not in Lexicon(text, wall).material for c in counts)
+    if has_digits and (sizes := _SIZE_LINE.search(text, body.start, body.end)):
+        raise error_at(text, sizes.start(), "a second size line parts the rows")
 
 
 def read_captions(text: bytes, body: Body, shapes: list[tuple[int, ...]], request: Request) -> None:
-    """The first two numbers above the grid are its size, either way round, unless they could be a cell of it.
-
-    Two more lines of a pair each may be its endpoints.
-    """
+    """The first two numbers above the grid are its size, either way round, unless they could be a cell of it."""
     if body.start == 0 and body.end >= len(text) - 2:
         return
     note_captions(text, body.start, body.end, request)
     collect_statements(text, body.start, body.end, request)
     numbers = [[int(word[:30]) for word in re.findall(r"\d+", line.words)] for line in body.numbered]
-    pairs = [(pair, line) for pair, line in zip(numbers, body.numbered, strict=True) if len(pair) == 2]
     sizes = next((row for row in (*numbers[:1], [n for row in numbers[:2] for n in row]) if len(row) == 2), None)
-    if sizes and any(sorted(sizes) == sorted(shape) for shape in shapes):
-        pairs = [(pair, line) for pair, line in pairs if pair is not sizes]
-    elif sizes and not (min(sizes) < min(shapes[-1]) and max(sizes) < max(shapes[-1])):
+    if not sizes or any(sorted(sizes) == sorted(shape) for shape in shapes):
+        return
+    if not (min(sizes) < min(shapes[-1]) and max(sizes) < max(shapes[-1])):
         message = "the size line says {} x {}, and the maze is {} x {}".format(*sizes, *shapes[0])
         raise error_at(text, body.numbered[0].span[0], message)
-    for (first, second), line in pairs if len(pairs) == 2 and shapes[0] == shapes[-1] else ():
-        number = request.lines_above + text.count(b"\n", 0, line.span[0]) + 1
-        request.statements.append(Statement("", (first, second), f"line {number} says {quoted(line.words)}"))
 
 
 def _usual_width(text: bytes, start: int, end: int) -> int:
@@ -160,10 +155,10 @@ class Judge(NamedTuple):
     def kind(self, words: str, width: int) -> Kind:
         if not words.strip(" \t,;"):
             return Kind.EMPTY if words.strip(" ") or width < self.width else Kind.ROW
-        if _CODE.fullmatch(words):
+        if _CODE.fullmatch(words) or (len(digits := words.replace(" ", "")) > 3 and digits in _RULER):
             return Kind.WORDS
-        if _RULE.fullmatch(words):
-            return Kind.RULE
+        if rule := _RULE.fullmatch(words):
+            return Kind.ROW if rule[1] in self.lexicon.wall and width == self.width else Kind.RULE
         if _NUMBERS.fullmatch(words):
             if width == self.width and words.isdigit() and width > 2:
                 return Kind.ROW

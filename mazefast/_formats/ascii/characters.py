@@ -6,8 +6,8 @@ import numpy as np
 
 from ..._errors import FormatError
 from ..._maze import Maze
-from ..ends import marked_ends, unmarked_ends
-from ..infer.endpoints import Ends, Unknown, assemble
+from ..ends import Hints, marked_ends, unmarked_ends
+from ..infer.endpoints import Ends, assemble
 from ..request import Request
 from ..text import SMALL, error_at, quoted, with_plain_line_ends
 from ..writing import rows_as_text
@@ -19,6 +19,7 @@ from .quotes import LIST_START, row_offset, unquoted, without_delimiters
 
 PASSES = (
     layout.expand_tabs,
+    layout.restore_first_indent,
     layout.blank_labels,
     layout.refuse_rules,
     layout.judge_empty_lines,
@@ -31,7 +32,6 @@ PASSES = (
 LITERAL_PASSES = alphabet.literal_walls, alphabet.tell_marks
 
 _WALL_BYTES = bytes(byte == ord("#") for byte in range(256))
-_MOST_SYMBOLS = 3
 
 
 def read(text: bytes, request: Request) -> Maze:
@@ -85,20 +85,15 @@ def _undecodable(page: Page) -> FormatError:
 
 
 def _endpoints(page: Page) -> Ends:
-    if page.marks:
-        return marked_ends(page.walls, page.request, page.marks, page.gaps)
+    marks, request = page.marks, page.request
+    known = page.wall_characters + " ." + (marks.letters if marks else "")
+    lone = {c: page.glyphs.cells(c)[0] for c, count in page.glyphs.counts.items() if count == 1 and c not in known}
+    hints = Hints(page.gaps, {c: cell for c, cell in lone.items() if not page.walls.item(cell)})
+    if marks:
+        return marked_ends(page.walls, request, marks, hints)
     if page.walls.shape != page.shapes[0]:  # coordinates beside the maze may count characters, rooms or cells
-        page.request.statements[:] = [statement._replace(order="") for statement in page.request.statements]
-    start, goal = unmarked_ends(page.walls, page.request, page.gap_ends, page.gaps)
-    symbols = [c for c, count in page.glyphs.counts.items() if count == 1 and c not in page.wall_characters + " ."]
-    if (
-        start is goal
-        and 0 < len(symbols) <= _MOST_SYMBOLS
-        and not (isinstance(start, Unknown) and "says" in start.cause)
-    ):
-        places = " and ".join(f"{quoted(c)} at {page.glyphs.cells(c)[0]}" for c in symbols)
-        start = goal = Unknown(f"no known mark names it, though there is {places}")
-    return start, goal
+        request.statements[:] = [statement._replace(order="") for statement in request.statements if statement.end]
+    return unmarked_ends(page.walls, request, page.gap_ends, hints)
 
 
 def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:

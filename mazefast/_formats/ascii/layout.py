@@ -32,6 +32,19 @@ def expand_tabs(page: Page) -> None:
     page.set_lines(fits.pop())
 
 
+def restore_first_indent(page: Page) -> None:
+    """Text that was stripped or pasted has lost the indent of its first line, which is then shorter by just that."""
+    grid = page.glyphs.grid
+    if len(grid) < 4 or grid.item(0, 0) == BLANK or grid.item(0, -1) != BLANK or grid[1:, 0].tobytes().strip(b" "):
+        return
+    lines = bytes(page.lines)
+    first, *rows = (row.rstrip() for row in lines.split(b"\n") if row.strip())
+    indent = min(map(_indent, rows), default=0)
+    if len(first) > 3 and rows and len(first) + indent == max(map(len, rows)):
+        page.request.note("indent", "the first row has lost the indent of the others")
+        page.set_lines(b" " * indent + lines)
+
+
 def blank_labels(page: Page) -> None:
     """Words such as `START-->` become blanks, so that their letters are no marks."""
     counts, alphabet = page.glyphs.counts, page.glyphs.alphabet
@@ -86,19 +99,18 @@ def judge_empty_lines(page: Page) -> None:
     floor_is_drawn = not any(b" " in row.strip() for row in rows)
 
     def is_wall(row: bytes) -> bool:
-        return len(row.strip().translate(None, walls)) <= (1 - LEAST_WALL) * len(row.strip()) and len(row.strip()) > 2
+        return len(row) > 2 and len(row.translate(None, walls)) <= (1 - LEAST_WALL) * len(row)
 
     for above, below in pairwise(drawn):
-        if below > above + 1:
-            indent = len(rows[above]) - len(rows[above].lstrip())
-            edges = rows[above][indent : indent + 1] + rows[below][indent : indent + 1]
-            cuts_a_wall = (
-                len(rows[above + 1]) < len(rows[above]) and len(edges) == 2 and not edges.translate(None, walls)
-            )
-            parts_two_mazes = is_wall(rows[above]) and is_wall(rows[below]) and min(above, len(rows) - below - 1) > 1
-            if (
-                cuts_a_wall
-                or parts_two_mazes
-                or (floor_is_drawn and min(len(rows[above].strip()), len(rows[below].strip())) > 2)
-            ):
-                raise page.error_in_row(above + 1, 0, "this empty line parts the rows; remove it if they are one grid")
+        if below == above + 1:
+            continue
+        upper, lower, indent = rows[above].strip(), rows[below].strip(), _indent(rows[above])
+        edges = upper[:1] + rows[below][indent : indent + 1]
+        cuts_a_wall = len(rows[above + 1]) < len(rows[above]) and len(edges) == 2 and not edges.translate(None, walls)
+        parts_two_mazes = is_wall(upper) and is_wall(lower) and min(above, len(rows) - below - 1) > 1
+        if cuts_a_wall or parts_two_mazes or (floor_is_drawn and min(len(upper), len(lower)) > 2):
+            raise page.error_in_row(above + 1, 0, "this empty line parts the rows; remove it if they are one grid")
+
+
+def _indent(row: bytes) -> int:
+    return len(row) - len(row.lstrip())

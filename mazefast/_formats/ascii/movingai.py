@@ -19,8 +19,8 @@ HEADER = re.compile(
 _PRINTABLE = bytes(range(33, 127))
 _TYPE = re.compile(rb"(?im)^[ \t]*(?:type[ \t]+(\S+)|(?=(?:height|width)[ \t]+\d))")
 _SIZE = re.compile(rb"(?i)\s*(height|width)[ \t]+(\d{1,30})(?!\S)")
-_MAP = re.compile(rb"(?i)\s*map[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
-_CAPTION = re.compile(rb"\s*(?:#|//|```|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
+_MAP = re.compile(rb"(?i)(?:\s*map)?[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
+_CAPTION = re.compile(rb"(?m)\s*(?:#(?![#.]|\S+\r*$)|//|```|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
 
 
 def read(text: bytes, request: Request) -> Maze:
@@ -29,7 +29,8 @@ def read(text: bytes, request: Request) -> Maze:
     body = memoryview(text)[start:end]
     listed = "".join(request.wall or ()).replace(",", "").encode(errors="replace")
     # In a batch of mixed files, a list that names no terrain is meant for the others.
-    is_listed = any(byte in WALLS for byte in listed) or (bool(listed) and not listed.translate(None, OPEN))
+    terrains = [byte for byte in listed if byte in WALLS or (byte not in OPEN and text.find(byte, start, end) >= 0)]
+    is_listed = bool(terrains) or (bool(listed) and not listed.translate(None, OPEN))
     walls, known = (listed, _PRINTABLE) if is_listed else (WALLS, OPEN + WALLS)
     lines, shortest, longest, _ = tuned.byte_grids.measure(body)
     if (lines, shortest, longest) != (rows, cols, cols):

@@ -43,9 +43,7 @@ def close_outside(page: Page) -> None:
     for lane in lanes.values():
         closed[lane] = 0
     if not is_near:
-        message = (
-            "this endpoint is outside the outer wall, and near no gap; --literal lets a route go round the outside"
-        )
+        message = "this endpoint is outside the outer wall, and near no gap; --literal opens the outside"
         page.doubts.append(Doubt(closed, partial(page.error_in_row, *beyond[0], message), False))
         return
     if count := np.count_nonzero(walls) - before:

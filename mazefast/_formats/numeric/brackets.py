@@ -1,4 +1,4 @@
-"""`json`: nested lists of numbers, and with them the lists that Python, NumPy and C print."""
+"""`json`: nested lists of numbers, and with them the lists that Python, NumPy, C and MATLAB write."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,13 @@ from ..writing import rows_as_text
 from .lines import without_captions
 from .numbers import Sheet
 
-OPENING = re.compile(rb"(?:[\w \[\]]{1,80}=\s*)?(?:(?:np\.)?array\()?\s*(?=[\[{])")
+OPENING = re.compile(rb"(?:[\w :\[\]]{1,80}=\s*)?(?:(?:np\.)?(?:array|tensor)\()?\s*(?=[\[{]|\(\s*\()")
 
 _SQUARE = bytes.maketrans(b"{}", b"[]")
+_ROUND = bytes.maketrans(b"()", b"[]")
+_TUPLES = re.compile(rb"(?:[\[(]\s*)?\(")
+_COMMENT = re.compile(rb"(?<=[\]}),\[{])[ \t]*+(?:#|//)[^\r\n]*+")
+_MATLAB = re.compile(rb"\[([^\[\]]*;[^\[\]]*|\r?\n[^\[\],]*)\][\s;]*")
 _ROW_A_LINE = bytes.maketrans(b"[]\r\n", b" \n  ")
 _ROW = re.compile(rb"\s*\[[^\[\]]")
 _OUTER = re.compile(rb"\[\s*(?=\[)")
@@ -33,7 +37,13 @@ def read(text: bytes, request: Request) -> Maze:
     if text[:start].strip() or text[end:].strip():
         note_captions(text, text.rfind(b"\n", 0, opening.start()) + 1, end, request)
         collect_statements(text, start, end, request)
+    if matrix := _MATLAB.fullmatch(text, start, end):
+        sheet = Sheet(text.replace(b";", b"\n"), *matrix.span(1), text, request)
+        return sheet.plain_maze(sheet.scan(sheet.start), is_whole=True)
     square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
+    square = square.translate(_ROUND) if _TUPLES.match(text, start) else square
+    if b"#" in text or b"/" in text:
+        square = _COMMENT.sub(lambda comment: b" " * len(comment[0]), square)
     outer = _OUTER.match(square, start, end)
     start = outer.end() if outer else start
     lines = bytearray(square.translate(_ROW_A_LINE))
@@ -65,9 +75,8 @@ def read(text: bytes, request: Request) -> Maze:
     if not outer and rows == 1:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]], not one flat list")
     if not outer and 0 < len(breaks := _BREAK.findall(square, start, at)) < rows - 1:
-        raise error_at(
-            text, square.index(breaks[0], start) + 1, "an empty line parts the rows; remove it if they are one grid"
-        )
+        place = square.index(breaks[0], start) + 1
+        raise error_at(text, place, "an empty line parts the rows; remove it if they are one grid")
     sheet = Sheet(bytes(lines), start, at, text, request)
     return sheet.plain_maze(sheet.scan(start), is_whole=True)
 

@@ -1,6 +1,8 @@
 """The `captions` pass of numbers: tells the rows from the titles and the size line round them."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..text import glance, lines_back, lines_from
@@ -8,6 +10,7 @@ from .values import NUMBER
 
 SEPARATORS = b" \t,;\"'\r\n"
 DIGITS = b"0123456789"
+MOST_ASIDE = 8  # lines of numbers at either end of a grid, and numbers in each
 
 TOKEN = re.compile(r"""[^\s,;"'()\[\]{}]+""")
 _CELL = re.compile(rf"{NUMBER}|[0-9]+|true|false|nan?|inf|none|null", re.IGNORECASE)
@@ -74,6 +77,22 @@ def without_captions(text: bytes) -> tuple[int, int]:
             break
         end = line[0] - 1
     return start, max(start, end)
+
+
+def even_rows(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """The span that is left without the short lines at either end that are not as long as the middle one."""
+
+    def length(line: tuple[int, int]) -> tuple[int, int]:
+        tokens = TOKEN.findall(glance(text, line).decode(errors="replace"))
+        return len(tokens), len(tokens[0]) if len(tokens) == 1 else 0
+
+    def aside(lines: Iterator[tuple[int, int]]) -> list[tuple[int, int]]:
+        return list(takewhile(lambda line: usual != length(line) < (MOST_ASIDE, 0), islice(lines, MOST_ASIDE)))
+
+    middle = text.rfind(b"\n", start, (start + end) // 2) + 1 or start
+    usual = length(next(lines_from(text, middle, end), (end, end)))
+    above, below = aside(lines_from(text, start, middle)), aside(lines_back(text, middle, end))
+    return above[-1][1] + 1 if above else start, max(below[-1][0] - 1, middle) if below else end
 
 
 class SizeLine(NamedTuple):

@@ -12,8 +12,8 @@ from ..._errors import FormatError, MazeError
 from ..._frame import Frame
 from ..._maze import Maze
 from ..._types import WallBytes
-from ..ends import ends_of_matrix
 from ..infer.endpoints import assemble
+from ..marks import Marks
 from ..request import Request, Statement
 from ..rooms.sides import inferred_sides
 from ..selection import Choice, choose, number_of
@@ -22,7 +22,8 @@ from ..statements import stated_in
 from ..text import quoted
 from ..writing import PIECE
 from .arrays import Stored, stored_arrays
-from .values import listed_walls
+from .ends import ends_of_matrix
+from .values import listed_walls, note_marks
 
 LAYOUT_KEY, LAYOUT = "mazefast", 1  # the array that says that `save` wrote the file, and how
 
@@ -77,12 +78,27 @@ def _one_of_stack(arrays: dict[str, Stored], name: str, request: Request) -> Maz
 
 def _maze_of(array: NDArray[Any], request: Request) -> Maze:
     walls, is_binary = _walls_of(array, request)
+    marks = None
     if not is_binary and not request.wall and not request.literal:
         could_be_rooms = array.dtype.kind in "iu" and array.min() >= 0 and array.max() < 16
         if could_be_rooms and (sides := inferred_sides(array.astype(np.uint8), request)):
             return sides.maze(request)
-        request.note("alphabet", "the values other than 0 and 1 are walls", "--wall lists the walls")
-    return assemble(walls, *ends_of_matrix(walls, request))
+        if not (marks := _pair_of_marks(array, walls, request)):
+            request.note("alphabet", "the values other than 0 and 1 are walls", "--wall lists the walls")
+    return assemble(walls, *ends_of_matrix(walls, request, marks))
+
+
+def _pair_of_marks(array: NDArray[Any], walls: WallBytes, request: Request) -> Marks | None:
+    """Two values that occur once each among walls of 1, as in a text. Their cells are opened."""
+    others = walls.view(bool) & (array != 1)
+    if np.count_nonzero(others) != 2 or np.count_nonzero(walls) < 5:
+        return None
+    (start, start_cell), (goal, goal_cell) = sorted((array[r, c], (r, c)) for r, c in np.argwhere(others).tolist())
+    if start == goal:
+        return None
+    walls[others] = 0
+    note_marks(start, goal, request)
+    return Marks([start_cell], [goal_cell])
 
 
 def _walls_of(array: NDArray[Any], request: Request) -> tuple[WallBytes, bool]:

@@ -14,15 +14,17 @@ from ..._errors import FormatError
 from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
-from ..ends import ends_of_matrix
-from ..infer.endpoints import Ends, assemble
+from ..ends import is_open
+from ..infer.endpoints import Ends, Unknown, assemble
 from ..infer.outline import LEAST_WALL
-from ..request import Request
-from ..statements import collect_statements
+from ..marks import Marks
+from ..request import Request, Statement
+from ..statements import NOWHERE, collect_statements, line_says
 from ..text import SMALL, counted, error_at, note_captions, quoted
 from ..writing import rows_as_text
+from .ends import ends_of_matrix
 from .labels import Labels, find_labels
-from .lines import SizeLine, size_line, without_captions
+from .lines import SizeLine, even_rows, size_line, without_captions
 from .values import Token, decode, is_stray, named_values
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
+_NUMBER_LINE = re.compile(rb"(?m)^[^\d\n]*+\d.*")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
@@ -77,7 +80,7 @@ class Sheet(NamedTuple):
         if body.rows.tokens or self.request.wall is not None:
             tokens = [Token(self.text[at : at + length], at, uses) for at, length, uses in body.rows.tokens]
             marks = decode(walls, tokens, self.request, self.error)
-        return assemble(walls, *(ends or ends_of_matrix(walls, self.request, marks)))
+        return assemble(walls, *_ends(walls, ends, self.request, marks))
 
     def plain_maze(self, body: Body, *, is_whole: bool = False) -> Maze:
         """The maze of rows that no size line vouches for. `is_whole` says that labels or brackets join them."""
@@ -97,6 +100,15 @@ class Sheet(NamedTuple):
             if at < rows.uneven_end and self.request.wall is None and is_stray(token):
                 return self.error(at, f"{quoted(token)} is not a number")
         return self.error(rows.uneven_end, f"this row has {counted(rows.uneven_cells, 'cell')}, and {wanted}")
+
+
+def _ends(walls: WallBytes, stated: Ends | None, request: Request, marks: Marks | None = None) -> Ends:
+    if stated is None:
+        return ends_of_matrix(walls, request, marks)
+    if request.wall is None and all(end and not is_open(walls, end) and is_open(1 - walls, end) for end in stated):
+        doubt = Unknown("the header puts both on walls; if 1 is the floor, use --wall 0")
+        return doubt, doubt
+    return stated
 
 
 def _is_parted(body: Body) -> bool:
@@ -127,7 +139,7 @@ def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
     if not fits or found.fault or found.uneven_row >= 0 or found.tokens or found.cells > request.max_cells:
         return None
     walls = codes[: found.cells].reshape(shape)
-    ends = _stated_ends(numbers, transposed=False) or ends_of_matrix(walls, request)
+    ends = _ends(walls, _stated_ends(numbers, transposed=False), request)
     return assemble(walls, *ends), "csv" if opening[3] == b"," else "matrix"
 
 
@@ -144,7 +156,49 @@ def read(text: bytes, request: Request) -> Maze:
     if start or end < len(text) - 2:
         note_captions(text, start, end, request)
         collect_statements(text, start, end, request)
-    return _with_header(sheet, header) if header else _without_header(sheet)
+    try:
+        return _with_header(sheet, header) if header else _without_header(sheet)
+    except FormatError:
+        if maze := _among_numbers(sheet):
+            return maze
+        raise
+
+
+def _among_numbers(sheet: Sheet) -> Maze | None:
+    """The maze of even rows with lines of numbers beside them: a count of cases, the size, endpoints, a closing 0 0.
+
+    A short row looks the same, so they must hold the size of the rows, or else two cells and nothing more.
+    """
+    text, request = sheet.text, sheet.request
+    start, end = even_rows(text, sheet.start, sheet.end)
+    if (start, end) == (sheet.start, sheet.end):
+        return None
+    try:
+        body = sheet._replace(end=end).scan(start)
+    except FormatError:
+        return None
+    lines = [*_NUMBER_LINE.finditer(text, sheet.start, start), *_NUMBER_LINE.finditer(text, end, sheet.end)]
+    numbers = [[int(word[:18]) for word in re.findall(rb"\d+", line[0])] for line in lines]
+    shape = sorted((body.rows.rows, body.rows.width))
+    sized = [at for at, line in enumerate(lines[:2]) if line.start() < start and sorted(numbers[at]) == shape]
+    rest = [at for at in range(len(lines)) if at not in sized[:1]]
+    cells = [n for at in rest for n in numbers[at]]
+    is_framing = all(len(numbers[at]) == 1 and numbers[at][0] < 10 for at in rest) or (cells, rest) == ([0, 0], [1])
+    could_be_cells = len(cells) == 4 and 1 < max(cells) <= shape[1] and all(len(numbers[at]) != 1 for at in rest)
+    if (
+        body.rows.uneven_row >= 0
+        or shape[0] < 2
+        or not ((sized and len(cells) <= 4 and len(cells) != 3) or could_be_cells)
+    ):
+        return None
+    note_captions(text, start, end, request)
+    if not is_framing:
+        source = line_says(text, lines[rest[0]].start(), lines[rest[0]][0], request)
+        if not request.query.has_ends and request.select is None:
+            advice = "give --start and --goal, or --select 1 to read the grid without them"
+            raise sheet.error(lines[rest[0]].start(), f"these numbers are no row, and may be endpoints; {advice}")
+        request.statements.append(Statement("start", NOWHERE, source))
+    return sheet.plain_maze(body)
 
 
 def _without_header(sheet: Sheet) -> Maze:

@@ -10,7 +10,7 @@ import numpy as np
 from ..._errors import FormatError
 from ..._native import tuned
 from ..._types import Cell, WallBytes
-from ..marks import MARK_LETTERS, MOST_MARKS, Marks, find_marks
+from ..marks import MARK_LETTERS, Marks, find_marks
 from ..request import Request
 from ..text import quoted, tallied
 
@@ -81,9 +81,11 @@ def _numbers(values: set[Value]) -> set[float]:
 
 
 def _letter_marks(others: Counter[Value], cells_of: Callable[[Value], list[Cell]]) -> Marks | None:
-    """A start and its goals, which leave `others`."""
-    marks = find_marks({value for value in others if value != "." and others[value] <= MOST_MARKS}, cells_of)
-    if marks is None or not marks.starts or not marks.goals or marks.start_doubt or marks.goal_doubt:
+    """A start and its goals, which leave `others`. Only S, E and G are marks on their own."""
+    marks = find_marks({value: n for value, n in others.items() if isinstance(value, str) and value != "."}, cells_of)
+    if marks is None or marks.start_doubt or marks.goal_doubt:
+        return None
+    if not (marks.starts and marks.goals) and (marks.letters not in "SEG" or len(marks.goals) > 1 or len(others) > 1):
         return None
     for letter in marks.letters + _COLLECTIBLE * (marks.letters == "PE"):
         del others[letter]
@@ -106,10 +108,13 @@ def _number_marks(
         return None
     start, goal = sorted(singles)
     del others[start], others[goal]
-    request.note(
-        "marks", f"{start:g} is the start and {goal:g} the goal, as each occurs once", "--wall makes them walls"
-    )
+    note_marks(start, goal, request)
     return Marks(cells_of(start), cells_of(goal))
+
+
+def note_marks(start: float, goal: float, request: Request) -> None:
+    what = f"{start:g} is the start and {goal:g} the goal, as each occurs once"
+    request.note("marks", what, "--wall makes them walls")
 
 
 def _counts(codes: WallBytes, values: list[Value]) -> Counter[str]:
@@ -131,4 +136,7 @@ def _objection(value: Value, counts: Counter[str], request: Request) -> str:
     objection = f"{shown} is not a number or one of a pair of marks"
     if len(value) > 1:
         return objection
-    return f"{objection}; the cells are {tallied(counts)}: list the walls with --wall, and if it is none, --from ascii"
+    advice = (
+        "--from ascii leaves it open" if request.wall else "list the walls with --wall, and if it is none, --from ascii"
+    )
+    return f"{objection}; the cells are {tallied(counts)}: {advice}"

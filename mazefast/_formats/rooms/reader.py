@@ -1,4 +1,4 @@
-"""Reads rooms from text: a table, or a grid with a number or a hex digit for each room."""
+"""Reads rooms from text: a table, or a grid with a number, a hex digit or four bits for each room."""
 
 import re
 
@@ -8,23 +8,24 @@ from ..._errors import FormatError
 from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
-from ..infer.endpoints import Ends
 from ..numeric.brackets import OPENING
 from ..numeric.lines import is_caption
 from ..request import Request
 from ..statements import collect_statements
 from ..text import GLANCE, MOST_CAPTIONS, note_captions
 from . import tables
-from .sides import cell_of, inferred_sides
+from .sides import Sides, cell_of, inferred_sides
 
 SAMPLE = 256
 _NO_HIGH_DIGITS = bytes(set(range(256)) - set(b"23456789ABCDEFabcdef"))
+_BITS = re.compile(rb"[01]{4}[ \t,;]+[01]{4}")
 _ROWS = re.compile(rb'(?m)(?:^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX \t,;"]*+\r*+(?:\n|\Z)){2,}+')
 _PACKED = re.compile(rb'[ \t"]*+[0-9A-Fa-f]{2,}+[ \t,;"]*+[\r\n]')
 _SIZE = re.compile(rb'[ \t"]*+(\d{1,9})(?:[ \t,;"]++|[xX])(\d{1,9})[ \t,;"\r]*+\n')
-_POINT = rb'(?m:^)[ \t"(]*+(\d{1,9})[ \t]*+[,;][ \t]*+(\d{1,9})[ \t,;")\r]*+(?:\n|\Z)\s*+'
-_POINTS = re.compile(_POINT * 2 + rb"(?:[NESW]++\s*+)?")  # the entry, the exit, and perhaps the moves between them
-_VALUE = re.compile(rb"(\d\d?)|(?:0[xX])?([0-9A-Fa-f]{1,2})")
+_POINT = rb'(?m:^)[ \t"(]*+(\d{1,9})[ \t,;]++(\d{1,9})[ \t,;")\r]*+(?:#[^\n]*+)?(?:\n|\Z)\s*+'
+# The entry, the exit, and perhaps the moves between them.
+_POINTS = re.compile(_POINT * 2 + rb"(?!\d)(?:[NESW]++\s*+)?")
+_BASES = (re.compile(rb"[01]{4}"), 2), (re.compile(rb"\d\d?"), 10), (re.compile(rb"(?i)(?:0x)?[0-9a-f]{1,2}"), 16)
 _ROW_A_LINE = bytes.maketrans(b"[]{},\r\n", b" \n \n   ")
 
 
@@ -37,31 +38,27 @@ def read(data: bytes, request: Request) -> Maze:
 
 def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) -> Maze | None:
     """None if the text is something else. Most other files are ruled out by a sample."""
-    if maze := tables.read_table(text, request, is_certain=is_certain):
+    if not is_certain and (request.literal or request.wall):
+        return tables.read_table(text, request, is_certain=False)
+    if maze := tables.read_table(text, request, is_certain=is_certain) or _read_two_grids(text, request):
         return maze
-    if not is_certain:
-        sample = text[max(0, len(text) // 2 - SAMPLE) : len(text) // 2 + SAMPLE]
-        if request.literal or request.wall or len(set(sample.translate(None, _NO_HIGH_DIGITS))) < 2:
-            return None
+    sample = text[max(0, len(text) // 2 - SAMPLE) : len(text) // 2 + SAMPLE]
+    if not (is_certain or len(set(sample.translate(None, _NO_HIGH_DIGITS))) > 1 or _BITS.search(text, 0, 32)):
+        return None
     if opening := OPENING.match(text.lstrip()):
         text = text.lstrip()[opening.end() :].translate(_ROW_A_LINE).rstrip(b" \n;)")
     rows = _ROWS.search(text)
-    if rows is None:
+    if rows is None or not _only_captions(text[: rows.start()]):
         return None
     start, end = rows.span()
-    ends: Ends | None = None
-    after = end
-    last_lines = max(text.rfind(b"\n", start, max(start, end - 64)) + 1, text.find(b"\n", start) + 1)
-    if points := _POINTS.search(text, last_lines):
-        if not text[end : points.start()].strip() and (
-            points.start() >= end or not _SIZE.match(text, start) or _PACKED.match(text, _line_after(text, start))
-        ):
-            x, y, goal_x, goal_y = map(int, points.groups())
-            ends, end, after = (cell_of((y, x)), cell_of((goal_y, goal_x))), min(end, points.start()), points.end()
-    if not _only_captions(text[:start]) or not _only_captions(text[after:]):
-        return None
-    values = _under_size_line(text, start, end)
-    values = _values(text, start, end) if values is None else values
+    after, ends = end, None
+    points = _POINTS.search(text, max(start, end - 64))
+    # In a grid two rooms wide, the last two rows look like points.
+    is_narrow = points and points.start() < end and _SIZE.match(text, text.find(b"\n", start) + 1)
+    if points and not is_narrow and not text[end : points.start()].strip():
+        x, y, goal_x, goal_y = map(int, points.groups())
+        ends, end, after = (cell_of((y, x)), cell_of((goal_y, goal_x))), min(end, points.start()), points.end()
+    values = _under_size_line(text, start, end) if _only_captions(text[after:]) else None
     sides = None if values is None else inferred_sides(values, request, is_certain=is_certain)
     if sides is None:
         return None
@@ -70,8 +67,23 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
     return sides.maze(request, ends)
 
 
-def _line_after(text: bytes, start: int) -> int:
-    return text.index(b"\n", start) + 1
+def _read_two_grids(text: bytes, request: Request) -> Maze | None:
+    """Under one size line, a grid of the rooms' east walls and then one of their south walls."""
+    size = _SIZE.match(text)
+    rows, cols = map(int, size.groups()) if size else (0, 0)
+    if size is None or min(rows, cols) < 2 or request.select is not None:
+        return None
+    if not 4 * rows * cols <= len(text) or not 2 * rows <= text.count(b"\n") <= 2 * rows + MOST_CAPTIONS:
+        return None
+    values = _values(text, size.end(), len(text))
+    if values is None or values.shape != (2 * rows, cols) or values.max() > 1:
+        return None
+    east, south = values[:rows], values[rows:]
+    if not (east[:, -1].all() and south[-1].all()) or (east[:, 0].all() and south[0].all()):
+        return None
+    request.note("rooms", "the two grids are the east and the south walls of rooms", "--select takes one as a maze")
+    north, west = np.roll(south, 1, axis=0), np.roll(east, 1, axis=1)
+    return Sides(north, east, south, west).maze(request)
 
 
 def _only_captions(text: bytes) -> bool:
@@ -79,9 +91,12 @@ def _only_captions(text: bytes) -> bool:
 
 
 def _under_size_line(text: bytes, start: int, end: int) -> WallBytes | None:
-    size = _SIZE.match(text, start, end)
-    values = _values(text, size.end(), end) if size else None
-    return values if size and values is not None and sorted(values.shape) == sorted(map(int, size.groups())) else None
+    """As `_values`, without the first line if that is the size of the rest."""
+    if size := _SIZE.match(text, start, end):
+        values = _values(text, size.end(), end)
+        if values is not None and sorted(values.shape) == sorted(map(int, size.groups())):
+            return values
+    return _values(text, start, end)
 
 
 def _values(text: bytes, start: int, end: int) -> WallBytes | None:
@@ -89,8 +104,12 @@ def _values(text: bytes, start: int, end: int) -> WallBytes | None:
     kernel = tuned.number_rows
     codes = np.empty(end - start + kernel.SLACK, np.uint8)
     rows = kernel.scan(text, start, end, codes, _PACKED.match(text, start, end) is not None, -1, 0)
-    tokens = [_VALUE.fullmatch(text, at, at + length) for at, length, _ in rows.tokens]
-    table = [0, 1, *(16 if not token else int(token[1]) if token[1] else int(token[2], 16) for token in tokens)]
+    tokens = [text[at : at + length] for at, length, _ in rows.tokens]
+    table = [
+        0,
+        1,
+        *(next((int(token, base) for form, base in _BASES if form.fullmatch(token)), 16) for token in tokens),
+    ]
     if rows.fault or rows.uneven_row >= 0 or not rows.cells or max(table) > 15:
         return None
     return np.array(table, np.uint8)[codes[: rows.cells]].reshape(rows.rows, rows.width)

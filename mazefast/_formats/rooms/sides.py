@@ -16,7 +16,7 @@ import numpy as np
 from ..._errors import FormatError
 from ..._maze import Maze
 from ..._types import Cell, WallBytes
-from ..ends import stated_ends, unmarked_ends
+from ..ends import Hints, stated_ends, unmarked_ends
 from ..infer.endpoints import Ends, assemble
 from ..infer.outline import box_outline, whole
 from ..request import Request
@@ -60,7 +60,7 @@ class Sides(NamedTuple):
         walls[1::2, :-1:2], walls[1::2, -1] = self.west, self.east[:, -1]
         ends = ends or stated_ends(walls, request, cell_of)
         if ends is None and not request.literal and (outline := box_outline(walls, whole(walls))):
-            ends = unmarked_ends(walls, request, outline.ends, outline.gaps)
+            ends = unmarked_ends(walls, request, outline.ends, Hints(outline.gaps))
         return assemble(walls, *(ends or (None, None)))
 
 
