@@ -1,6 +1,7 @@
 """What this processor can run."""
 
-from simd.intrinsics cimport cpu_has_avx2
+cdef extern from "simd/cpu.h":
+    bint cpu_has_avx2()
 
 
 def has_avx2():

@@ -9,7 +9,6 @@ cdef extern from "simd/intrinsics.h" nogil:
     int count_bits(uint64_t word) noexcept
     uint64_t reverse_bytes(uint64_t word) noexcept
     void prefetch(const void *address) noexcept
-    bint cpu_has_avx2() noexcept
     void prefer_huge_pages(void *block, size_t size) noexcept
     uint64_t load_word(const void *source) noexcept
     void store_word(void *target, uint64_t word) noexcept
@@ -32,6 +31,9 @@ cdef extern from "simd/intrinsics.h" nogil:
     Lanes lanes_signed_min(Lanes a, Lanes b) noexcept
     Lanes lanes_equal(Lanes a, Lanes b) noexcept  # 0xFFFF or 0
     Lanes lanes_or(Lanes a, Lanes b) noexcept
+    Lanes lanes_and(Lanes a, Lanes b) noexcept
+    Lanes lanes_xor(Lanes a, Lanes b) noexcept
+    Lanes lanes_shift_down(Lanes a, int bits) noexcept  # within each lane
     bint lanes_any(Lanes a) noexcept
     uint16_t lanes_least(Lanes a) noexcept
     void transpose_16x16(const uint16_t *source, uint16_t *target) noexcept  # they must not overlap
