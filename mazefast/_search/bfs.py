@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import nearest, tuned
-from .._native.backtrack import down_field
+from .._native import tuned
 from .._pool import ScratchPool
 from .._route import Route
+from .._threads import thread_count
 from .._types import MAX_CELLS, AnyCell, WallBytes
 from .interface import Batch, Cells, Descent, Search
 from .problem import Problem
@@ -38,7 +38,8 @@ class BreadthFirstSearch(Search):
     ) -> NDArray[Any]:
         field = field_for(out, self.problem.bare_walls.shape, np.int32)
         searcher = self.searchers.borrow()
-        searcher.field(sources, int(limit) if limit < MAX_CELLS else MAX_CELLS, field)
+        threads = 1 if threads == 1 else min(threads, thread_count(None))  # more than the cores would only wait
+        searcher.field(sources, int(limit) if limit < MAX_CELLS else MAX_CELLS, field, threads)
         self.searchers.give_back(searcher)
         return field
 
@@ -48,13 +49,24 @@ class BreadthFirstSearch(Search):
 
     def nearest_source(self, sources: Cells) -> NDArray[np.int32]:
         owners = np.empty(self.problem.walls.shape, np.int32)
-        nearest.fill(self.problem.walls, sources, owners)
+        searcher = self.searchers.borrow()
+        searcher.owners(sources, owners)
+        self.searchers.give_back(searcher)
         return owners
+
+    def closest_route(self, start: AnyCell, goal: AnyCell) -> Route | None:
+        if self.problem.walls.item(goal):
+            searcher = self.searchers.borrow()
+            closest = searcher.closest(start, goal)
+            self.searchers.give_back(searcher)
+            if closest is not None:
+                return self.route(start, closest)
+        return super().closest_route(start, goal)
 
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         steps = np.empty(len(starts), np.int32)
         searcher = self.searchers.borrow()
-        moves = searcher.routes(starts, goals, steps, True)
+        moves = searcher.routes(starts, goals, steps)
         self.searchers.give_back(searcher)
         return Batch(steps, None, moves)
 
@@ -68,17 +80,16 @@ class BreadthFirstSearch(Search):
 
 def routes_through_each(grids: WallBytes | list[WallBytes], starts: Cells, goals: Cells) -> Batch:
     steps = np.empty(len(grids), np.int32)
-    return Batch(steps, None, tuned.search.Searcher(grids[0]).routes(starts, goals, steps, True, grids))
+    return Batch(steps, None, tuned.search.Searcher(grids[0]).routes(starts, goals, steps, grids))
 
 
 def components(walls: WallBytes, cut_corners: bool) -> tuple[NDArray[np.int32], int]:
-    if cut_corners:
-        raise NotImplementedError
-    regions = tuned.regions.Regions(walls)
+    regions = tuned.regions.Regions(walls, cut_corners)
     labels = np.empty(walls.shape, np.int32)
     regions.paint(labels)
     return labels, regions.count
 
 
 def backtrack(counts: NDArray[np.int32], goal: AnyCell, cells: Cells) -> AnyCell | None:
-    return down_field(counts, goal[0], goal[1], cells)
+    fault: AnyCell | None = tuned.search.down_field(counts, goal[0], goal[1], cells)
+    return fault

@@ -12,6 +12,7 @@ from .._errors import MazeError
 from .._grid import endpoint
 from .._maze import GridLike
 from .._moves import Moves
+from .._native import tuned
 from .._native.core import are_open_pairs
 from .._route import Route
 from .._threads import thread_count
@@ -68,6 +69,10 @@ def solve(
     ...        [0, 0, 0]], (0, 0), (0, 2)).moves
     'DRRU'
     """
+    if costs is None and moves is None and diagonal is False and closest is False:
+        cells = tuned.search.quick_route(maze, start, goal)
+        if cells is not NotImplemented:
+            return None if cells is None else Route._adopt(cells, len(cells) - 1)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
     if closest is False and costs is None and are_open_pairs(walls, start, goal):
@@ -132,6 +137,10 @@ def distances(
     array([[ 0, -1,  4],
            [ 1,  2,  3]], dtype=int32)
     """
+    if limit is costs is out is initial is moves is None and diagonal is False and type(threads) is int and threads == 1:
+        field: NDArray[Any] = tuned.search.quick_field(maze, sources)
+        if field is not NotImplemented:
+            return field
     search = search_of(maze, diagonal, costs, moves)
     cells = search.problem.sources(maze, sources, "source", "start")
     search = starting_at(search, initial, len(cells), "source")

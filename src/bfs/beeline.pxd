@@ -14,10 +14,17 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.grid cimport DOWN, FAILED, GAVE_UP, LEFT, RIGHT, UP, Cell, Grid
 
 
-cdef inline int32_t beeline(const Grid *grid, Cell start, Cell goal, uint8_t *moves, WorkCounter *counter) except FAILED nogil:
+cdef inline Py_ssize_t manhattan(Cell one, Cell other) noexcept nogil:
+    cdef Py_ssize_t down = one.row - other.row, right = one.col - other.col
+    return max(down, -down) + max(right, -right)
+
+
+cdef inline int32_t beeline(
+    const Grid *grid, Cell start, Cell goal, uint8_t *moves, WorkCounter *counter
+) except FAILED nogil:
     """The route's length, or GAVE_UP. Its moves are written unless `moves` is NULL."""
     cdef Py_ssize_t down = start.row - goal.row, right = start.col - goal.col, cols = grid.cols
-    cdef Py_ssize_t length = max(down, -down) + max(right, -right), steps = length
+    cdef Py_ssize_t length = manhattan(start, goal), steps = length
     cdef const uint8_t *here = grid.walls + goal.row * cols + goal.col
     cdef uint8_t move
     while steps:

@@ -11,7 +11,7 @@
 # On open ground a flood would reach most cells twice. So a walker that came sideways turns up or down only beside a
 # wall: elsewhere the cell behind it has already turned, and arrives no later.
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from core.interrupt cimport WORK_BUDGET, WorkCounter, poll_interrupt
@@ -187,65 +187,3 @@ cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t 
 
 cdef inline int make_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
     return make_cell_nodes(grid, nodes, counter) if layout.stride == 1 else make_room_nodes(grid, layout, nodes, counter)
-
-
-cdef inline int32_t door_distance(uint8_t wall, uint32_t one_room, uint32_t other, uint32_t limit) noexcept nogil:
-    """Unsigned, an unreached room is past any limit."""
-    cdef uint32_t nearer = min(one_room, other)
-    return (nearer + 1) | -<uint32_t> ((wall != 0) | (nearer >= limit))
-
-
-cdef inline void write_room_row(
-    const uint8_t *walls, const int32_t *rooms, Py_ssize_t pairs, int32_t limit, int32_t *field
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(pairs):
-        field[2 * i] = rooms[i]
-        field[2 * i + 1] = door_distance(walls[2 * i + 1], rooms[i], rooms[i + 1], limit)
-
-
-cdef inline void write_door_row(
-    const uint8_t *walls, const int32_t *above, const int32_t *below, Py_ssize_t pairs, int32_t limit, int32_t *field
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(pairs):
-        field[2 * i] = door_distance(walls[2 * i], above[i], below[i], limit)
-        field[2 * i + 1] = -1
-
-
-cdef inline int write_lattice(
-    const Grid *grid, const Layout *layout, const int32_t *rooms, int32_t limit, int32_t *field, WorkCounter *counter
-) except -1 nogil:
-    """Spread the distances of the nodes over the cells. A door is one step past the nearer of its rooms."""
-    cdef Py_ssize_t first = layout.first_col, pairs = (grid.cols - first) // 2, last = grid.cols - 1, row
-    cdef bint ends_in_room = (grid.cols - first) & 1
-    cdef const uint8_t *walls = grid.walls
-    cdef const int32_t *above
-    cdef const int32_t *below
-    for row in range(grid.rows):
-        above = rooms + node_of(layout, Cell(row, first))
-        if (row ^ layout.first_row) & 1:
-            below = above + layout.pitch
-            field[0] = -1
-            write_door_row(walls + first, above, below, pairs, limit, field + first)
-            if ends_in_room:
-                field[last] = door_distance(walls[last], above[pairs], below[pairs], limit)
-        else:
-            field[0] = door_distance(walls[0], (above - 1)[0], above[0], limit)
-            write_room_row(walls + first, above, pairs, limit, field + first)
-            if ends_in_room:
-                field[last] = above[pairs]
-        walls += grid.cols
-        field += grid.cols
-        poll_interrupt(counter, grid.cols // 2)
-    return 0
-
-
-cdef inline void write_spur(const Grid *grid, const Layout *layout, int32_t limit, int32_t *field) noexcept nogil:
-    """Join the spur to its door, in a field that is complete but for that step."""
-    cdef int32_t *spur = field + grid.rows * grid.cols - 1
-    cdef int32_t *door = spur - (grid.cols if layout.spur == UP else 1)
-    if spur[0] != 0:
-        spur[0] = door_distance(False, door[0], door[0], limit)
-    elif door[0] != 0 and limit:
-        door[0] = 1

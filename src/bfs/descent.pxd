@@ -8,7 +8,8 @@ from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell
 
 
 cdef inline int32_t descend(
-    const int32_t *field, Py_ssize_t rows, Py_ssize_t cols, Cell *at, int32_t steps, uint8_t *moves, WorkCounter *counter
+    const int32_t *field, Py_ssize_t rows, Py_ssize_t cols, Cell *at, int32_t steps, uint8_t *moves,
+    WorkCounter *counter,
 ) except -1 nogil:
     """Walk `at`, which lies `steps` from a source, down the field by the tie rule, and fill `moves` from its end.
 
@@ -34,7 +35,9 @@ cdef inline int32_t descend(
     return steps
 
 
-cdef inline int follow(Cell here, const uint8_t *moves, int32_t steps, Cell *cells, WorkCounter *counter) except -1 nogil:
+cdef inline int follow(
+    Cell here, const uint8_t *moves, int32_t steps, Cell *cells, WorkCounter *counter
+) except -1 nogil:
     """Write the steps + 1 cells that the moves pass through."""
     cdef int64_t[4] changes = [-1, -(<int64_t> 1 << 32), 1, <int64_t> 1 << 32]  # to a Cell read as one word
     cdef uint64_t cell = load_word(&here)

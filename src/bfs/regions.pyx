@@ -1,5 +1,5 @@
 # build: portable and avx2
-"""Connected regions, found a run at a time.
+"""Connected-component labelling by runs, with a union-find.
 
 A run is a row's stretch of open cells. Runs are numbered in reading order, and each points to an earlier run of its
 region, or to itself if it is the first.
@@ -18,6 +18,7 @@ from libc.string cimport memcpy
 
 from core.bit_rows cimport pack_row, words_for
 from core.interrupt cimport WorkCounter, poll_interrupt
+from core.union_find cimport number_sets, unite
 from simd.intrinsics cimport count_bits, lowest_bit
 
 
@@ -28,6 +29,7 @@ cdef enum:
 ctypedef struct Word:
     uint64_t open
     uint64_t starts  # the first cell of each run
+    uint64_t stops  # the cell after the last of each run
     Py_ssize_t run  # the last run that starts before this word
 
 
@@ -35,26 +37,17 @@ cdef inline void advance(Word *word, uint64_t open, bint new_row) noexcept nogil
     cdef uint64_t carried = 0 if new_row else word.open >> 63
     word.run += count_bits(word.starts)
     word.starts = open & ~(open << 1 | carried)
+    word.stops = ~open & (open << 1 | carried)
     word.open = open
 
 
 cdef inline Py_ssize_t run_at(const Word *word, uint64_t cells) noexcept nogil:
-    """The run that holds the first of `cells`."""
+    """The run that holds the first of `cells`, or that has just stopped there."""
     return word.run + count_bits(word.starts & (cells ^ (cells - 1)))
 
 
 cdef inline uint64_t first_run(uint64_t cells) noexcept nogil:
     return cells & ~(cells + (cells & (~cells + 1)))
-
-
-cdef inline void unite(int32_t *earlier, int32_t one, int32_t other) noexcept nogil:
-    """Rem's algorithm: climb from whichever run points later, and point it where the other does."""
-    cdef int32_t later, one_next = earlier[one], other_next = earlier[other]
-    while one_next != other_next:
-        later, other = (one, other) if one_next > other_next else (other, one)
-        one, other_next = max(one_next, other_next), min(one_next, other_next)
-        earlier[later] = other_next
-        one_next = earlier[one]
 
 
 @cython.final
@@ -65,22 +58,23 @@ cdef class Regions:
     cdef const uint8_t[:, ::1] walls
     cdef uint64_t[:, ::1] open
     cdef int32_t[::1] runs  # each run's pointer, and in the end its label
+    cdef bint diagonal  # whether cells that meet at a corner are joined
     cdef WorkCounter counter
 
-    def __init__(self, const uint8_t[:, ::1] walls):
+    def __init__(self, const uint8_t[:, ::1] walls, bint diagonal=False):
         cdef Py_ssize_t runs
-        self.walls = walls
+        self.walls, self.diagonal = walls, diagonal
         self.open = np.empty((walls.shape[0], words_for(walls.shape[1])), np.uint64)
         with nogil:
             runs = self.pack()
         self.runs = np.empty(runs + RUNS_IN_A_WORD, np.int32)
         with nogil:
             self.join()
-            self.number(runs)
+            self.count = number_sets(&self.runs[0], runs)
 
     cdef Py_ssize_t pack(self) except -1 nogil:
         """Fill `open`, and count the runs."""
-        cdef Word word = Word(0, 0, 0)
+        cdef Word word = Word(0, 0, 0, 0)
         cdef Py_ssize_t row, at
         for row in range(self.open.shape[0]):
             pack_row(&self.walls[row, 0], self.walls.shape[1], &self.open[row, 0], &self.counter)
@@ -90,7 +84,7 @@ cdef class Regions:
 
     cdef int join(self) except -1 nogil:
         cdef int32_t *earlier = &self.runs[0]
-        cdef Word word = Word(0, 0, -1), above = Word(0, 0, -1)
+        cdef Word word = Word(0, 0, 0, -1), above = Word(0, 0, 0, -1)
         cdef uint64_t touching, firsts, others
         cdef Py_ssize_t row, at, i
         for row in range(self.open.shape[0]):
@@ -102,6 +96,8 @@ cdef class Regions:
                 touching = word.open & above.open
                 firsts = ((word.open & ~touching) + word.starts) & touching  # each start carries to its first contact
                 others = touching & ~(touching << 1) & ~firsts
+                if self.diagonal:
+                    others |= word.starts & above.stops | word.stops & above.starts
                 while firsts:
                     earlier[run_at(&word, firsts)] = earlier[run_at(&above, firsts)]
                     firsts &= firsts - 1
@@ -111,23 +107,9 @@ cdef class Regions:
                 poll_interrupt(&self.counter, 64)
         return 0
 
-    cdef int number(self, Py_ssize_t runs) except -1 nogil:
-        cdef int32_t *labels = &self.runs[0]
-        cdef int32_t count = 0, earlier
-        cdef WorkCounter counter = WorkCounter(0)
-        cdef Py_ssize_t run
-        for run in range(runs):
-            earlier = labels[run]
-            count += earlier == run
-            labels[run] = count
-            labels[run] = labels[earlier]
-            poll_interrupt(&counter, 1)
-        self.count = count
-        return 0
-
     def paint(self, int32_t[:, ::1] labels):
         """Write each cell's label, and 0 on walls."""
-        cdef Word word = Word(0, 0, -1)
+        cdef Word word = Word(0, 0, 0, -1)
         cdef Py_ssize_t row, at
         with nogil:
             for row in range(self.open.shape[0]):
@@ -165,7 +147,7 @@ cdef class Regions:
     def measure(self):
         """The size of each region, and the flat index of its first cell."""
         cdef int32_t[::1] sizes = np.zeros(self.count, np.int32), firsts = np.empty(self.count, np.int32)
-        cdef Word word = Word(0, 0, -1)
+        cdef Word word = Word(0, 0, 0, -1)
         cdef Py_ssize_t row, at, region
         cdef uint64_t cells
         with nogil:

@@ -1,25 +1,31 @@
 # build: portable and avx2
-"""The plain, 4-connected search (searcher.pxd), for one question or many."""
+"""The unit-cost, 4-connected search (searcher.pxd), for one question or many."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from bfs.descent cimport follow
-from core.interrupt cimport poll_interrupt
-from core.memory cimport allocate, release, resize
-from bfs.searcher cimport Search, close_search, search_field, search_moves, search_steps, set_grid
-from core.grid cimport NO_LIMIT, Cell, Grid
+from bfs.batch cimport Batch, answer_all, close_batch
+from bfs.closest cimport find_closest
+from bfs.descent cimport descend, follow
+from bfs.searcher cimport Search, close_search, search_field, search_moves, search_owners, search_steps, start_search
+from bfs.small_grids cimport Question
+from core.grid cimport GAVE_UP, NO_LIMIT, Cell, Grid, is_inside, is_open, moved
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.memory cimport allocate, release
 
 import numpy as np
 
-cdef object empty = np.empty, INT32 = np.dtype(np.int32)
+cdef object ndarray = np.ndarray, empty = np.empty
+cdef object BOOL = np.dtype(np.bool_), UINT8 = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
 
-KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell")
+KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends")
 cdef int forced = 0
 
 
 def force(str kernel):
-    """Make every new Searcher use one of `KERNELS`."""
+    """For tests, while no search runs: make every new search use one of `KERNELS`."""
     global forced
     forced = KERNELS.index(kernel)
 
@@ -28,8 +34,37 @@ cdef inline Grid grid_of(const uint8_t[:, ::1] walls):
     return Grid(&walls[0, 0], walls.shape[0], walls.shape[1])
 
 
-cdef inline Cell cell_of(const int32_t[:, ::1] cells, Py_ssize_t item) noexcept nogil:
-    return Cell(cells[item, 0], cells[item, 1])
+cdef inline const Cell *cells_of(const int32_t[:, ::1] cells) noexcept nogil:
+    return <const Cell *> &cells[0, 0] if cells.shape[0] else NULL
+
+
+cdef new_array(Py_ssize_t rows, Py_ssize_t cols, int32_t **values):
+    """An int32 array and its data, more quickly than through a memoryview."""
+    cdef Py_buffer view
+    array = empty((rows, cols), INT32)
+    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
+    values[0] = <int32_t *> view.buf
+    PyBuffer_Release(&view)
+    return array
+
+
+cdef route_between(Search *search, Cell start, Cell goal):
+    cdef int32_t steps
+    cdef int32_t *values
+    cdef uint8_t *moves = NULL
+    try:
+        with nogil:
+            steps = search_steps(search, start, goal)
+            if steps > 0:
+                moves = <uint8_t *> allocate(steps)
+                search_moves(search, steps, moves)
+        if steps < 0:
+            return None
+        cells = new_array(<Py_ssize_t> steps + 1, 2, &values)
+        follow(start, moves, steps, <Cell *> values, &search.counter)
+        return cells
+    finally:
+        release(moves)
 
 
 @cython.final
@@ -41,83 +76,68 @@ cdef class Searcher:
 
     cdef const uint8_t[:, ::1] walls
     cdef Search search
-    cdef uint8_t *moves
-    cdef Py_ssize_t move_room
 
     def __cinit__(self, const uint8_t[:, ::1] walls not None):
         self.walls = walls
-        self.search.kernel = forced
-        set_grid(&self.search, grid_of(walls))
+        start_search(&self.search, grid_of(walls), forced)
 
     def __dealloc__(self):
         close_search(&self.search)
-        release(self.moves)
 
-    cdef Py_ssize_t keep_moves(self, int32_t steps, Py_ssize_t at) except -1 nogil:
-        """Put the last route's moves in `moves` from position `at`, and return where they end."""
-        if steps <= 0:
-            return at
-        if at + steps > self.move_room:
-            self.moves = <uint8_t *> resize(self.moves, 2 * at + steps)
-            self.move_room = 2 * at + steps
-        search_moves(&self.search, steps, self.moves + at)
-        return at + steps
-
-    def field(self, const int32_t[:, ::1] sources, int32_t limit, int32_t[:, ::1] field):
+    def field(self, const int32_t[:, ::1] sources, int32_t limit, int32_t[:, ::1] field, int threads=1):
         """Fill `field` with the steps from the nearest source."""
-        cdef const Cell *cells = <const Cell *> &sources[0, 0] if sources.shape[0] else NULL
         with nogil:
-            search_field(&self.search, cells, sources.shape[0], limit, &field[0, 0])
+            search_field(&self.search, cells_of(sources), sources.shape[0], limit, &field[0, 0], threads)
+
+    def owners(self, const int32_t[:, ::1] sources, int32_t[:, ::1] owners):
+        """Fill `owners` with the number of the nearest source, the lowest on a tie."""
+        with nogil:
+            search_owners(&self.search, cells_of(sources), sources.shape[0], &owners[0, 0])
 
     def tables(self, const int32_t[:, ::1] sources, int32_t[:, :, ::1] fields):
         """Fill one field for each source."""
         cdef Py_ssize_t item
-        cdef Cell source
         with nogil:
             for item in range(sources.shape[0]):
-                source = cell_of(sources, item)
-                search_field(&self.search, &source, 1, NO_LIMIT, &fields[item, 0, 0])
+                search_field(&self.search, cells_of(sources) + item, 1, NO_LIMIT, &fields[item, 0, 0], 1)
 
     def route(self, tuple start, tuple goal):
         """The (n, 2) cells of the route, or None."""
-        cdef Cell first = Cell(start[0], start[1]), last = Cell(goal[0], goal[1])
-        cdef int32_t steps
-        with nogil:
-            steps = search_steps(&self.search, first, last)
-            self.keep_moves(steps, 0)
-        if steps < 0:
-            return None
-        cells = empty((steps + 1, 2), INT32)
-        cdef int32_t[:, ::1] view = cells
-        follow(first, self.moves, steps, <Cell *> &view[0, 0], &self.search.counter)
-        return cells
+        return route_between(&self.search, Cell(start[0], start[1]), Cell(goal[0], goal[1]))
 
-    def routes(
-        self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, int32_t[::1] steps, bint with_moves, grids=None
-    ):
-        """Fill `steps` for each pair of cells, and return the moves of all routes end to end, if wanted.
+    def closest(self, tuple start, tuple goal):
+        """The reachable cell nearest to `goal`, or None if it is quicker to find that in a whole field."""
+        cdef Cell first = Cell(start[0], start[1]), last = Cell(goal[0], goal[1])
+        cdef int outcome
+        with nogil:
+            outcome = find_closest(&self.search, first, &last)
+        return None if outcome == GAVE_UP else (last.row, last.col)
+
+    def routes(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, int32_t[::1] steps, grids=None):
+        """Fill `steps` for each pair of cells, and return the moves of all routes end to end.
 
         `grids` gives each pair a grid of its own, as a stack or a list. The Searcher must be dropped afterwards.
         """
-        cdef Py_ssize_t count = steps.shape[0], item, end = 0
-        cdef Grid *each = NULL if grids is None else <Grid *> allocate(count * sizeof(Grid))
-        cdef const uint8_t[:, :, ::1] stack
+        cdef Py_ssize_t count = steps.shape[0], item
+        cdef Batch batch = Batch(&self.search, NULL, NULL, 0, 0)
+        cdef const uint8_t[:, :, ::1] stack = None if isinstance(grids, list) else grids
+        cdef Grid grid = self.search.grid
+        cdef Question *questions = <Question *> allocate(count * sizeof(Question))
         try:
-            if isinstance(grids, list):
-                for item in range(count):
-                    each[item] = grid_of(grids[item])
-            elif grids is not None:
-                stack = grids
-                for item in range(count):
-                    each[item] = Grid(&stack[item, 0, 0], stack.shape[1], stack.shape[2])
+            for item in range(count):
+                if stack is not None:
+                    grid = Grid(&stack[item, 0, 0], stack.shape[1], stack.shape[2])
+                elif grids is not None:
+                    grid = grid_of(grids[item])
+                questions[item].grid = grid
+                questions[item].start, questions[item].goal = cells_of(starts)[item], cells_of(goals)[item]
             with nogil:
-                for item in range(count):
-                    if each != NULL:
-                        set_grid(&self.search, each[item])
-                    steps[item] = search_steps(&self.search, cell_of(starts, item), cell_of(goals, item))
-                    if with_moves:
-                        end = self.keep_moves(steps[item], end)
-                    poll_interrupt(&self.search.counter, 256)
+                answer_all(&batch, questions, count, &steps[0] if count else NULL)
+            return batch.moves[:batch.length] if batch.length else b""
         finally:
-            release(each)
-        return self.moves[:end] if end else b""
+            release(questions)
+            close_batch(&batch)
+
+
+include "quick.pxi"
+include "backtrack.pxi"

@@ -1,4 +1,4 @@
-# The plain search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
+# The unit-cost search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
 #
 # A single line needs neither, and nor does a route that can make a beeline. A lattice maze, a thin grid or a maze of
 # two-cell corridors goes to the corridor kernel. Anything else goes to the tile kernel first, which gives up early
@@ -8,17 +8,23 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
 
 from bfs.beeline cimport beeline
+from bfs.corridor_answers cimport corridor_field, corridor_moves, corridor_nearest, corridor_steps
 from bfs.corridor_graph cimport Layout, cell_layout, find_layout
-from bfs.corridor_search cimport (
-    CorridorSearch, close_corridors, corridor_field, corridor_moves, corridor_steps, open_corridors,
-)
+from bfs.corridor_search cimport CorridorSearch, close_corridors, open_corridors
 from bfs.ground cimport is_two_wide
-from core.interrupt cimport WorkCounter
 from bfs.line_search cimport is_line, line_field
-from core.grid cimport FAILED, GAVE_UP, NO_ROUTE, Cell, Grid
 from bfs.tile cimport AREA
-from bfs.tile_search cimport TileSearch, close_tiles, drop_slots, open_tiles, tile_field, tile_moves, tile_steps
+from bfs.tile_rounds cimport MOST_SHIFT, close_tiles, drop_tiles, tile_field, tile_moves, tile_reach
+from bfs.tile_search cimport TileSearch
+from bfs.tile_store cimport open_store
+from core.grid cimport FAILED, GAVE_UP, NO_LIMIT, NO_ROUTE, Cell, Grid
+from core.interrupt cimport WorkCounter
+from simd.intrinsics cimport highest_bit
 
+
+cdef enum:
+    TILES_A_THREAD = 1 << 12  # the fewest that pay for starting one
+    WIDE_FRONT = 48  # waiting tiles: the fewest that are worth sharing
 
 # Tests force each of these. Every one gives the same answers.
 cdef enum:
@@ -27,8 +33,9 @@ cdef enum:
     TILES_THEN_CORRIDORS  # the tile kernel with next to no allowance
     CORRIDORS
     CORRIDORS_BY_CELL  # without looking for a lattice
+    DEAD_ENDS  # corridors, with the dead ends filled before any route
 
-ctypedef struct Search:  # start it zeroed
+ctypedef struct Search:
     Grid grid
     int kernel
     bint surveyed
@@ -42,6 +49,11 @@ ctypedef struct Search:  # start it zeroed
     CorridorSearch corridors
 
 
+cdef inline void start_search(Search *search, Grid grid, int kernel) noexcept nogil:
+    memset(search, 0, sizeof(Search))
+    search.grid, search.kernel = grid, kernel
+
+
 cdef inline void close_search(Search *search) noexcept nogil:
     close_tiles(&search.tiles)
     close_corridors(&search.corridors)
@@ -49,7 +61,9 @@ cdef inline void close_search(Search *search) noexcept nogil:
 
 cdef inline void set_grid(Search *search, Grid grid) noexcept nogil:
     """Point the search at another grid. The scratch space serves on if the shape is the same."""
-    if search.grid.walls != NULL and (grid.rows != search.grid.rows or grid.cols != search.grid.cols):
+    if grid.walls == search.grid.walls and grid.rows == search.grid.rows and grid.cols == search.grid.cols:
+        return
+    if grid.rows != search.grid.rows or grid.cols != search.grid.cols:
         close_search(search)
         memset(&search.tiles, 0, sizeof(TileSearch))
         memset(&search.corridors, 0, sizeof(CorridorSearch))
@@ -70,34 +84,79 @@ cdef inline int survey(Search *search) except -1 nogil:
     return 0
 
 
-cdef inline int tiles_go_first(Search *search) except -1 nogil:
+cdef inline int tiles_go_first(Search *search, int shift, int threads) except -1 nogil:
     """Choose the kernel, and if it is the tile kernel, get it ready and give it its allowance."""
-    cdef int64_t tiles = search.grid.rows * search.grid.cols // AREA
+    cdef TileSearch *tiles = &search.tiles
+    cdef int64_t count = search.grid.rows * search.grid.cols // AREA
     if not search.surveyed:
         survey(search)
-    if search.tiles_first:
-        open_tiles(&search.tiles, &search.grid)
-        search.tiles.credit, search.tiles.most_credit = 32 + 2 * min(tiles, 64), 256 + 2 * tiles
-        if search.kernel != AUTOMATIC:
-            search.tiles.credit = search.tiles.most_credit = <int64_t> 1 << 62 if search.kernel == TILES else 8
-    return search.tiles_first
+    if not search.tiles_first or shift > MOST_SHIFT:
+        return False
+    open_store(&tiles.store, &search.grid)
+    if search.kernel == AUTOMATIC:
+        tiles.credit, tiles.most_credit = 32 + 2 * min(count, 64), 256 + 2 * count
+        threads = max(1, min(threads, count // TILES_A_THREAD))
+    else:
+        tiles.credit = tiles.most_credit = <int64_t> 1 << 62 if search.kernel == TILES else 8
+    tiles.shift, tiles.threads = shift, threads
+    tiles.crowd = NO_LIMIT if threads == 1 else WIDE_FRONT if search.kernel == AUTOMATIC else 2
+    return True
 
 
-cdef inline int hand_to_corridors(Search *search) except -1 nogil:
+cdef inline int hand_to_corridors(Search *search, const Layout *layout, int64_t step) except -1 nogil:
     """Free the tiles first, which keeps a search within 8 bytes a cell."""
-    drop_slots(&search.tiles)
-    return open_corridors(&search.corridors, &search.grid, &search.layout, &search.counter)
+    drop_tiles(&search.tiles)
+    return open_corridors(&search.corridors, &search.grid, layout, step, &search.counter)
 
 
 cdef inline int search_field(
-    Search *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field
+    Search *search, const Cell *sources, Py_ssize_t count, int32_t limit, int32_t *field, int threads
 ) except -1 nogil:
     if is_line(&search.grid) and search.kernel == AUTOMATIC:
         return line_field(&search.grid, sources, count, limit, field, &search.counter)
-    if tiles_go_first(search) and tile_field(&search.tiles, sources, count, limit, field, &search.counter) != GAVE_UP:
-        return 0
-    hand_to_corridors(search)
+    if tiles_go_first(search, 0, threads):
+        if tile_field(&search.tiles, sources, count, limit, field, &search.counter) != GAVE_UP:
+            return 0
+    hand_to_corridors(search, &search.layout, 1)
     return corridor_field(&search.corridors, sources, count, limit, field, &search.counter)
+
+
+cdef inline int bits_for(Py_ssize_t sources) noexcept nogil:
+    """The low bits of a value that hold a source's number. None is all ones, which in a tile's last level is FAR."""
+    return highest_bit(sources | 1) + 1
+
+
+cdef inline int search_owners(Search *search, const Cell *sources, Py_ssize_t count, int32_t *owners) except -1 nogil:
+    """The number of each cell's nearest source."""
+    cdef int shift = bits_for(count)
+    cdef Layout cells = cell_layout(&search.grid)
+    if tiles_go_first(search, shift, 1):
+        if tile_field(&search.tiles, sources, count, NO_LIMIT, owners, &search.counter) != GAVE_UP:
+            return 0
+    if search.layout.stride == 2 and 2 * search.layout.count < <int64_t> NO_LIMIT >> shift:
+        hand_to_corridors(search, &search.layout, <int64_t> 1 << shift)  # a door has to compare its rooms' distances
+    else:
+        hand_to_corridors(search, &cells, 0)
+    return corridor_field(&search.corridors, sources, count, NO_LIMIT, owners, &search.counter)
+
+
+cdef inline int32_t search_nearest(
+    Search *search, const Cell *sources, Py_ssize_t count, Cell goal, int64_t *work
+) except FAILED nogil:
+    """The number of the source that is nearest to `goal`, NO_ROUTE or GAVE_UP. Adds the cells that it visits to `work`.
+
+    No source may be the goal or beside it.
+    """
+    cdef int shift = bits_for(count)
+    cdef int32_t number = GAVE_UP
+    if tiles_go_first(search, shift, 1):
+        number = tile_reach(&search.tiles, sources, count, goal, &search.counter)
+        work[0] += AREA * search.tiles.store.used
+    if number == GAVE_UP:
+        hand_to_corridors(search, &search.layout, <int64_t> 1 << shift)
+        number = corridor_nearest(&search.corridors, sources, count, goal, &search.counter)
+        work[0] += 4 * search.corridors.popped
+    return number
 
 
 cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except FAILED nogil:
@@ -110,12 +169,12 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
         steps = beeline(&search.grid, start, goal, NULL, &search.counter)
         if steps != GAVE_UP or is_line(&search.grid):
             return NO_ROUTE if steps == GAVE_UP else steps
-    steps = tile_steps(&search.tiles, start, goal, &search.counter) if tiles_go_first(search) else GAVE_UP
+    steps = tile_reach(&search.tiles, &start, 1, goal, &search.counter) if tiles_go_first(search, 0, 1) else GAVE_UP
     search.found_by = CORRIDORS if steps == GAVE_UP else TILES
     if search.found_by == TILES:
         return steps
-    hand_to_corridors(search)
-    return corridor_steps(&search.corridors, start, goal, &search.counter)
+    hand_to_corridors(search, &search.layout, 1)
+    return corridor_steps(&search.corridors, start, goal, search.kernel == DEAD_ENDS, &search.counter)
 
 
 cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) except -1 nogil:

@@ -1,6 +1,6 @@
 # One 16 x 16 tile of a distance field, settled a whole row to an instruction.
 #
-# A sweep runs `row[i] = min(row[i], row[i - 1] + price[i])` down the tile and up it, starting from the edges of the
+# A sweep runs `row[i] = min(row[i], row[i - 1] + cost[i])` down the tile and up it, starting from the edges of the
 # neighbouring tiles. The sideways sweep is the same on the transposed tile. They alternate until one has nothing to
 # do, so the work grows with the turns that shortest routes take inside the tile, and not with its cells:
 #
@@ -10,14 +10,15 @@
 #       # # . #   --->   # # . #    --->   # # . #   ---> down again ...
 #
 # A wall is 0xFFFF and additions saturate, so nothing flows out of a wall. Read as signed, a wall is -1 and every
-# other value is at least 1, so `signed_min(value, 1)` is the price of entering a cell, and nothing flows in.
+# other value is at least `step`, which is what a step adds. So `signed_min(value, step)` is the cost of entering a cell,
+# and nothing flows in.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from simd.intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or,
-    lanes_signed_min, lanes_store, lanes_store_wide, lanes_widen, load_word, prefetch, transpose_16x16,
+    lanes_signed_min, lanes_store, lanes_widen, load_word, prefetch, transpose_16x16,
 )
 from core.grid cimport DOWN, LEFT, RIGHT, UP, Grid
 
@@ -44,9 +45,9 @@ cdef inline const uint16_t *edge_of(const Tile *tile, int side) noexcept nogil:
     return tile.right
 
 
-cdef inline Lanes entered(Lanes cells, Lanes neighbours) noexcept nogil:
+cdef inline Lanes entered(Lanes cells, Lanes neighbours, Lanes step) noexcept nogil:
     """What `cells` would hold if they were reached from `neighbours`."""
-    return lanes_add(neighbours, lanes_signed_min(cells, lanes_of(1)))
+    return lanes_add(neighbours, lanes_signed_min(cells, step))
 
 
 cdef inline void fill_tile(Tile *tile, uint16_t value) noexcept nogil:
@@ -78,19 +79,32 @@ cdef inline void prefetch_walls(const Grid *grid, Py_ssize_t top, Py_ssize_t lef
             prefetch(walls + pitch * row + SIDE - 1)
 
 
+cdef inline void pad_walls(uint8_t *padded, const Grid *grid, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
+    """Copy the walls of a tile that hangs over the grid's edge. What hangs over is wall."""
+    cdef Py_ssize_t width = min(<Py_ssize_t> SIDE, grid.cols - left), row, at = top * grid.cols + left
+    cdef Py_ssize_t height = min(<Py_ssize_t> SIDE, grid.rows - top)
+    for row in range(height):
+        if at + SIDE <= grid.rows * grid.cols:  # a constant length is one instruction
+            memcpy(padded + SIDE * row, grid.walls + at, SIDE)
+        else:
+            memcpy(padded + SIDE * row, grid.walls + at, width)
+        memset(padded + SIDE * row + width, 1, SIDE)
+        at += grid.cols
+    for row in range(height, SIDE):
+        memset(padded + SIDE * row, 1, SIDE)
+
+
 cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssize_t left) noexcept nogil:
-    """Put the walls into the tile whose first cell is (top, left). What hangs over the grid's edge is wall.
+    """Put the walls into the tile whose first cell is (top, left).
 
     Returns whether it seems to hold ground that is more than one cell wide.
     """
-    cdef uint8_t padded[AREA]
+    cdef uint8_t padded[AREA + SIDE]
     cdef const uint8_t *walls = grid.walls + top * grid.cols + left
     cdef Py_ssize_t pitch = grid.cols, row
     cdef Lanes is_wall
     if top + SIDE > grid.rows or left + SIDE > grid.cols:
-        memset(padded, 1, AREA)
-        for row in range(min(<Py_ssize_t> SIDE, grid.rows - top)):
-            memcpy(padded + SIDE * row, walls + pitch * row, min(<Py_ssize_t> SIDE, grid.cols - left))
+        pad_walls(padded, grid, top, left)
         walls, pitch = padded, SIDE
     for row in range(SIDE):
         is_wall = lanes_equal(lanes_min(lanes_widen(walls + pitch * row), lanes_of(1)), lanes_of(1))
@@ -98,38 +112,38 @@ cdef inline bint read_walls(Tile *tile, const Grid *grid, Py_ssize_t top, Py_ssi
     return has_wide_ground(walls, pitch)
 
 
-cdef inline bint needs_sweep(const uint16_t *cells, Lanes before, Lanes after) noexcept nogil:
+cdef inline bint needs_sweep(const uint16_t *cells, Lanes before, Lanes after, Lanes step) noexcept nogil:
     """Whether a sweep would lower anything. Unlike the sweep, no row waits for another.
 
-    Inside the tile, that is whether two open cells, one above the other, differ by more than 1.
+    Inside the tile, that is whether two open cells, one above the other, differ by more than a step.
     """
     cdef Lanes here = lanes_load(cells), following, lower, gaps = lanes_of(0)
-    cdef Lanes gains = lanes_excess(here, entered(here, before))
+    cdef Lanes gains = lanes_excess(here, entered(here, before, step))
     cdef int row
     for row in range(1, SIDE):
         following = lanes_load(cells + SIDE * row)
         lower = lanes_signed_min(here, following)  # a wall, if either is one
-        gaps = lanes_or(gaps, lanes_excess(lanes_max(here, following), lower))
+        gaps = lanes_max(gaps, lanes_excess(lanes_max(here, following), lower))
         here = following
-    gains = lanes_or(gains, lanes_excess(here, entered(here, after)))
-    return lanes_any(lanes_or(gains, lanes_excess(gaps, lanes_of(1))))
+    gains = lanes_or(gains, lanes_excess(here, entered(here, after, step)))
+    return lanes_any(lanes_or(gains, lanes_excess(gaps, step)))
 
 
-cdef inline Lanes lower_row(uint16_t *row, Lanes neighbours) noexcept nogil:
+cdef inline Lanes lower_row(uint16_t *row, Lanes neighbours, Lanes step) noexcept nogil:
     cdef Lanes cells = lanes_load(row)
-    cells = lanes_min(cells, entered(cells, neighbours))
+    cells = lanes_min(cells, entered(cells, neighbours, step))
     lanes_store(row, cells)
     return cells
 
 
-cdef inline void sweep(uint16_t *cells, Lanes before, Lanes after) noexcept nogil:
+cdef inline void sweep(uint16_t *cells, Lanes before, Lanes after, Lanes step) noexcept nogil:
     cdef int row
     for row in range(SIDE):
-        before = lower_row(cells + SIDE * row, before)
-        after = lower_row(cells + SIDE * (SIDE - 1 - row), after)
+        before = lower_row(cells + SIDE * row, before, step)
+        after = lower_row(cells + SIDE * (SIDE - 1 - row), after, step)
 
 
-cdef inline int settle(Tile *tile, Tile **around, bint vertical) noexcept nogil:
+cdef inline int settle(Tile *tile, Tile **around, bint vertical, Lanes step) noexcept nogil:
     """Lower the tile as far as its own cells and its four neighbours allow. Returns the work, in sweeps.
 
     Without `vertical`, the news is known to come from the left or the right only.
@@ -139,35 +153,18 @@ cdef inline int settle(Tile *tile, Tile **around, bint vertical) noexcept nogil:
     cdef Lanes left = lanes_load(edge_of(around[LEFT], RIGHT)), right = lanes_load(edge_of(around[RIGHT], LEFT))
     cdef int sweeps = 1
     if vertical:
-        sweep(tile.cells, above, below)
+        sweep(tile.cells, above, below, step)
     while True:
         transpose_16x16(tile.cells, turned)
         sweeps += 1
-        if not needs_sweep(turned, left, right):
+        if not needs_sweep(turned, left, right, step):
             break
-        sweep(turned, left, right)
+        sweep(turned, left, right, step)
         transpose_16x16(turned, tile.cells)
         sweeps += 1
-        if not needs_sweep(tile.cells, above, below):
+        if not needs_sweep(tile.cells, above, below, step):
             break
-        sweep(tile.cells, above, below)
+        sweep(tile.cells, above, below, step)
     memcpy(tile.left, turned, sizeof(tile.left))
     memcpy(tile.right, turned + AREA - SIDE, sizeof(tile.right))
     return sweeps
-
-
-cdef inline void write_row(const uint16_t *cells, uint16_t zero, int32_t *field) noexcept nogil:
-    """16 distances: each value less `zero`, and -1 for a wall or an unreached cell."""
-    cdef Lanes values = lanes_load(cells)
-    cdef Lanes unreached = lanes_equal(lanes_or(values, lanes_of(WALL ^ FAR)), lanes_of(WALL))
-    lanes_store_wide(field, lanes_or(lanes_excess(values, lanes_of(zero)), unreached))
-
-
-cdef inline void add_row(const uint16_t *cells, int count, uint32_t offset, int32_t *field) noexcept nogil:
-    """Write each value plus `offset`, and leave the field alone at a wall or an unreached cell."""
-    cdef uint32_t value, reached
-    cdef int col
-    for col in range(count):
-        value = cells[col]
-        reached = -(value < FAR)
-        field[col] = (value + offset) & reached | field[col] & ~reached

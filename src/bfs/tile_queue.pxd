@@ -1,4 +1,4 @@
-# The tiles that wait to be settled, roughly lowest key first.
+# The tiles that wait to be settled, roughly lowest key first: a bucket queue (Dial, 1969).
 #
 # The order only saves work: a tile that is settled too early is queued again. So keys are rounded into a ring of
 # buckets, each first in, first out, and a key past the ring's end goes into its last bucket.
@@ -38,7 +38,7 @@ cdef inline void unlink(Link *link) noexcept nogil:
     link.next.previous = link.previous
 
 
-cdef inline void offer(TileQueue *queue, Link *link, int64_t key) noexcept nogil:
+cdef inline void enqueue(TileQueue *queue, Link *link, int64_t key) noexcept nogil:
     """Queue `link` under `key`, unless it already waits under a lower one."""
     cdef int64_t bucket = <size_t> key // KEYS_PER_BUCKET
     cdef Link *end
@@ -57,7 +57,7 @@ cdef inline void offer(TileQueue *queue, Link *link, int64_t key) noexcept nogil
     end.previous = link
 
 
-cdef inline Link *take(TileQueue *queue) noexcept nogil:
+cdef inline Link *dequeue(TileQueue *queue) noexcept nogil:
     """The next tile of a queue that is not empty."""
     cdef Link *end = &queue.buckets[queue.current & (BUCKETS - 1)]
     while end.next == end:

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 import mazefast
-from mazefast import EndpointError, Maze, MazeError
+from mazefast import EndpointError, Maze, MazeError, Moves
 from tests import oracle
-from tests.grids import drawn, grids, open_cells
+from tests.grids import drawn, grids, lattices, open_cells, serpentine
 
 
 def flooded(walls):
@@ -56,6 +56,17 @@ def test_components_of_patterns_with_the_most_runs(cpu_path):
     comb = (cols % 2 == 1) & (rows < 69)
     for walls in ((rows + cols) % 2 == 0, (rows + cols) % 2 == 1, comb, comb[::-1], (rows + cols) % 3 == 0):
         assert_labels(walls, ndimage.label(~walls))
+
+
+@pytest.mark.parametrize("corners", ["avoid", "touch", "cut"])
+@pytest.mark.parametrize("cols", [1, 2, 63, 64, 65, 129])
+def test_only_cutting_corners_joins_more_cells(cpu_path, corners, cols):
+    rng = np.random.default_rng(cols)
+    for density in (0.3, 0.5, 0.6, 0.8):
+        walls = rng.random((50, cols)) < density
+        labels, count = mazefast.components(walls, moves=Moves(diagonal=True, corners=corners))
+        expected = ndimage.label(~walls, np.ones((3, 3)) if corners == "cut" else None)
+        assert (labels.tolist(), count) == (expected[0].tolist(), expected[1])
 
 
 def test_components_take_any_grid():
@@ -116,9 +127,20 @@ def assert_owners(walls, sources):
     assert np.array_equal(owners, expected)
 
 
-@given(grids(), st.data())
-def test_nearest_source_matches_one_field_for_each_source(walls, data):
+@given(grids(30, 30) | lattices(), st.data())
+def test_nearest_source_matches_one_field_for_each_source(kernel, walls, data):
     assert_owners(walls, data.draw(st.lists(open_cells(walls), min_size=1, max_size=6)))
+
+
+@pytest.mark.parametrize("count", [2, 255, 256, 2047, 2048, 70_000])
+@pytest.mark.parametrize("width", [1, 3])
+def test_nearest_source_as_the_numbers_take_more_bits(kernel, count, width):
+    """The last of the sources is the only one that is no copy of the first."""
+    walls = serpentine(61, 61, width)
+    first, last = (0, 0), (60, 31)
+    owners = mazefast.nearest_source(walls, np.repeat([first, last], [count - 1, 1], axis=0))
+    nearer = mazefast.distances(walls, last) < mazefast.distances(walls, first)
+    assert np.array_equal(owners, np.where(walls, -1, nearer * (count - 1)))
 
 
 @pytest.mark.parametrize("density", [0, 0.002, 0.02])

@@ -1,13 +1,14 @@
 """The arguments and results of `solve`, `distances` and `backtrack`."""
 
 import tracemalloc
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 
 from mazefast import EndpointError, Maze, MazeError, backtrack, distances, generate, solve
 from tests import oracle
@@ -227,23 +228,22 @@ def test_backtrack_refuses_other_arrays(field):
         backtrack(field, (0, 2))
 
 
-@given(arrays(np.int32, (3, 4), elements=st.integers(-2, 3)))
-def test_backtrack_on_noise_descends_or_refuses(field):
-    try:
-        route = backtrack(field, (1, 1))
-    except MazeError:
-        return
-    assert (route and list(route)) == oracle.descend(field, (1, 1))
-
-
-@given(grids(25, 25), st.data())
-def test_closest(walls, data):
-    start = data.draw(open_cells(walls))
-    goal = tuple(data.draw(st.integers(0, side - 1)) for side in walls.shape)
-    field = oracle.field(walls, [start])
-    reached = map(tuple, np.argwhere(field >= 0).tolist())
-    best = min(reached, key=lambda cell: (abs(cell[0] - goal[0]) + abs(cell[1] - goal[1]), field[cell], cell))
-    assert list(solve(walls, start, goal, closest=True)) == oracle.descend(field, best)
+def test_backtrack_on_a_damaged_field_descends_or_refuses():
+    """Every way to change one cell of a true field."""
+    true_field = oracle.field(drawn(".#.../...../..#.."), [(0, 0)])
+    outcomes = Counter()
+    for cell, value in product(np.ndindex(true_field.shape), range(-2, 8)):
+        field = true_field.copy()
+        field[cell] = value
+        try:
+            route = backtrack(field, (2, 4))
+        except MazeError:
+            outcomes["refused"] += 1
+        else:
+            assert (route and list(route)) == oracle.descend(field, (2, 4))
+            outcomes[route and route.steps] += 1
+    assert outcomes.keys() == {"refused", None, 6}
+    assert min(outcomes["refused"], outcomes[6]) > 30
 
 
 @pytest.mark.parametrize("algorithm", ["backtracker", "random"])

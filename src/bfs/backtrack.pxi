@@ -1,11 +1,4 @@
-"""Routes from what a search leaves behind: a distance field, or moves."""
-
-from libc.stdint cimport int32_t, int64_t, uint8_t
-
-from bfs.descent cimport descend, follow
-from core.interrupt cimport WorkCounter, poll_interrupt
-from core.memory cimport allocate, release
-from core.grid cimport Cell, Grid, is_inside, moved
+# The route down a distance field that a caller has kept.
 
 
 cdef bint is_level(const int32_t[:, ::1] field, Cell cell) noexcept nogil:
@@ -46,32 +39,3 @@ def down_field(const int32_t[:, ::1] field, int32_t row, int32_t col, int32_t[:,
     finally:
         release(moves)
     return None if sound else (at.row, at.col)
-
-
-def along_moves(int32_t row, int32_t col, const uint8_t[::1] moves, int32_t[:, ::1] cells):
-    """Fill `cells`, one more than the moves, from (row, col)."""
-    cdef WorkCounter counter = WorkCounter(0)
-    follow(Cell(row, col), &moves[0] if moves.shape[0] else NULL, moves.shape[0], <Cell *> &cells[0, 0], &counter)
-
-
-def mark_routes(
-    const int32_t[:, :] starts,
-    const int32_t[:] steps,
-    const int64_t[:] first_moves,
-    const uint8_t[::1] moves,
-    uint8_t[:, :, ::1] masks,
-):
-    """Set the cells of each route in its own mask."""
-    cdef WorkCounter counter = WorkCounter(0)
-    cdef Grid grid = Grid(NULL, masks.shape[1], masks.shape[2])
-    cdef Py_ssize_t item, step
-    cdef Cell here
-    with nogil:
-        for item in range(steps.shape[0]):
-            here = Cell(starts[item, 0], starts[item, 1])
-            for step in range(<Py_ssize_t> steps[item] + 1):
-                if step:
-                    here = moved(here, moves[first_moves[item] + step - 1])
-                if is_inside(&grid, here):
-                    masks[item, here.row, here.col] = 1
-                poll_interrupt(&counter, 4)
