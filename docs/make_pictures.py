@@ -1,6 +1,8 @@
-"""Remakes the pictures of the README, pictures.md and robots.md: `python docs/make_pictures.py`."""
+"""Remakes the pictures of the README and the pages, but for the gallery: `python docs/make_pictures.py`."""
 
 import contextlib
+import doctest
+import re
 import runpy
 from pathlib import Path
 
@@ -34,9 +36,16 @@ def draw_centred():
     Image.fromarray(np.hstack([left, np.full((left.height, 30, 3), 255, np.uint8), right])).save(IMAGES / "centre.png")
 
 
+def draw_tutorial():
+    """Runs the tutorial's examples up to the files."""
+    page = (IMAGES.parent / "tutorial.md").read_text("utf-8").partition("## Files")[0]
+    doctest.run_docstring_examples("\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)), {})
+
+
 if __name__ == "__main__":
     draw("hero.png", framed(mazefast.generate((35, 109), "kruskal", seed=3)), scale=16)
     draw("picture-caves.png", framed(mazefast.generate((60, 140), "caves", seed=1)), scale=6, diagonal=True)
     draw_centred()
     with contextlib.chdir(IMAGES):
+        draw_tutorial()
         runpy.run_path(str(IMAGES.parents[1] / "examples" / "robot.py"))

@@ -4,19 +4,48 @@ from typing import Any
 
 
 class MazeError(ValueError):
-    """A maze, an argument or a file that mazefast cannot work with."""
+    """A maze, an argument or a file that mazefast cannot work with. It is a ValueError.
+
+    Examples
+    --------
+    >>> solve([0, 1, 0])
+    Traceback (most recent call last):
+    mazefast.MazeError: expected a 2-D grid of numbers or bools, not a 1-D array of ...
+    """
 
     __module__ = "mazefast"
 
 
 class EndpointError(MazeError):
-    """A start, goal or source that is missing, malformed, outside the grid or on a wall."""
+    """A start, goal or source that is missing, malformed, outside the grid or on a wall. It is a `MazeError`.
+
+    Examples
+    --------
+    >>> solve([[0, 1]], (0, 0), (0, 1))
+    Traceback (most recent call last):
+    mazefast.EndpointError: goal (0, 1) is on a wall
+    """
 
     __module__ = "mazefast"
 
 
 class FormatError(MazeError):
-    """A file that cannot be read as a maze. `line` and `column` count from 1; each part of the place may be None."""
+    """A file that cannot be read as a maze. It is a `MazeError`.
+
+    Parameters
+    ----------
+    message : str
+        What is wrong.
+    path : str, optional
+        The file. It is kept as an attribute, as are the next two, and each is None if it is not known.
+    line, column : int, optional
+        The place in the file, from 1.
+
+    Examples
+    --------
+    >>> print(FormatError("a stray x", "a.map", 2, 3))
+    a.map, line 2, column 3: a stray x
+    """
 
     __module__ = "mazefast"
 

@@ -1,11 +1,13 @@
 """Runs every example: in the README, in docs/ and in the docstrings.
 
 In a page, a `pycon` block is a doctest, and in a `console` block each `$ ` line is run by a shell and must print what
-follows it. `...` matches anything. A page runs from top to bottom in a folder that holds a copy of examples/.
+follows it. Its exit status must be 0, unless the line ends in a comment such as `# exits 2`. `...` matches anything.
+A page runs from top to bottom in a folder that holds a copy of examples/.
 """
 
 import ast
 import doctest
+import inspect
 import os
 import re
 import shlex
@@ -14,13 +16,16 @@ import subprocess
 import sys
 from importlib import import_module
 
+import numpy as np
 import pytest
 
 import mazefast
+from mazefast._bench.contenders import CONTENDERS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+OTHER_LIBRARIES = {module.partition(".")[0] for each in CONTENDERS.values() for module in each.modules}
 
 
 def check_doctest(text, names, name):
@@ -44,6 +49,15 @@ def check_console(text):
             define + command, shell=True, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
         assert doctest.OutputChecker().check_output(expected, run.stdout, OPTIONS), f"$ {command}\n{run.stdout}"
+        status = re.search(r"# exits (\d+)", command)
+        assert run.returncode == (int(status[1]) if status else 0), f"$ {command}\n{run.stdout}"
+
+
+def test_a_command_must_exit_as_the_page_says():
+    check_console("$ exit 2  # exits 2\n")
+    for command in "exit 2", "exit 0  # exits 2":
+        with pytest.raises(AssertionError):
+            check_console(f"$ {command}\n")
 
 
 @pytest.mark.parametrize(
@@ -52,6 +66,8 @@ def check_console(text):
     ids=lambda page: page.name,
 )
 def test_examples(page, tmp_path, monkeypatch):
+    for library in OTHER_LIBRARIES & set(re.findall(r"^>>> (?:import|from) (\w+)", page.read_text("utf-8"), re.M)):
+        pytest.importorskip(library, reason='pip install ".[bench]"')
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -81,7 +97,32 @@ def test_links(page):
 def test_docstrings(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"))
-    names = {name: getattr(mazefast, name) for name in mazefast.__all__} | vars(module)
+    names = {name: getattr(mazefast, name) for name in mazefast.__all__} | {"np": np} | vars(module)
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             check_doctest(ast.get_docstring(node) or "", dict(names), path.name)
+
+
+def documented():
+    """Each public name, and each method that a public class has from this package."""
+    for name in mazefast.__all__:
+        yield name, (thing := getattr(mazefast, name))
+        for part, member in inspect.getmembers(thing, inspect.isfunction) if inspect.isclass(thing) else ():
+            if not part.startswith("_") and member.__module__.startswith("mazefast"):
+                yield f"{name}.{part}", member
+
+
+@pytest.mark.parametrize(("name", "thing"), list(documented()), ids=list(dict(documented())))
+def test_the_reference_has_every_parameter_the_result_and_an_example(name, thing):
+    _, *parts = re.split(r"^(\w.*)\n-+\n", inspect.getdoc(thing), flags=re.MULTILINE)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    assert ">>> " in sections["Examples"]
+    if inspect.isfunction(thing):
+        signature = inspect.signature(thing)
+        assert signature.return_annotation in (None, "None") or sections.keys() & {"Returns", "Yields"}
+    if inspect.isfunction(thing) or "Parameters" in sections:
+        described = re.findall(
+            r"\w+", " ".join(re.findall(r"^\S[^:\n]*", sections.get("Parameters", ""), re.MULTILINE))
+        )
+        assert set(described) == inspect.signature(thing).parameters.keys() - {"self"}
+    assert f"   {name.partition('.')[0]}\n" in (ROOT / "docs/reference.rst").read_text("utf-8")
