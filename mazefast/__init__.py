@@ -16,7 +16,7 @@ from ._moves import Moves
 from ._route import Route
 from ._search.single import backtrack, distances, solve
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # These are imported on first use, which keeps `import mazefast` quick.
 _HOMES = {
