@@ -234,8 +234,10 @@ class Index:
         """About a millisecond of work."""
         if "regions" in self._tables:
             return 1 + 10_000_000 // self._maze._bytes.size
-        if not len(self._tables["nodes"]):
+        if not index_tables.subgoal_count(self._tables):
             return 20_000
+        if "blocks" in self._tables:
+            return 3000
         return 1000 if "label_edges" in self._tables else 100
 
     def __getstate__(self) -> dict[str, Any]:

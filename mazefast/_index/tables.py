@@ -18,6 +18,9 @@ LAYOUT = 2
 
 _NODE_BYTES = 28  # its number, cell and first edge, and its slots in a query's scratch space
 _EDGE_BYTES = 16
+_LANDMARK_BYTES = 32  # for each node
+_MOST_BLOCK_BYTES = 1 << 28
+_HIERARCHY = ("nodes", "cells", "indptr", "edges", "uncontracted")
 _SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
 
 
@@ -29,16 +32,27 @@ class Budget(NamedTuple):
     work_per_open_cell: int
     work_per_subgoal: int
     loops_per_open_cell: float  # in a subgoal graph with more, a search is as quick as what the work would give
+    most_block_work: int  # in all, on block labels, which only save a few microseconds a query
     most_top_nodes: int = 4096
     most_label_size: int = 100  # on average; reading longer ones takes as long as a climb
     subgoals_always_tried: int = 64  # in sight of a cell, for a climb from it
 
 
 STRAIGHT = Budget(
-    bytes_per_cell=33, top_bytes_per_cell=8, work_per_open_cell=500, work_per_subgoal=6000, loops_per_open_cell=0.2
+    bytes_per_cell=33,
+    top_bytes_per_cell=8,
+    work_per_open_cell=500,
+    work_per_subgoal=6000,
+    loops_per_open_cell=0.2,
+    most_block_work=0,
 )
 DIAGONAL = Budget(
-    bytes_per_cell=74, top_bytes_per_cell=48, work_per_open_cell=4000, work_per_subgoal=30_000, loops_per_open_cell=4
+    bytes_per_cell=74,
+    top_bytes_per_cell=48,
+    work_per_open_cell=4000,
+    work_per_subgoal=30_000,
+    loops_per_open_cell=4,
+    most_block_work=3 * 10**9,
 )
 
 
@@ -66,7 +80,7 @@ def build(walls: WallBytes, diagonal: bool) -> Tables:
     uncontracted = contraction.run(most_edges, most_work)
     tables |= visibility | contraction.result(cells)
     del contraction
-    return tables if uncontracted else tables | _summary(tables, diagonal, spare - tables["edges"].nbytes)
+    return tables if uncontracted or not count else _summarised(tables, diagonal, spare)
 
 
 def forest_and_subgoals(walls: WallBytes) -> Tables:
@@ -98,8 +112,10 @@ def describe(tables: Tables) -> str:
     parts = [f"{len(tables['tree_nodes']):,} cells in trees"] if len(tables["tree_nodes"]) else []
     if "regions" in tables:
         parts.append("no hierarchy, so it searches")
-    elif not (count := len(tables["nodes"])):
+    elif not (count := subgoal_count(tables)):
         parts.append("no subgoals")
+    elif "blocks" in tables:
+        parts.append(f"{count:,} subgoals with hub labels for every cell")
     elif "label_edges" in tables:
         parts.append(f"{count:,} subgoals with hub labels")
     elif "table" in tables:
@@ -110,13 +126,23 @@ def describe(tables: Tables) -> str:
     return ", ".join([*parts, f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{math.ceil(size / 1e3)} kB"])
 
 
-def _summary(tables: Tables, diagonal: bool, spare: int) -> Tables:
-    """Hub labels if they fit in the spare bytes, and else a table of as many top nodes as do."""
-    budget, count = budget_for(diagonal), len(tables["nodes"])
-    most_edges = min((spare - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
-    top_bytes = min(spare, budget.top_bytes_per_cell * tables["masks"].size)
+def _summarised(tables: Tables, diagonal: bool, spare: int) -> Tables:
+    """The tables with the best summary that fits: block labels, hub labels, or landmarks and a table of the top nodes.
+
+    `spare` is the bytes that the hierarchy's edges and its summary may take.
+    """
+    budget, count, kernels = budget_for(diagonal), subgoal_count(tables), tuned.indexing
+    left = spare - tables["edges"].nbytes
+    most_edges = min((left - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
+    if labels := kernels.label_hubs(tables, diagonal, most_edges):
+        lookup = kernels.Lookup(tables | labels, diagonal, 0)
+        if budget.most_block_work and (
+            blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), budget.most_block_work)
+        ):
+            return {name: table for name, table in tables.items() if name not in _HIERARCHY} | blocks
+        return tables | labels
+    if _LANDMARK_BYTES * count < left:
+        tables, left = tables | kernels.place_landmarks(tables, diagonal), left - _LANDMARK_BYTES * count
+    top_bytes = min(left, budget.top_bytes_per_cell * tables["masks"].size)
     top_count = min(math.isqrt(top_bytes // (8 if diagonal else 4)), count, budget.most_top_nodes)
-    found: Tables = tuned.indexing.label_hubs(tables, diagonal, most_edges) or tuned.indexing.tabulate_top(
-        tables, diagonal, top_count
-    )
-    return found
+    return tables | kernels.tabulate_top(tables, diagonal, top_count)

@@ -1,4 +1,4 @@
-# The best length so far to each node of a graph, for a search that reaches few of them.
+# The best length so far to each node of a graph, while a node's hub label is made.
 
 from libc.stdint cimport int32_t, int64_t
 

@@ -4,6 +4,8 @@
 # diagonal one DIAGONAL. Their ratio is a convergent of the continued fraction of √2: no fraction with a smaller
 # denominator lies between the two. So routes of fewer than STRAIGHT diagonal steps, which is all that a grid can hold,
 # compare just as their true lengths do.
+#
+# A short length does the same in 32 bits with an earlier convergent, for routes of fewer than SHORT_STRAIGHT diagonals.
 
 from libc.math cimport sqrt
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint32_t, uint64_t
@@ -17,6 +19,9 @@ cdef enum:
     STRAIGHT = 1311738121
     DIAGONAL = 1855077841
     INVERSE_OF_DIAGONAL = 768398401  # modulo STRAIGHT
+    SHORT_STRAIGHT = 33461
+    SHORT_DIAGONAL = 47321
+    INVERSE_OF_SHORT_DIAGONAL = 19601
     DIRECT = -1
 
 ctypedef struct Metric:
@@ -60,6 +65,15 @@ cdef inline uint64_t diagonals_in(uint64_t length) noexcept nogil:
 
 cdef inline int64_t straights_in(uint64_t length) noexcept nogil:
     return (length - diagonals_in(length) * <uint64_t> DIAGONAL) // <uint64_t> STRAIGHT
+
+
+cdef inline uint32_t shortened(uint64_t length) noexcept nogil:
+    return <uint32_t> (straights_in(length) * SHORT_STRAIGHT + diagonals_in(length) * SHORT_DIAGONAL)
+
+
+cdef inline int64_t widened(uint32_t short_length) noexcept nogil:
+    cdef int64_t diagonals = short_length % <uint32_t> SHORT_STRAIGHT * INVERSE_OF_SHORT_DIAGONAL % <uint32_t> SHORT_STRAIGHT
+    return (short_length - diagonals * SHORT_DIAGONAL) // SHORT_STRAIGHT * STRAIGHT + diagonals * DIAGONAL
 
 
 cdef inline int64_t steps_of(const Metric *metric, int64_t length) noexcept nogil:

@@ -13,7 +13,6 @@
 from libc.stdint cimport int32_t, int64_t
 
 from core.heap cimport Heap, append_entry
-from index.frontier cimport Frontier
 from index.graph cimport Edge, EdgeList, Graph, find_edge
 from simd.intrinsics cimport prefetch
 
@@ -50,11 +49,10 @@ cdef inline Py_ssize_t prefetch_labels(const HubLabels *labels, const EdgeList *
 
 
 cdef inline BestHub best_hub(
-    const HubLabels *labels, const EdgeList *start_side, const EdgeList *goal_side, Frontier *frontier
+    const HubLabels *labels, const EdgeList *start_side, const EdgeList *goal_side, int64_t *lengths, int64_t far
 ) noexcept nogil:
-    """The frontier must be clear, and stays so."""
-    cdef int64_t *lengths = frontier.lengths
-    cdef int64_t far = frontier.far, length, total
+    """`lengths` must hold `far` for each node, and stays so."""
+    cdef int64_t length, total
     cdef BestHub best = BestHub(far, 0, 0)
     cdef Py_ssize_t item, at
     cdef Label label

@@ -1,7 +1,8 @@
 # build: portable and avx2
 """The kernels of `Index` and `distance_matrix`. Each stage of the build leaves NumPy tables, which the next reads.
 
-    walls --peel--> forest and core --link--> subgoal graph --contract--> hierarchy --> hub labels, or a top table
+    walls --peel--> forest and core --link--> subgoal graph --contract--> hierarchy --> hub labels --> block labels
+                                                                               `--> top table and landmarks
 
 A Lookup answers pairs of cells from those tables, and a ManyToMany fills a matrix.
 """
@@ -24,4 +25,5 @@ include "subgoal_graph.pxi"
 include "contraction.pxi"
 include "summaries.pxi"
 include "lookup.pxi"
+include "block_labelling.pxi"
 include "many_to_many.pxi"

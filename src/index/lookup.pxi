@@ -8,19 +8,22 @@
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from core.grid cimport NO_ROUTE, Cell
 from core.heap cimport Heap
 from core.interrupt cimport WorkCounter, poll_interrupt
-from core.memory cimport release
+from core.memory cimport allocate_big, release
+from index.block_labels cimport (
+    UNSEEN, BestEntries, Block, BlockLabels, Entrance, Hop, Waypoint, best_entries, first_hop, prefetch_block
+)
 from index.forest cimport Forest, TreeNode, common_ancestor_depth, tree_node_of
-from index.frontier cimport Frontier, close_frontier, open_frontier
-from index.graph cimport DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of
-from index.hierarchy cimport Climb, Hierarchy, Meeting, ascend, meet, search_top, trace_meeting
+from index.graph cimport DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of, widened
+from index.hierarchy cimport Climb, Hierarchy, Meeting, meet, trace_meeting
 from index.hub_labels cimport BestHub, HubLabels, best_hub, prefetch_labels, trace_to_hub
+from index.landmarks cimport Landmarks
 from index.staircase cimport draw_staircase, has_staircase
-from index.unpacking cimport draw_nodes, draw_rise, draw_to
+from index.unpacking cimport draw_hops, draw_nodes, draw_rise, draw_to
 from index.visibility cimport View, Visibility, is_in_plain_view, is_subgoal, look_around, record_nothing, subgoal_number
 from simd.intrinsics cimport prefetch
 
@@ -41,6 +44,7 @@ cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.ty
 cdef enum Crossing:
     IN_PLAIN_VIEW
     BY_STAIRCASE
+    BY_BLOCKS
     BY_HUB
     BY_CLIMBS
 
@@ -49,6 +53,7 @@ ctypedef struct Plan:
     int64_t length  # or NO_ROUTE or UNKNOWN
     int32_t start_rise, goal_rise  # the steps that each end takes up its tree
     Crossing crossing  # how the rest goes
+    BestEntries entries  # if BY_BLOCKS
     BestHub hub  # if BY_HUB
     Meeting meeting  # if BY_CLIMBS
 
@@ -58,24 +63,27 @@ ctypedef struct Plan:
 cdef class Scratch:
     """What one thread needs to search a hierarchy. Each array has the start's side, and then the goal's."""
 
-    cdef Frontier frontier
-    cdef Heap waiting
+    cdef int64_t *lengths  # `far` between queries
     cdef EdgeList seen[2]
     cdef Climb climbs[2]
     cdef Heap nodes[2]
 
-    def __cinit__(self, Py_ssize_t nodes, int64_t far):
+    def __cinit__(self, Py_ssize_t length_count, int64_t far):
+        cdef Py_ssize_t at
         with nogil:
-            open_frontier(&self.frontier, nodes, far)
+            self.lengths = <int64_t *> allocate_big(length_count * sizeof(int64_t))
+            for at in range(length_count):
+                self.lengths[at] = far
+        self.climbs[0].lengths, self.climbs[1].lengths = self.lengths, self.lengths + 1
 
     def __dealloc__(self):
         cdef int side
-        close_frontier(&self.frontier)
-        release(self.waiting.entries)
+        release(self.lengths)
         for side in range(2):
             release(self.seen[side].edges)
-            release(self.climbs[side].settled.edges)
+            release(self.climbs[side].visits.edges)
             release(self.climbs[side].tops.edges)
+            release(self.climbs[side].waiting.entries)
             release(self.nodes[side].entries)
 
 
@@ -85,6 +93,31 @@ cdef inline int64_t coordinate(number) except? -1:
     if type(number) is int or type(number) in NUMPY_INTEGERS:
         return PyLong_AsLongLongAndOverflow(number, &overflow)
     return -1
+
+
+cdef Hierarchy hierarchy_of(dict tables, bint diagonal):
+    cdef Py_ssize_t top_count = len(tables["table"]) if "table" in tables else tables["uncontracted"][0]
+    return Hierarchy(
+        graph_of(tables["indptr"], tables["edges"]),
+        metric_of(diagonal),
+        <const int32_t *> address(tables["cells"]),
+        tables["masks"].shape[1],
+        len(tables["nodes"]) - top_count,
+        top_count,
+        address(tables.get("table")),
+        Landmarks(<const uint16_t *> address(tables.get("landmarks")), tables.get("landmark_shift", [0])[0]),
+    )
+
+
+cdef BlockLabels block_labels_of(dict tables):
+    return BlockLabels(
+        <const Block *> address(tables["blocks"]),
+        tables["blocks"].shape[1],
+        <const Entrance *> address(tables["entrances"]),
+        <const uint64_t *> address(tables["block_entries"]),
+        <const Waypoint *> address(tables["waypoints"]),
+        <const Hop *> address(tables["hops"]),
+    )
 
 
 @cython.final
@@ -101,6 +134,7 @@ cdef class Lookup:
     cdef Py_ssize_t node_count
     cdef Hierarchy hierarchy
     cdef HubLabels labels
+    cdef BlockLabels blocks  # in place of the nodes, the hierarchy and its labels
     cdef Py_ssize_t most_seen  # from a cell that sees more subgoals than this, a search is quicker than a climb
     cdef list spare_scratch
 
@@ -120,18 +154,12 @@ cdef class Lookup:
         if self.regions:
             return
         self.visibility = visibility_of(tables)
-        self.nodes, self.node_count = <const int32_t *> address(tables["nodes"]), len(tables["nodes"])
-        cdef Py_ssize_t top_count = len(tables["table"]) if "table" in tables else tables["uncontracted"][0]
-        self.hierarchy = Hierarchy(
-            graph_of(tables["indptr"], tables["edges"]),
-            self.metric,
-            <const int32_t *> address(tables["cells"]),
-            self.cols,
-            self.node_count - top_count,
-            top_count,
-            address(tables.get("table")),
-        )
-        self.labels = HubLabels(graph_of(tables.get("label_indptr"), tables.get("label_edges")), self.node_count - 1)
+        self.node_count = tables["subgoals_before"][len(tables["subgoals_before"]) - 1]
+        if "blocks" in tables:
+            self.blocks = block_labels_of(tables)
+        else:
+            self.nodes, self.hierarchy = <const int32_t *> address(tables["nodes"]), hierarchy_of(tables, diagonal)
+            self.labels = HubLabels(graph_of(tables.get("label_indptr"), tables.get("label_edges")), self.node_count - 1)
 
     # Endpoints
 
@@ -183,58 +211,60 @@ cdef class Lookup:
 
     cdef inline Scratch borrow_scratch(self):
         """None where there is no node to climb to. One whose call fails is never given back."""
-        if not self.nodes:
+        if not self.node_count:
             return None
         try:
             return self.spare_scratch.pop()
         except IndexError:
-            return Scratch(self.node_count, self.metric.far)
+            if self.blocks.blocks:
+                return Scratch(self.node_count, <int64_t> UNSEEN << 32)
+            return Scratch(self.node_count * (1 if self.labels.rows.edges else 2), self.metric.far)
 
     cdef inline int give_back(self, Scratch scratch) except -1:
         if scratch is not None:
             self.spare_scratch.append(scratch)
         return 0
 
-    cdef int look_from(self, Py_ssize_t cell, EdgeList *seen, View *view, WorkCounter *counter) except -1 nogil:
-        """Append an edge to each node at which a route from a core cell can enter the hierarchy."""
+    cdef int64_t look_from(self, Py_ssize_t cell, EdgeList *seen, View *view) except -1 nogil:
+        """Append an edge to each node at which a route from a core cell can enter the hierarchy. Returns the work."""
         cdef Py_ssize_t first = seen.count, item
+        cdef int64_t work = 1
         if is_subgoal(&self.visibility, cell):
             append_edge(seen, subgoal_number(&self.visibility, cell), DIRECT, 0)
-            view.top, view.bottom = 0, -1
         else:
-            poll_interrupt(counter, look_around(&self.visibility, cell_at(cell, self.cols), seen, view))
+            work = look_around(&self.visibility, cell_at(cell, self.cols), seen, view)
         for item in range(first, seen.count):
             seen.edges[item].to = self.nodes[seen.edges[item].to]
-        return 0
+        return work
 
-    cdef int64_t cross_hierarchy(
-        self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
-    ) except? -3 nogil:
-        cdef const Hierarchy *hierarchy = &self.hierarchy
-        cdef Climb *climbs = scratch.climbs
+    cdef int64_t cross_hierarchy(self, Cell start, Cell goal, Plan *plan, Scratch scratch, WorkCounter *counter) except? -3 nogil:
         cdef EdgeList *seen = scratch.seen
+        cdef Cell[2] ends = [start, goal]
         cdef int side
         cdef View view
         record_nothing(&view)
         for side in range(2):
             seen[side].count = 0
-            self.look_from(goal if side else start, &seen[side], &view, counter)
+            poll_interrupt(counter, self.look_from(ends[side].row * self.cols + ends[side].col, &seen[side], &view))
             if self.labels.rows.edges:
                 poll_interrupt(counter, prefetch_labels(&self.labels, &seen[side]))
             elif seen[side].count > self.most_seen:
                 return UNKNOWN
         if self.labels.rows.edges:
-            plan.crossing, plan.hub = BY_HUB, best_hub(&self.labels, &seen[0], &seen[1], &scratch.frontier)
+            plan.crossing, plan.hub = BY_HUB, best_hub(&self.labels, &seen[0], &seen[1], scratch.lengths, self.metric.far)
             return plan.hub.length if plan.hub.length < self.metric.far else NO_ROUTE
-        for side in range(1, -1, -1):
-            ascend(hierarchy, &seen[side], &scratch.frontier, &scratch.waiting, &climbs[side], counter)
-        plan.crossing, plan.meeting = BY_CLIMBS, meet(hierarchy, &scratch.frontier, &climbs[0], &climbs[1])
-        if not hierarchy.table:
-            search_top(
-                hierarchy, &scratch.frontier, &scratch.waiting, &climbs[0], &climbs[1], cell_at(goal, self.cols),
-                &plan.meeting, counter
-            )
+        plan.crossing = BY_CLIMBS
+        meet(&self.hierarchy, ends, seen, scratch.climbs, &plan.meeting, counter)
         return plan.meeting.length if plan.meeting.length < self.metric.far else NO_ROUTE
+
+    cdef inline int64_t cross_blocks(self, Cell start, Cell goal, Plan *plan, Scratch scratch) noexcept nogil:
+        prefetch_block(&self.blocks, start)
+        prefetch_block(&self.blocks, goal)
+        if is_in_plain_view(&self.visibility, start, goal):
+            return free_length(&self.metric, start, goal)
+        plan.crossing = BY_BLOCKS
+        plan.entries = best_entries(&self.blocks, start, goal, <uint64_t *> scratch.lengths)
+        return widened(plan.entries.length) if plan.entries.length < UNSEEN else NO_ROUTE
 
     cdef int64_t cross_core(
         self, Py_ssize_t start, Py_ssize_t goal, Plan *plan, Scratch scratch, WorkCounter *counter
@@ -244,6 +274,9 @@ cdef class Lookup:
         cdef int64_t least = free_length(&self.metric, one, other), length = UNKNOWN
         cdef bint staircase_first = not self.diagonal and not self.labels.rows.edges and least <= NEAR
         poll_interrupt(counter, least >> 30 if self.diagonal else least)
+        if self.blocks.blocks:
+            poll_interrupt(counter, 256)
+            return self.cross_blocks(one, other, plan, scratch)
         if self.regions and self.regions[start] != self.regions[goal]:
             return NO_ROUTE
         if not self.regions and is_in_plain_view(&self.visibility, one, other):
@@ -254,7 +287,7 @@ cdef class Lookup:
         if staircase_first and has_staircase(self.core, self.cols, start, goal, counter):
             return least
         if self.nodes:
-            length = self.cross_hierarchy(start, goal, plan, scratch, counter)
+            length = self.cross_hierarchy(one, other, plan, scratch, counter)
         if length == UNKNOWN and not self.diagonal and not staircase_first:
             return least if has_staircase(self.core, self.cols, start, goal, counter) else UNKNOWN
         return length
@@ -341,11 +374,18 @@ cdef class Lookup:
         with nogil:
             start = draw_rise(self.forest.masks, self.cols, start, plan.start_rise, cells, 1, &counter)
             goal = draw_rise(self.forest.masks, self.cols, goal, plan.goal_rise, cells + steps, -1, &counter)
-            self.draw_crossing(start, goal, &plan, cells + plan.start_rise, scratch, &counter)
+            if plan.crossing == BY_BLOCKS:
+                self.draw_to_hub(plan.entries.entries[0], cells + plan.start_rise, 1)
+                self.draw_to_hub(plan.entries.entries[1], cells + steps - plan.goal_rise, -1)
+            else:
+                self.draw_crossing(start, goal, &plan, cells + plan.start_rise, scratch, &counter)
         self.give_back(scratch)
         route = new_object(ROUTE_TYPE)
         route._cells, route._cost = ARRAY_TYPE((steps + 1, 2), INT32, block), cost_of(&self.metric, plan.length)
         return route
+
+    cdef inline void draw_to_hub(self, int entry, Cell *last, Py_ssize_t stride) noexcept nogil:
+        draw_hops(&self.blocks, first_hop(&self.blocks, &self.visibility, last[0], entry), last, stride)
 
     cdef int draw_crossing(
         self, Py_ssize_t start, Py_ssize_t goal, const Plan *plan, Cell *last, Scratch scratch, WorkCounter *counter
@@ -357,11 +397,8 @@ cdef class Lookup:
             trace_to_hub(&self.labels, &scratch.seen[0], hub.hub, hub.start_length, &scratch.nodes[0])
             trace_to_hub(&self.labels, &scratch.seen[1], hub.hub, hub.length - hub.start_length, &scratch.nodes[1])
         elif plan.crossing == BY_CLIMBS:
-            trace_meeting(
-                &self.hierarchy, &plan.meeting, &scratch.climbs[0], &scratch.climbs[1], &scratch.nodes[0],
-                &scratch.nodes[1]
-            )
+            trace_meeting(&self.hierarchy, plan.meeting, scratch.climbs, scratch.nodes)
         if plan.crossing != IN_PLAIN_VIEW:
             last = draw_nodes(&self.hierarchy, &scratch.nodes[0], &scratch.nodes[1], last, counter)
-        draw_to(last, cell_at(goal, self.cols), self.diagonal)
+        draw_to(last, cell_at(goal, self.cols), self.diagonal, 1)
         return 0

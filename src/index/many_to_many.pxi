@@ -117,7 +117,7 @@ cdef class ManyToMany:
             if 0 < end < self.goal_count and self.keys[end - 1] >> 32 == tree_node.root:
                 self.ancestor_depths[end] = common_ancestor_depth(&self.lookup.forest, self.ends[end - 1].cell, cell)
             if self.lookup.nodes:
-                self.lookup.look_from(tree_node.root, &self.edges, &view, &counter)
+                poll_interrupt(&counter, self.lookup.look_from(tree_node.root, &self.edges, &view))
             for at in range(self.indptr[end], self.edges.count):
                 self.edges.edges[at].length += self.lookup.metric.straight * tree_node.depth
             self.indptr[end + 1] = <int32_t> self.edges.count

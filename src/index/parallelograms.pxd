@@ -9,7 +9,7 @@
 # A ray takes one read: each cell holds its clearance in the four straight directions, as a byte each. That is twice
 # the number of cells before the next stop, plus 1 if the stop is a subgoal. So it is 0 just before a wall.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
 from core.bit_rows cimport is_set
@@ -31,6 +31,7 @@ ctypedef struct Rays:
     int32_t *lengths  # [diagonal step][quadrant][horizontal]: the cells that count; NULL if they are not wanted
     Py_ssize_t steps[4]  # that each quadrant's walk took
     Py_ssize_t top, bottom  # no row beyond these was seen
+    bint is_wide  # every ray counts in full, which finds each subgoal whose diagonal-first route has no stop
 
 
 cdef inline uint8_t clearance_before(bint can_step, bint is_subgoal, uint8_t onward) noexcept nogil:
@@ -81,12 +82,13 @@ cdef inline Py_ssize_t look_aside(
 
 
 cdef inline Py_ssize_t look_in_quadrant(
-    const Clearances *grid, Py_ssize_t cell, int quadrant, const Py_ssize_t *first_rays, EdgeList *seen, int32_t *lengths
+    const Clearances *grid, Py_ssize_t cell, int quadrant, const Py_ssize_t *first_rays, EdgeList *seen, const Rays *view
 ) except -1 nogil:
     """Returns the number of diagonal steps taken."""
     cdef int vertical = (quadrant + 1) & 2, horizontal = quadrant | 1
     cdef Py_ssize_t down = flat_offset(vertical, grid.cols), across = flat_offset(horizontal, grid.cols), steps = 0
     cdef Py_ssize_t most_rows = first_rays[vertical], most_cols = first_rays[horizontal]
+    cdef int32_t *lengths = view.lengths
     cdef bint onward = can_pass(grid, cell, vertical, horizontal) and grid.bytes[4 * (cell + down) + horizontal] != 0
     while True:
         if lengths:
@@ -100,6 +102,8 @@ cdef inline Py_ssize_t look_in_quadrant(
             return steps
         steps += 1
         reserve(seen, 2)
+        if view.is_wide:
+            most_rows = most_cols = INT32_MAX
         most_rows = look_aside(grid, cell, vertical, down, steps * DIAGONAL, most_rows, seen)
         most_cols = look_aside(grid, cell, horizontal, across, steps * DIAGONAL, most_cols, seen)
         onward = can_pass(grid, cell, vertical, horizontal)
@@ -113,9 +117,9 @@ cdef inline int64_t look_in_parallelograms(const Clearances *grid, Cell eye, Edg
     cdef int side
     reserve(seen, 4)
     for side in range(4):
-        first_rays[side] = look_aside(grid, cell, side, flat_offset(side, grid.cols), 0, 0x7FFFFFFF, seen)
+        first_rays[side] = look_aside(grid, cell, side, flat_offset(side, grid.cols), 0, INT32_MAX, seen)
     for side in range(4):
-        view.steps[side] = look_in_quadrant(grid, cell, side, first_rays, seen, view.lengths)
+        view.steps[side] = look_in_quadrant(grid, cell, side, first_rays, seen, view)
         work += view.steps[side] + first_rays[side] // LONG_WAY * (1 + view.steps[side])
     view.top = eye.row - first_rays[<int> UP] - max(view.steps[0], view.steps[3])
     view.bottom = eye.row + first_rays[<int> DOWN] + max(view.steps[1], view.steps[2])

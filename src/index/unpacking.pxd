@@ -11,29 +11,30 @@ from core.grid cimport Cell
 from core.heap cimport Heap, append_entry
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.neighbour_mask cimport WAY_DOWN, WAY_LEFT, WAY_RIGHT, WAY_UP
-from index.graph cimport DIRECT, cell_at, find_edge
+from index.block_labels cimport BlockLabels, Hop, Waypoint
+from index.graph cimport DIRECT, Graph, cell_at, find_edge
 from index.hierarchy cimport Hierarchy
 
 
-cdef inline Cell *draw_run(Cell *last, int32_t down, int32_t right, Py_ssize_t steps) noexcept nogil:
+cdef inline Cell *draw_run(Cell *last, int32_t down, int32_t right, Py_ssize_t steps, Py_ssize_t stride) noexcept nogil:
     """Go on in one direction from the cell written last. Returns the new last one."""
     cdef Cell cell = last[0]
     cdef Py_ssize_t step
     for step in range(steps):
         cell.row += down
         cell.col += right
-        last[step + 1] = cell
-    return last + steps
+        last[(step + 1) * stride] = cell
+    return last + steps * stride
 
 
-cdef inline Cell *draw_to(Cell *last, Cell end, bint diagonal) noexcept nogil:
-    """Go on to a cell in plain view: straight and then diagonally, or along the column and then along the row."""
+cdef inline Cell *draw_to(Cell *last, Cell end, bint diagonal, Py_ssize_t stride) noexcept nogil:
+    """Go on to a cell in plain view: diagonally and then straight, or along the column and then along the row."""
     cdef Py_ssize_t rows = llabs(end.row - last.row), cols = llabs(end.col - last.col)
     cdef int32_t down = 1 if end.row > last.row else -1, right = 1 if end.col > last.col else -1
     if diagonal:
-        last = draw_run(last, down * (rows > cols), right * (cols > rows), llabs(rows - cols))
-        return draw_run(last, down, right, min(rows, cols))
-    return draw_run(draw_run(last, down, 0, rows), 0, right, cols)
+        last = draw_run(last, down, right, min(rows, cols), stride)
+        return draw_run(last, down * (rows > cols), right * (cols > rows), llabs(rows - cols), stride)
+    return draw_run(draw_run(last, down, 0, rows, stride), 0, right, cols, stride)
 
 
 cdef inline Py_ssize_t draw_rise(
@@ -56,6 +57,24 @@ cdef inline Py_ssize_t draw_rise(
     return index
 
 
+cdef inline void draw_hops(const BlockLabels *labels, Hop hop, Cell *last, Py_ssize_t stride) noexcept nogil:
+    """Go on through a hop, and those after it, to their hub."""
+    cdef Waypoint waypoint
+    cdef bint is_hub = False
+    while not is_hub:
+        waypoint, is_hub = labels.waypoints[hop.subgoal], hop.place == 0
+        hop = labels.hops[waypoint.first_hop + hop.place]
+        last = draw_to(last, Cell(waypoint.row, waypoint.col), True, stride)
+
+
+cdef inline int32_t first_subgoal_toward(const Graph *graph, int32_t node, int32_t higher) noexcept nogil:
+    """The first node that an edge upward passes or reaches."""
+    cdef int32_t via = find_edge(graph, node, higher).via, nearest = higher
+    while via != DIRECT:
+        nearest, via = via, find_edge(graph, via, node).via
+    return nearest
+
+
 cdef inline Cell *draw_nodes(
     const Hierarchy *hierarchy, const Heap *start_side, Heap *goal_side, Cell *last, WorkCounter *counter
 ) except NULL nogil:
@@ -70,7 +89,7 @@ cdef inline Cell *draw_nodes(
         via = DIRECT if here < 0 else find_edge(&hierarchy.graph, min(here, onward), max(here, onward)).via
         before = last
         if via == DIRECT:
-            last = draw_to(last, cell_at(hierarchy.cells[onward], hierarchy.cols), hierarchy.metric.straight != 1)
+            last = draw_to(last, cell_at(hierarchy.cells[onward], hierarchy.cols), hierarchy.metric.straight != 1, 1)
             here = onward
             goal_side.count -= 1
         else:

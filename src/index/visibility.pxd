@@ -42,9 +42,9 @@ cdef inline int32_t subgoal_number(const Visibility *visibility, Py_ssize_t cell
 
 
 cdef inline bint is_in_plain_view(const Visibility *visibility, Cell one, Cell other) noexcept nogil:
-    """True only if the route that goes straight first is clear, and always if no shortest route has a subgoal."""
+    """True only if the route that `draw_to` takes is clear, and always if no shortest route has a subgoal."""
     if visibility.diagonal:
-        return parallelogram_is_clear(&visibility.clearances, one, other)
+        return parallelogram_is_clear(&visibility.clearances, other, one)
     return rectangle_is_clear(&visibility.stops, one, other)
 
 
@@ -64,7 +64,7 @@ cdef inline int64_t look_around(const Visibility *visibility, Cell eye, EdgeList
 
 
 cdef inline void record_nothing(View *view) noexcept nogil:
-    view.windows.by_row, view.rays.lengths = NULL, NULL
+    view.windows.by_row, view.rays.lengths, view.rays.is_wide = NULL, NULL, False
 
 
 cdef inline bint is_in_view(const Visibility *visibility, const View *view, Cell eye, Cell cell) noexcept nogil:

@@ -12,11 +12,13 @@ from mazefast import Index
 from mazefast._index import tables as index_tables
 
 UNLIMITED = {"bytes_per_cell": 10**6, "work_per_open_cell": 10**6, "loops_per_open_cell": 10**3}
+LABELS = UNLIMITED | {"most_label_size": 10**4}
 CLIMBS = UNLIMITED | {"most_label_size": 0}
 
 # Budgets that force each way of answering.
 METHODS = {
-    "hub-labels": UNLIMITED | {"most_label_size": 10**4},
+    "block-labels": LABELS,
+    "hub-labels": LABELS | {"most_block_work": 0},
     "climbs-only": CLIMBS | {"most_top_nodes": 0},
     "small-table": CLIMBS | {"most_top_nodes": 6},
     "table-only": CLIMBS | {"top_bytes_per_cell": 10**6},

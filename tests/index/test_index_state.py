@@ -90,7 +90,7 @@ def test_a_pickle_names_only_the_public_class(index):
 @pytest.mark.parametrize("moves", ["", "-diagonal"])
 def test_the_running_layout_has_a_stored_pickle(builds, moves):
     (path,) = (path for path in STORED if path.stem == f"index-layout-{index_tables.LAYOUT}{moves}")
-    assert "edges" in pickle.loads(path.read_bytes())._tables
+    assert "subgoals" in pickle.loads(path.read_bytes())._tables
     assert not builds
 
 

@@ -62,7 +62,6 @@ def test_blocks_and_threads_change_nothing(method, diagonal, monkeypatch):
     assert np.array_equal(distance_matrix(walls, sources, goals, diagonal=diagonal, threads=3), expected)
 
 
-@pytest.mark.xfail(raises=NotImplementedError)
 @pytest.mark.parametrize("kind", [None, np.uint8, np.float64])
 @pytest.mark.parametrize(
     "moves",
