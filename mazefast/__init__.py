@@ -43,8 +43,8 @@ _HOMES = {
     "clearance": "_geometry.clearance",
     "inflate": "_geometry.clearance",
     "nearest_open": "_geometry.clearance",
-    "smooth": "_geometry.sight",
-    "visible": "_geometry.sight",
+    "smooth": "_geometry.visibility",
+    "visible": "_geometry.visibility",
     "check_routes": "_datasets",
     "random_endpoints": "_datasets",
     "load_volume": "_volume.files",
@@ -58,7 +58,7 @@ if _typing.TYPE_CHECKING:
     from ._formats import load, save
     from ._generators import generate, generate_many, maze_from_route, random_route
     from ._geometry.clearance import clearance, inflate, nearest_open
-    from ._geometry.sight import smooth, visible
+    from ._geometry.visibility import smooth, visible
     from ._index.index import Index
     from ._index.matrix import distance_matrix
     from ._pictures import Picture, render

@@ -117,13 +117,13 @@ class Job:
             maze, facts["format"] = read(source, **self.reading)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
-            roomy = inflate(maze, self.radius) if self.radius else maze
-            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest, roomy=roomy, radius=self.radius)
+            inflated = inflate(maze, self.radius) if self.radius else maze
+            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest, inflated=inflated, radius=self.radius)
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):
                 raise missing_endpoints(maze, start, goal)
-            route = solve(roomy, start, goal, moves=self.moves if self.moves.diagonal else None)
+            route = solve(inflated, start, goal, moves=self.moves if self.moves.diagonal else None)
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
             facts["message"] = _cause(error, place)

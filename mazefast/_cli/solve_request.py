@@ -44,7 +44,7 @@ def request_of(grid: Maze | Volume, args: argparse.Namespace) -> Request:
         assert isinstance(searched, Maze)
         start, goal = _cell(grid, args, "start"), _cell(grid, args, "goal")
         start, goal = wanted_endpoints(
-            grid, start, goal, args.farthest, roomy=searched, radius=radius, in_world=args.world
+            grid, start, goal, args.farthest, inflated=searched, radius=radius, in_world=args.world
         )
     if start is None or (goal is None and args.format != "field"):  # a field needs no goal
         raise missing_endpoints(grid, start, goal, in_world=args.world)

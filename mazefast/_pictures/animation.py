@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 LONGEST_SIDE = 1280
-FLOOD_FRAMES, ROUTE_FRAMES = 40, 20
+SEARCH_FRAMES, ROUTE_FRAMES = 40, 20
 FRAME_MS, FIRST_MS, LAST_MS = 60, 400, 2000
 CLEAR = NEVER = 255  # the index of no colour, and the number of no frame
 
@@ -33,17 +33,17 @@ Layer = tuple[NDArray[np.uint8] | np.uint8, NDArray[np.uint8]]  # its colours, a
 def write_gif(scene: Scene, file: BinaryIO) -> None:
     scale = min(scale_of(scene), max(1, LONGEST_SIDE // max(scene.shape)))
     shrink = raster.shrink_to(LONGEST_SIDE, max(scene.shape))
-    flooded = _searched(scene)
+    searched = _searched(scene)
     (before, after), colours = _in_one_palette(
-        _still(replace(scene, field=None), scale, shrink), _still(flooded, scale, shrink)
+        _still(replace(scene, field=None), scale, shrink), _still(searched, scale, shrink)
     )
     layers: list[Layer] = []
     last = 0
-    if flooded.field is not None:
-        farthest = _by_pixel(np.maximum, flooded.field, scale, shrink)
-        arrival = np.ceil(farthest / (flooded.farthest or 1) * FLOOD_FRAMES).clip(1, FLOOD_FRAMES)
+    if searched.field is not None:
+        farthest = _by_pixel(np.maximum, searched.field, scale, shrink)
+        arrival = np.ceil(farthest / (searched.farthest or 1) * SEARCH_FRAMES).clip(1, SEARCH_FRAMES)
         layers.append((after, np.where(farthest < 0, NEVER, arrival).astype(np.uint8)))
-        last = FLOOD_FRAMES
+        last = SEARCH_FRAMES
     if scene.route is not None:
         layers += _route_layers(scene, before.shape, scale, shrink, last + 1)
         last += ROUTE_FRAMES
@@ -59,13 +59,13 @@ def write_gif(scene: Scene, file: BinaryIO) -> None:
 
 def _searched(scene: Scene) -> Scene:
     """The scene with its own field, or else with one that ends where it meets the goal."""
-    flooded = scene.flooded()
-    if flooded is scene or flooded.field is None or scene.goal is None or flooded.field[scene.goal] < 0:
-        return flooded
-    field, reach = flooded.field, flooded.field.item(scene.goal)
+    searched = scene.with_field()
+    if searched is scene or searched.field is None or scene.goal is None or searched.field[scene.goal] < 0:
+        return searched
+    field, reach = searched.field, searched.field.item(scene.goal)
     for rows in strips(scene.shape):
         field[rows][field[rows] > reach] = -1
-    return replace(flooded, farthest=float(reach))
+    return replace(searched, farthest=float(reach))
 
 
 def _still(scene: Scene, scale: int, shrink: int) -> "Image":

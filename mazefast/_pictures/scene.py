@@ -88,7 +88,7 @@ class Scene:
         # Just under a half, so that a line between two rows keeps to one of them.
         return paint.trace(self.route.cells if self.centred is None else (self.centred + 0.49).astype(np.int32))
 
-    def flooded(self) -> "Scene":
+    def with_field(self) -> "Scene":
         """This scene, given the distances from its start if it has no field. They take diagonals if the route does."""
         walls = self.walls if self.inflated is None else self.inflated
         if self.field is not None or self.start is None or walls[self.start]:

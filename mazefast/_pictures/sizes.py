@@ -13,7 +13,7 @@ LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture
 SMALL_SIDE = 64  # cells: in a maze up to this long, the route and the marks keep within their own cells
 LARGE_SIDE = 160  # cells: in a longer one, a cell is too small on a screen to hold the route
 LINE_SHARE = 0.44  # of a corridor's width
-SAMPLES, SIGHT = 64, 1024  # how many cells of a route to look around, and how far
+SAMPLES, REACH = 64, 1024  # how many cells of a route to look around, and how far
 
 
 class RouteWidths(NamedTuple):
@@ -62,13 +62,13 @@ def mark_width(scene: Scene) -> float:
 def corridor_width(walls: WallBytes, route: NDArray[np.int32]) -> int:
     """How wide the way is along most of a route: at a sample of its cells, the shorter of the two open runs."""
     cells = route[:: len(route) // SAMPLES | 1]  # an odd stride meets both the rooms and the doors of a lattice
-    sight = np.arange(1, max(walls.shape) // 4 + 2)[:SIGHT]
+    strides = np.arange(1, max(walls.shape) // 4 + 2)[:REACH]
 
     def open_cells(down: int, across: int) -> NDArray[np.intp]:
-        rows, cols = cells[:, :1] + down * sight, cells[:, 1:] + across * sight
+        rows, cols = cells[:, :1] + down * strides, cells[:, 1:] + across * strides
         outside = (rows < 0) | (rows >= walls.shape[0]) | (cols < 0) | (cols >= walls.shape[1])
         blocked = outside | (walls[rows % walls.shape[0], cols % walls.shape[1]] != 0)
-        return np.where(blocked.any(axis=1), blocked.argmax(axis=1), len(sight))
+        return np.where(blocked.any(axis=1), blocked.argmax(axis=1), len(strides))
 
     widths = 1 + np.minimum(open_cells(-1, 0) + open_cells(1, 0), open_cells(0, -1) + open_cells(0, 1))
     return int(np.sort(widths)[len(widths) // 3])

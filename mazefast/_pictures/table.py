@@ -50,7 +50,7 @@ def _labels(scene: Scene) -> tuple[str, NDArray[np.object_]]:
     if scene.field is None and scene.route is not None:
         labels[tuple(scene.route.cells.T)] = np.arange(len(scene.route)).astype(str)
         return "Each cell of the route is labelled with its step number", labels
-    field = scene.flooded().field
+    field = scene.with_field().field
     if field is None:
         raise MazeError("step labels need a route, a field or a maze with a start")
     reached = (field >= 0) & (scene.walls == 0)

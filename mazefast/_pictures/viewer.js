@@ -1,10 +1,10 @@
 // Each frame paints only the cells in view, and at most about one a screen pixel, so its cost does not grow with the
-// maze. A cell holds a shade, and the flood plays by changing the colours of the shades, never the cells.
+// maze. A cell holds a shade, and the search plays by changing the colours of the shades, never the cells.
 "use strict";
 
 const WALL = 0, FLOOR = 1, NEAREST = 2, LEVELS = 4096; // shades
 const LINE_ZOOM = 4; // pixels a cell from which the route is a line, and not cells of the raster
-const MAX_ZOOM = 160, MARGIN = 20, FLOOD_SECONDS = 6;
+const MAX_ZOOM = 160, MARGIN = 20, PLAY_SECONDS = 6;
 
 const element = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
@@ -17,7 +17,7 @@ const raster = document.createElement("canvas"), rasterPen = raster.getContext("
 const palette = Object.fromEntries(["wall", "floor", "route", "start", "goal"].map((name) => [name, colourOf(name)]));
 
 const view = { zoom: 1, left: 0, top: 0, fitted: true }; // cell (0, 0) is at (left, top), and `zoom` pixels wide
-const flood = { share: 1, playing: false, clock: 0 };
+const playback = { share: 1, playing: false, clock: 0 };
 const pointers = new Map();
 let shades, distances, route, onRoute, lineRows, lineCols;
 let backdrop = null, farthest = 0, hovered = null, image = null, frameWanted = false;
@@ -62,7 +62,7 @@ async function load() {
   route = steps;
   onRoute = new Uint8Array(cells.length);
   for (let i = 0; i < route.length; i++) onRoute[route[i]] = 1;
-  element("flood").hidden = bits.length === 0;
+  element("playback").hidden = bits.length === 0;
   element("route-switch").hidden = route.length === 0;
   element("show-heat").checked = maze.heatShown;
   element("time").style.background = `linear-gradient(to right, ${maze.ramp})`;
@@ -82,8 +82,8 @@ const mean = (a, b) => (a & b) + (((a ^ b) & 0xfefefefe) >>> 1) | 0; // of each 
 function shadeColours() {
   const colours = new Int32Array(NEAREST + LEVELS).fill(floorPixel);
   colours[WALL] = wallPixel;
-  const flooded = element("show-heat").checked ? Math.ceil(flood.share * (LEVELS - 1)) : -1;
-  for (let level = 0; level <= flooded; level++) {
+  const hottest = element("show-heat").checked ? Math.ceil(playback.share * (LEVELS - 1)) : -1;
+  for (let level = 0; level <= hottest; level++) {
     colours[NEAREST + level] = ramp[Math.round(level / (LEVELS - 1) * (ramp.length - 1))];
   }
   return colours;
@@ -193,7 +193,7 @@ const diamond = (x, y, r) => [[x, y - r], [x + r, y], [x, y + r], [x - r, y]].fo
 function draw() {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
-  const blocks = blocksInView(), routeShown = element("show-route").checked && flood.share === 1;
+  const blocks = blocksInView(), routeShown = element("show-route").checked && playback.share === 1;
   const frame = clamp(view.zoom / 2, 2, 8);
   pen.fillStyle = palette.wall;
   pen.fillRect(view.left - frame, view.top - frame, cols * view.zoom + 2 * frame, rows * view.zoom + 2 * frame);
@@ -211,7 +211,7 @@ function describe(row, col) {
   const at = row * cols + col, is = (cell) => cell && cell[0] === row && cell[1] === col;
   const facts = [`row ${row}, col ${col}`];
   if (shades[at] === WALL) facts.push("wall");
-  else if (shades[at] === FLOOR) facts.push(element("flood").hidden ? "open" : "unreached");
+  else if (shades[at] === FLOOR) facts.push(element("playback").hidden ? "open" : "unreached");
   else facts.push(`distance ${number(distances[at])}`);
   if (is(maze.start)) facts.push("start");
   else if (is(maze.goal)) facts.push("goal");
@@ -226,24 +226,24 @@ function showHovered() {
   element("readout").value = inside ? describe(row, col) : "";
 }
 
-function showFlood() {
-  const reach = flood.share * farthest;
-  element("time").value = flood.share;
+function showPlayback() {
+  const reach = playback.share * farthest;
+  element("time").value = playback.share;
   element("reach").value = number(maze.whole ? Math.floor(reach) : reach);
-  element("play").textContent = flood.playing ? "Pause" : "Play";
+  element("play").textContent = playback.playing ? "Pause" : "Play";
 }
 
 function frame() {
   frameWanted = false;
-  if (flood.playing) {
-    const now = performance.now(), seconds = maze.whole ? clamp(farthest / 8, 1, FLOOD_SECONDS) : FLOOD_SECONDS;
-    flood.share = Math.min(1, flood.share + (now - flood.clock) / 1000 / seconds);
-    flood.clock = now;
-    flood.playing = flood.share < 1;
-    if (flood.playing) redraw();
+  if (playback.playing) {
+    const now = performance.now(), seconds = maze.whole ? clamp(farthest / 8, 1, PLAY_SECONDS) : PLAY_SECONDS;
+    playback.share = Math.min(1, playback.share + (now - playback.clock) / 1000 / seconds);
+    playback.clock = now;
+    playback.playing = playback.share < 1;
+    if (playback.playing) redraw();
   }
   draw();
-  showFlood();
+  showPlayback();
   showHovered();
 }
 
@@ -255,8 +255,8 @@ function redraw() {
 // ---- Moving about
 
 function fittingZoom() {
-  const room = (length) => Math.max(length - 2 * MARGIN, 1);
-  const zoom = Math.min(room(canvas.clientWidth) / cols, room(canvas.clientHeight) / rows, MAX_ZOOM / 2);
+  const usable = (length) => Math.max(length - 2 * MARGIN, 1);
+  const zoom = Math.min(usable(canvas.clientWidth) / cols, usable(canvas.clientHeight) / rows, MAX_ZOOM / 2);
   return zoom >= 3 ? Math.floor(zoom) : zoom; // whole pixels make all walls equally thick
 }
 
@@ -291,13 +291,13 @@ function resize() {
   draw();
 }
 
-function floodTo(share, playing) {
-  Object.assign(flood, { share, playing, clock: performance.now() });
+function seek(share, playing) {
+  Object.assign(playback, { share, playing, clock: performance.now() });
   element("show-heat").checked = true;
   redraw();
 }
 
-const playOrPause = () => floodTo(flood.share === 1 ? 0 : flood.share, !flood.playing);
+const playOrPause = () => seek(playback.share === 1 ? 0 : playback.share, !playback.playing);
 
 function placeOf(event) {
   const box = canvas.getBoundingClientRect();
@@ -322,7 +322,7 @@ const KEYS = {
   "=": () => zoomBy(1.5),
   "-": () => zoomBy(1 / 1.5),
   "0": fit,
-  " ": () => element("flood").hidden || playOrPause(),
+  " ": () => element("playback").hidden || playOrPause(),
   ArrowLeft: () => pan(80, 0),
   ArrowRight: () => pan(-80, 0),
   ArrowUp: () => pan(0, 80),
@@ -357,7 +357,7 @@ function listen() {
   }, { passive: false });
   document.onkeydown = pressKey;
   element("play").onclick = playOrPause;
-  element("time").oninput = (event) => floodTo(event.target.valueAsNumber, false);
+  element("time").oninput = (event) => seek(event.target.valueAsNumber, false);
   element("show-heat").onchange = element("show-route").onchange = redraw;
   element("zoom-in").onclick = KEYS["+"];
   element("zoom-out").onclick = KEYS["-"];
@@ -368,6 +368,6 @@ function listen() {
 load().then(() => {
   listen();
   resize();
-  showFlood();
+  showPlayback();
   document.body.dataset.ready = "true";
 });

@@ -28,7 +28,7 @@ def viewer_page(scene: Scene) -> str:
             f"a {rows} x {cols} maze is too big for a browser (over {MAX_VIEWER_CELLS:,} cells); save a .png"
         )
     heat_shown, backdrop = scene.field is not None, raster.backdrop(scene)
-    scene = scene.flooded()
+    scene = scene.with_field()
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
     distances = np.concatenate([_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)])

@@ -16,33 +16,33 @@ def wanted_endpoints(
     goal: Cell | None,
     farthest: bool,
     *,
-    roomy: Maze | None = None,
+    inflated: Maze | None = None,
     radius: float | None = None,
     in_world: bool = False,
 ) -> tuple[Cell | None, Cell | None]:
     """The cells given, else far-apart ones if `farthest`, else the maze's own. They may yet be off the grid or walls.
 
-    `roomy` is the maze inflated by `radius` cells. With that, or `in_world`, an endpoint that does not fit is an error
+    `inflated` is the maze inflated by `radius` cells. With that, or `in_world`, an endpoint that does not fit is an error
     that gives the nearest one that does, as a cell or a point of the world.
     """
     if not farthest:
         start, goal = start or maze.start, goal or maze.goal
-    roomy = roomy or maze
+    inflated = inflated or maze
     for name, cell in ("start", start), ("goal", goal):
-        if cell and (radius or in_world) and roomy._bytes.item(cell_inside(cell, maze.shape, name)):
-            raise _misfit(maze, roomy, cell, name, radius or 0, in_world)
+        if cell and (radius or in_world) and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
+            raise _misfit(maze, inflated, cell, name, radius or 0, in_world)
     if not farthest:
         return start, goal
     from . import regions
 
-    walls = roomy._bytes
+    walls = inflated._bytes
     if start:
-        return start, goal or regions.farthest_from(roomy, open_cell(start, walls, "start"))
+        return start, goal or regions.farthest_from(inflated, open_cell(start, walls, "start"))
     if goal:
-        return regions.farthest_from(roomy, open_cell(goal, walls, "goal")), goal
+        return regions.farthest_from(inflated, open_cell(goal, walls, "goal")), goal
     if radius and walls.view(bool).all():
         raise EndpointError(f"no place on the map fits a radius of {radius * _unit(maze, in_world)[0]:g}")
-    return regions.farthest(roomy)
+    return regions.farthest(inflated)
 
 
 def missing_endpoints(maze: Grid[Any], start: object, goal: object, *, in_world: bool = False) -> EndpointError:
@@ -66,7 +66,7 @@ def _unit(maze: Maze, in_world: bool) -> tuple[float, str]:
     return (maze.frame.resolution, "m") if in_world and maze.frame else (1, "cells")
 
 
-def _misfit(maze: Maze, roomy: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
+def _misfit(maze: Maze, inflated: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
     from .._geometry.clearance import clearance, nearest_open
 
     size, unit = _unit(maze, in_world)
@@ -78,7 +78,7 @@ def _misfit(maze: Maze, roomy: Maze, cell: Cell, name: str, radius: float, in_wo
         fault = f"is {gap:.4g} {unit} from a wall, too near for a radius of {radius * size:g}"
     try:
         advice = "the nearest place that fits is --{} {},{}".format(
-            name, *place_of(maze, nearest_open(roomy, cell), in_world)
+            name, *place_of(maze, nearest_open(inflated, cell), in_world)
         )
     except EndpointError:
         advice = "no place on the map fits"

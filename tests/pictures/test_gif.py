@@ -36,10 +36,10 @@ def test_the_search_spreads_to_the_goal_and_then_the_route_grows(play):
     centres, inner = frames[:, 3::7, 3::7], (FIELD > 0) & (ROUTE.steps != FIELD)
     reached, red = ~has(centres, palette.FLOOR) & inner, has(centres, palette.ROUTE)
     for number, cells in enumerate(reached):
-        assert np.array_equal(cells, inner & (ROUTE.steps * min(number / animation.FLOOD_FRAMES, 1) >= FIELD))
+        assert np.array_equal(cells, inner & (ROUTE.steps * min(number / animation.SEARCH_FRAMES, 1) >= FIELD))
     lengths = red.sum(axis=(1, 2))
-    assert not lengths[: animation.FLOOD_FRAMES + 1].any()
-    assert (np.diff(lengths[animation.FLOOD_FRAMES :]) > 0).all()
+    assert not lengths[: animation.SEARCH_FRAMES + 1].any()
+    assert (np.diff(lengths[animation.SEARCH_FRAMES :]) > 0).all()
     assert all(cells[tuple(ROUTE.cells[1 : 1 + length].T)].all() for cells, length in zip(red, lengths, strict=True))
     assert lengths[-1] == ROUTE.steps - 1
 

@@ -125,7 +125,7 @@ def test_the_viewer_measures_diagonally_when_the_route_does(show):
     assert readout(page, 2, 1) == "row 2, col 1 · distance 2.41"
 
 
-def test_the_viewer_of_a_maze_without_a_start_has_no_flood(show):
+def test_the_viewer_of_a_maze_without_a_start_has_no_playback(show):
     page = show(render(Maze(MAZE, None, None)))
     assert readout(page, 0, 0) == "row 0, col 0 · open"
     assert page.is_hidden("#play")
@@ -157,18 +157,18 @@ def test_the_viewer_shows_a_background_under_the_heat(show):
     assert_shows(page, render(MAZE, field=FIELD, background=background))
 
 
-def test_the_viewer_floods_by_the_costs(show):
+def test_the_viewer_searches_by_the_costs(show):
     maze = Maze(MAZE, costs=np.arange(1, 22).reshape(3, 7))
     page = show(render(maze))
     assert_shows(page, render(maze, scale=1))
     assert readout(page, 2, 0) == "row 2, col 0 · distance 23"
 
 
-def test_the_flood_spreads(show):
+def test_the_search_spreads(show):
     page = show(render(MAZE, field=FIELD))
     page.fill("#time", "0.5")
-    flooded = (cell_colours(page) != palette.PALETTE[palette.FLOOR]).any(axis=2) & ~MAZE.walls
-    assert np.argwhere(flooded != ((FIELD >= 0) & (FIELD <= 6))).tolist() == [list(MAZE.goal)]
+    reached = (cell_colours(page) != palette.PALETTE[palette.FLOOR]).any(axis=2) & ~MAZE.walls
+    assert np.argwhere(reached != ((FIELD >= 0) & (FIELD <= 6))).tolist() == [list(MAZE.goal)]
     assert page.inner_text("#reach") == "6"
     page.click("#play")
     page.wait_for_function("reach.value == '12' && play.textContent == 'Play'")

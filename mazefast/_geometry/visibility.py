@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .._cells import cell_inside, cells_inside, is_one_cell
 from .._errors import MazeError
 from .._maze import Maze, MazeLike, walls_of
-from .._native import core, sight
+from .._native import core, visibility
 from .._route import Route
 from .._types import Cell, WallBytes
 
@@ -52,13 +52,13 @@ def visible(maze: MazeLike, a: Any, b: Any) -> Any:
     """
     walls = walls_of(maze)
     if type(a) is tuple is type(b) and len(a) == len(b) == 2 and type(a[0]) is int is type(b[0]):
-        return sight.sees_one(walls, *cell_inside(a, walls.shape, "a"), *cell_inside(b, walls.shape, "b"))
+        return visibility.sees_one(walls, *cell_inside(a, walls.shape, "a"), *cell_inside(b, walls.shape, "b"))
     eyes, targets = cells_inside(a, walls.shape, "a"), cells_inside(b, walls.shape, "b")
     if len(eyes) != len(targets) and 1 not in (len(eyes), len(targets)):
         raise MazeError(f"a has {len(eyes)} cells and b has {len(targets)}; give as many of each, or just one")
     shape = np.broadcast_shapes(eyes.shape, targets.shape)
     seen = np.empty(shape[0], np.bool_)
-    sight.sees_each(walls, np.broadcast_to(eyes, shape), np.broadcast_to(targets, shape), seen.view(np.uint8))
+    visibility.sees_each(walls, np.broadcast_to(eyes, shape), np.broadcast_to(targets, shape), seen.view(np.uint8))
     return seen.item() if is_one_cell(a) and is_one_cell(b) else seen
 
 
@@ -101,7 +101,7 @@ def smooth(maze: MazeLike, route: Route | ArrayLike) -> Route:
     if cells.shape[1] != 2:
         raise MazeError("smooth takes a route of (row, col) pairs, and this one is in a volume")
     costs = maze._costs if isinstance(maze, Maze) else None
-    waypoints = sight.smooth(walls, None if costs is None else costs.values.view(np.uint8), cells)
+    waypoints = visibility.smooth(walls, None if costs is None else costs.values.view(np.uint8), cells)
     if isinstance(waypoints, int):
         raise _fault(walls, cells, waypoints)
     return Route._adopt(waypoints, core.euclidean_length(waypoints))
