@@ -118,7 +118,9 @@ class Job:
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
             inflated = inflate(maze, self.radius) if self.radius else maze
-            start, goal = wanted_endpoints(maze, self.start, self.goal, self.farthest, inflated=inflated, radius=self.radius)
+            start, goal = wanted_endpoints(
+                maze, self.start, self.goal, self.farthest, inflated=inflated, radius=self.radius
+            )
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):

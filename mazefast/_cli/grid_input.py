@@ -9,20 +9,29 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .._errors import FormatError, MazeError
 from .._formats import sniff
+from .._formats.numeric import arrays
 from .._formats.request import checked_request
 from .._formats.source import fetch
 from .._maze import Maze, Volume
+from .._volume import tiff
 from .._volume.files import is_volume, load_volume
 from .files import read_costs, read_maze
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+MAZE_FLAGS = "wall", "literal", "threshold", "overlay", "world", "radius", "smooth", "farthest", "centre"
+VOLUME_NOTES = {  # for the files that may be meant otherwise, by their first bytes
+    arrays.MAGIC: "volume: the 3-D array is one maze of several layers; --select N reads one maze of a stack",
+    tiff.MAGIC: "volume: the pages are the layers of one maze; --from image reads the first alone",
+}
+
 
 class Input(NamedTuple):
     name: str
     grid: Maze | Volume
     picture: "Image | None"  # for --overlay
+    notes: tuple[str, ...]  # what was inferred in reading it
 
 
 def read_input(args: argparse.Namespace) -> Input:
@@ -30,23 +39,40 @@ def read_input(args: argparse.Namespace) -> Input:
     path, name = args.file, "stdin" if args.file == "-" else args.file
     flags = vars(args)
     data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
-    if args.from_format is None and args.select is None and is_volume(path if data is None else data):
-        refuse_for_volume(args, "wall", "literal", "threshold", "overlay")
+    if _is_read_as_volume(path if data is None else data, args):
+        for flag in _maze_flags_given(args):
+            raise MazeError(f"{name}: --{flag} is for a 2-D maze, and this is a volume")
         grid: Maze | Volume = load_volume(path if data is None else io.BytesIO(data), max_cells=args.max_cells)
+        start = _start_of(path if data is None else data)
+        notes = tuple(note for magic, note in VOLUME_NOTES.items() if start.startswith(magic))
     else:
         for flag in "start", "goal":
             if len(flags.get(flag) or ()) == 3:
                 raise MazeError(f"{name}: --{flag} has three numbers, and this is no volume; give a row and a column")
         grid = read_maze(path, args, data)
+        notes = grid.notes
     if flags.get("costs") is not None:
         grid = _with_costs(grid, args)
-    return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None)
+    return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None, notes)
 
 
-def refuse_for_volume(args: argparse.Namespace, *flags: str) -> None:
-    for flag in flags:
-        if (value := vars(args).get(flag)) is not None and value is not False:
-            raise MazeError(f"{args.file}: --{flag} is for a 2-D maze, and this is a volume")
+def _is_read_as_volume(source: str | bytes, args: argparse.Namespace) -> bool:
+    """A TIFF's first page is also a maze, so there a flag or an endpoint that only a maze takes decides."""
+    if args.from_format is not None or args.select is not None or not is_volume(source):
+        return False
+    has_pair = any(len(vars(args).get(flag) or ()) == 2 for flag in ("start", "goal"))
+    return not (_start_of(source).startswith(tiff.MAGIC) and (has_pair or _maze_flags_given(args)))
+
+
+def _maze_flags_given(args: argparse.Namespace) -> list[str]:
+    return [flag for flag in MAZE_FLAGS if (value := vars(args).get(flag)) is not None and value is not False]
+
+
+def _start_of(source: str | bytes) -> bytes:
+    if isinstance(source, bytes):
+        return source[:8]
+    with open(source, "rb") as file:
+        return file.read(8)
 
 
 def _streamed(path: str, max_cells: int) -> bytes:

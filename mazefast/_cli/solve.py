@@ -69,7 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
     moves = moves_of(args)
-    name, grid, own_picture = read_input(args)
+    name, grid, own_picture, notes = read_input(args)
     if args.format == "report" and (isinstance(grid, Volume) or grid.costs is not None):
         raise _no_report("third dimension" if isinstance(grid, Volume) else "costs")
     try:
@@ -94,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
         title = os.path.basename(name)
         write_picture(shown, args.picture, args, route=waypoints or route, field=heat, title=title, **extras)
     if args.format == "text":
-        for note in shown.notes if isinstance(shown, Maze) else ():
+        for note in notes:
             say(f"mazefast: note: {note}")
     if args.format != "text" or args.picture == "-":
         _print_result(searched, waypoints or route, field, args)

@@ -7,7 +7,6 @@ from .._errors import EndpointError, MazeError
 from .._maze import Maze, Volume
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._types import AnyCell
-from .grid_input import refuse_for_volume
 
 
 class Request(NamedTuple):
@@ -33,7 +32,6 @@ def request_of(grid: Maze | Volume, args: argparse.Namespace) -> Request:
     goal: AnyCell | None
     searched = grid
     if isinstance(grid, Volume):
-        refuse_for_volume(args, "world", "radius", "smooth", "farthest", "centre")
         start, goal = args.start or grid.start, args.goal or grid.goal
     else:
         radius = _radius_in_cells(grid, args)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from typing import TYPE_CHECKING, BinaryIO
 
 from .._errors import MazeError
@@ -10,17 +11,21 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WebP"}
-LONGEST_SIDE = {"PNG": 2**31 - 1, "JPEG": 65_500, "WebP": 16_383}
+LONGEST_SIDE = {"JPEG": 65_500, "WebP": 16_383}
 QUICK_PIXELS = 1 << 22  # above this, an image is compressed quickly rather than tightly
+
+
+def check_size(width: int, height: int, format: str) -> None:
+    if max(width, height) > LONGEST_SIDE.get(format, math.inf):
+        raise MazeError(
+            f"a {format} file holds at most {LONGEST_SIDE[format]:,} pixels a side, and the picture is "
+            f"{width:,} by {height:,}; save a .png"
+        )
 
 
 def write_image(image: "Image", file: BinaryIO, format: str) -> None:
     """A WebP is lossless, unless it holds a photograph."""
-    if max(image.size) > LONGEST_SIDE[format]:
-        raise MazeError(
-            f"a {format} file holds at most {LONGEST_SIDE[format]:,} pixels a side, and the picture is "
-            f"{image.width:,} by {image.height:,}; save a .png"
-        )
+    check_size(*image.size, format)
     quick = image.width * image.height > QUICK_PIXELS
     if format == "PNG":
         image.save(file, format, compress_level=2 if quick else 6)

@@ -9,8 +9,9 @@ from .._atomic import replacing
 from .._errors import MazeError
 from .._types import PathLike
 from . import animation, raster, table, text, vector, viewer
-from .image_files import FORMATS, encoded, write_image
+from .image_files import FORMATS, check_size, encoded, write_image
 from .scene import Scene
+from .sizes import scale_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,7 +28,12 @@ def _as_utf8(pieces: Callable[[Scene], Iterable[str]]) -> Writer:
 
 
 def _as_image(format: str) -> Writer:
-    return lambda scene, file: write_image(raster.compact_image(scene), file, format)
+    def write(scene: Scene, file: BinaryIO) -> None:
+        (rows, cols), scale = scene.shape, scale_of(scene)
+        check_size(cols * scale, rows * scale, format)  # before the work of drawing it
+        write_image(raster.compact_image(scene), file, format)
+
+    return write
 
 
 WRITERS: dict[str, Writer] = {

@@ -28,6 +28,7 @@ def render(
         `background` or `centre`.
     route : Route or array_like, optional
         Cells or waypoints, which are joined by straight lines. Its ends are marked in place of the maze's own.
+        An array may be padded with -1, as a row of `Routes.cells()` is.
     field : array_like, optional
         Numbers in the maze's shape, such as `distances` gives, to show as heat. Negative or infinite is unreached.
     scale : int, optional

@@ -62,7 +62,7 @@ class Scene:
         if labels is not None and not (isinstance(labels, str) and labels in LABELS):
             raise MazeError(f"labels must be {', '.join(map(repr, LABELS))} or None, not {labels!r}")
         scale = None if scale is None else whole_number(scale, "scale", 1)
-        route = None if route is None else checked_route(route, maze.shape)
+        route = checked_route(route, maze.shape)
         start, goal = (maze.start, maze.goal) if route is None else (route[0], route[-1])
         copy, farthest = (None, 0.0) if field is None else copied_field(field, maze.shape)
         pixels = None if background is None else background_pixels(background, maze.shape, scale)
@@ -105,7 +105,13 @@ class Scene:
         return f"{size}, route of {steps:,} step{'s' * (steps != 1)}" + f", cost {cost:,.2f}" * (cost != steps)
 
 
-def checked_route(given: Route | ArrayLike, shape: tuple[int, ...]) -> Route:
+def checked_route(given: Route | ArrayLike | None, shape: tuple[int, ...]) -> Route | None:
+    """An array may end in padding, as a row of `Routes.cells()` does. If it is all padding, there is no route."""
+    if isinstance(given, np.ndarray) and given.ndim == 2 and given.size and (given[-1] == -1).all():
+        used = np.flatnonzero((given != -1).any(axis=1))
+        given = given[: used[-1] + 1] if len(used) else None
+    if given is None:
+        return None
     route = given if isinstance(given, Route) else Route(given)
     size = " x ".join(map(str, shape))
     if route.cells.shape[1] != len(shape):

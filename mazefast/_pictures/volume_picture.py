@@ -34,7 +34,7 @@ class VolumePicture(Picture):
             if value is not None and value is not False:
                 raise MazeError(f"the picture of a volume takes no {name}")
         self._volume, self._title = volume, title or "Volume"
-        self._route = None if route is None else checked_route(route, volume.shape)
+        self._route = checked_route(route, volume.shape)
         self._field = None if field is None else copied_field(field, volume.shape)[0]
         self._scale = None if scale is None else whole_number(scale, "scale", 1)
 

@@ -44,7 +44,9 @@ def test_formats(solve):
     ]
     drawing = mazefast.render(VOLUME, [(1, 0, 1), (1, 0, 2), (0, 0, 2)]).text()
     summary = "floors.npy: 2 x 2 x 3, from (1, 0, 1) to (0, 0, 2)\nsolved in 2 steps"
-    assert solve(None, *flags, "text") == (0, f"{drawing}\n{summary}\n", "")
+    status, out, err = solve(None, *flags, "text")
+    assert (status, out) == (0, f"{drawing}\n{summary}\n")
+    assert "note: volume: the 3-D array is one maze" in err
 
 
 def test_costs_and_diagonals(solve):
@@ -67,9 +69,10 @@ def test_pictures(solve, capsys):
 
 
 def test_the_first_page_of_a_tiff_can_still_be_a_maze(solve):
-    assert (
-        solve(None, "floors.tif", "--from", "image", "--start", "0,0", "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
-    )
+    assert "--from image reads the first alone" in solve(None, "floors.tif")[2]
+    assert solve(None, "floors.3dmap")[2] == ""
+    for flags in ["--from", "image"], ["--start", "0,0"], ["--farthest"]:
+        assert solve(None, "floors.tif", *flags, "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,13 @@ def test_a_picture_does_not_change_with_its_arrays():
     assert pickle.loads(pickle.dumps(picture)).svg() == before
 
 
+def test_a_padded_row_draws_as_its_route():
+    walls = [MAZE.walls, np.zeros(MAZE.shape), drawn(".#.../##.../.....")]
+    routes = mazefast.solve_many(walls)
+    for maze, route, row in zip(walls, routes, routes.cells(), strict=True):
+        assert render(maze, row).text() == render(maze, route).text()
+
+
 def test_stored_pickles_draw_as_new_pictures_do():
     first, second = (pickle.loads((STORED / f"picture-{number}.pickle").read_bytes()) for number in (1, 2))
     assert first.image() == render(MAZE, ROUTE, field=FIELD, scale=3).image()
@@ -109,6 +116,7 @@ def test_save_picks_the_kind_by_suffix(tmp_path):
         ("a.doc", render(MAZE), r"a.doc: .* must end in one of .png, .svg, .html"),
         ("a.jpg", render(np.zeros((1, 65_501))), "JPEG file holds at most 65,500 pixels a side"),
         ("a.webp", render(np.zeros((16_384, 1))), "WebP file holds at most 16,383 pixels a side"),
+        ("a.webp", render(MAZE, scale=10**9), "WebP file holds at most"),
         ("a.png", render(MAZE, scale=10**9), "use a smaller scale"),
         ("a.html", render(np.zeros((400, 400)), labels="cells"), "too big for a browser .* leave out the labels"),
         ("a.html", render(Maze(MAZE, None, None), labels="steps"), "step labels need"),
