@@ -1,15 +1,14 @@
 """Reads the routes that are to be judged, in any of their forms, a part at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import MazeError
-from .._native.datasets import gather
+from .._native import tuned
 from .._route import Route
-from .._search.interface import Cells
 from .._search.routes import Routes
 from .._types import MAX_CELLS
 
@@ -35,30 +34,41 @@ def checked_answers(routes: Any) -> Answers:
     return list(routes)
 
 
-def parts_of(answers: Answers, begin: int, end: int) -> Iterator[tuple[int, Cells, NDArray[np.int64]]]:
-    """For each part: its first item, the cells of its routes, and the bounds of each route among those."""
-    if isinstance(answers, list):
+class Part(NamedTuple):
+    """Some routes, as `Terrains.judge` takes them."""
+
+    cells: NDArray[np.int32 | np.int64]
+    moves: NDArray[np.uint8] | None
+    firsts: NDArray[np.int64]
+    counts: NDArray[np.int64]
+
+
+def parts_of(answers: Answers, begin: int, end: int) -> Iterator[Part]:
+    if isinstance(answers, Routes):
+        starts, steps = np.require(answers._starts[begin:end], np.int32, "CA"), answers.steps[begin:end]
+        yield Part(starts, answers._moves, answers._first_moves[begin:end], np.add(steps, 1, dtype=np.int64))
+    elif isinstance(answers, list):
         while begin < end:
-            cells, bounds = gather(answers, begin, end, _CELLS_AT_ONCE, Route, _as_cells)
-            yield begin, cells, bounds
+            cells, bounds = tuned.datasets.gather(answers, begin, end, _CELLS_AT_ONCE, Route, _as_cells)
+            yield Part(cells, None, bounds[:-1], np.diff(bounds))
             begin += len(bounds) - 1
-        return
-    longest = int(answers.steps[begin:end].max(initial=0)) + 1 if isinstance(answers, Routes) else answers.shape[1]
-    at_once = _CELLS_AT_ONCE // (longest + 1) + 1
-    for first in range(begin, end, at_once):
-        part = slice(first, min(first + at_once, end))
-        padded = answers._cells(part, longest) if isinstance(answers, Routes) else _narrowed(answers[part])
-        yield first, padded.reshape(-1, 2), np.arange(len(padded) + 1, dtype=np.int64) * longest
+    else:
+        longest = answers.shape[1]
+        counts = np.full(_CELLS_AT_ONCE // (longest + 1) + 1, longest, np.int64)
+        firsts = np.cumsum(counts) - longest
+        for first in range(begin, end, len(counts)):
+            cells = _signed(answers[first : min(first + len(counts), end)])
+            yield Part(cells, None, firsts, counts[: len(cells)])
 
 
-def _narrowed(cells: NDArray[Any]) -> Cells:
-    """As int32. A number that does not fit becomes another that lies off every grid."""
-    if not np.can_cast(cells.dtype, np.int32) and cells.size and not -2 <= cells.min() <= cells.max() <= MAX_CELLS:
-        cells = cells.clip(0 if cells.dtype.kind == "u" else -2, MAX_CELLS)
-    return np.require(cells, np.int32, "CA")
+def _signed(cells: NDArray[Any]) -> NDArray[np.int32 | np.int64]:
+    """As C-contiguous int32 or int64. A number that does not fit becomes another that lies off every grid."""
+    if not np.can_cast(cells.dtype, np.int64):
+        cells = cells.clip(0, MAX_CELLS)
+    return np.require(cells, np.int32 if np.can_cast(cells.dtype, np.int32) else np.int64, "CA")
 
 
-def _as_cells(route: Any, item: int) -> Cells:
+def _as_cells(route: Any, item: int) -> NDArray[np.int32 | np.int64]:
     try:
         cells = np.asarray(list(route) if isinstance(route, Iterator) else route)
     except (ValueError, TypeError):
@@ -69,4 +79,4 @@ def _as_cells(route: Any, item: int) -> Cells:
         found = f"{cells.dtype} of shape {cells.shape}" if cells.ndim else type(route).__name__
         advice = "; for one route, pass [route]" * (cells.shape == (2,))
         raise MazeError(f"item {item}: a route is None or (row, col) pairs of whole numbers, not {found}{advice}")
-    return _narrowed(cells)
+    return _signed(cells)

@@ -109,9 +109,10 @@ def judged(
     totals, verdicts = np.require(np.broadcast_to(least, count), np.float64, "CA"), np.empty(count, np.uint8)
 
     def work(begin: int, end: int) -> None:
-        for item, cells, bounds in parts_of(answers, begin, end):
-            terrains.judge(item, *rules, cells, bounds, first, last, totals, verdicts)
+        for part in parts_of(answers, begin, end):
+            terrains.judge(begin, *rules, *part, first, last, totals, verdicts)
+            begin += len(part.counts)
             checkpoint()
 
     map_ranges(work, count, 1 if isinstance(answers, list) else threads, least=_WORTH_A_TASK)  # a list needs the GIL
-    return VERDICTS[verdicts]
+    return VERDICTS.take(verdicts)

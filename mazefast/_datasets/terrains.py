@@ -1,19 +1,24 @@
 """Hands many mazes to the kernels at once."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._native.datasets import Terrains
+from .._native import tuned
 from .._search.problem import Problem
 from .._types import WallBytes
+
+if TYPE_CHECKING:
+    from .._native.datasets import Terrains
 
 Grounds = WallBytes | Sequence[Problem]  # a stack under straight steps that cost 1, or the problems
 
 
-def terrains_of(grounds: Grounds) -> Terrains:
-    if isinstance(grounds, np.ndarray):
-        return Terrains(grounds)
-    return Terrains(
-        [(each.walls, None if each.costs is None else each.costs.values, each.is_whole) for each in grounds]
+def terrains_of(grounds: Grounds) -> "Terrains":
+    terrains: Terrains = tuned.datasets.Terrains(
+        grounds
+        if isinstance(grounds, np.ndarray)
+        else [(each.walls, None if each.costs is None else each.costs.values, each.is_whole) for each in grounds]
     )
+    return terrains

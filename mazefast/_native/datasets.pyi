@@ -16,8 +16,10 @@ class Terrains:
         lengths: NDArray[np.float64],
         open_corners: int,
         average: bool,
-        cells: NDArray[np.int32],
-        bounds: NDArray[np.int64],
+        cells: NDArray[np.int32 | np.int64],
+        moves: NDArray[np.uint8] | None,
+        firsts: NDArray[np.int64],
+        counts: NDArray[np.int64],
         starts: NDArray[np.int32],
         goals: NDArray[np.int32],
         least: NDArray[np.float64],
@@ -30,5 +32,5 @@ def gather(
     end: int,
     enough: int,
     route_type: type,
-    as_cells: Callable[[Any, int], NDArray[np.int32]],
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
+    as_cells: Callable[[Any, int], NDArray[np.int32 | np.int64]],
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...

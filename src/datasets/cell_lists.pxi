@@ -2,7 +2,6 @@
 
 from cpython.buffer cimport PyBUF_STRIDES
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport INT32_MAX
 from libc.string cimport memcpy
 
 import numpy as np
@@ -13,21 +12,17 @@ cdef enum:
     OFF_GRID = -2  # stands for any number that does not fit, and is no padding
 
 
-cdef inline int32_t narrowed(int64_t number) noexcept:
-    return <int32_t> number if -1 <= number <= INT32_MAX else OFF_GRID
-
-
-cdef inline bint read_number(number, int32_t *target) except -1:
+cdef inline bint read_number(number, int64_t *target) except -1:
     cdef int overflow
     if type(number) is not int:
         return False
-    target[0] = narrowed(PyLong_AsLongLongAndOverflow(number, &overflow))
+    target[0] = PyLong_AsLongLongAndOverflow(number, &overflow)
     if overflow:
         target[0] = OFF_GRID
     return True
 
 
-cdef bint read_list(route, int32_t *target, Py_ssize_t count) except -1:
+cdef bint read_list(route, int64_t *target, Py_ssize_t count) except -1:
     """Whether it is a list or tuple of `count` lists or tuples of two ints."""
     cdef Py_ssize_t item
     if type(route) is not list and type(route) is not tuple or len(route) != count:
@@ -41,11 +36,11 @@ cdef bint read_list(route, int32_t *target, Py_ssize_t count) except -1:
     return True
 
 
-cdef bint read_array(route, int32_t *target, Py_ssize_t count) except -1:
+cdef bint read_array(route, int64_t *target, Py_ssize_t count) except -1:
     """Whether it is a C-contiguous array of `count` pairs of int32 or int64."""
     cdef Py_buffer view
     cdef Py_ssize_t item
-    cdef int64_t number
+    cdef int32_t number
     if type(route) is not ndarray or route.dtype.kind != "i" or not route.dtype.isnative:
         return False
     PyObject_GetBuffer(route, &view, PyBUF_STRIDES)
@@ -53,12 +48,12 @@ cdef bint read_array(route, int32_t *target, Py_ssize_t count) except -1:
         view.ndim == 2 and view.shape[0] == count and view.shape[1] == 2 and view.itemsize >= 4
         and view.strides[0] == 2 * view.itemsize and view.strides[1] == view.itemsize
     )
-    if fits and view.itemsize == 4:
+    if fits and view.itemsize == 8:
         memcpy(target, view.buf, view.len)
     elif fits:
         for item in range(2 * count):
-            memcpy(&number, <char *> view.buf + 8 * item, 8)
-            target[item] = narrowed(number)
+            memcpy(&number, <char *> view.buf + 4 * item, 4)
+            target[item] = number
     PyBuffer_Release(&view)
     return fits
 
@@ -66,10 +61,10 @@ cdef bint read_array(route, int32_t *target, Py_ssize_t count) except -1:
 def gather(list routes, Py_ssize_t begin, Py_ssize_t end, Py_ssize_t enough, type route_type, as_cells):
     """The cells of routes[begin:end] and their bounds, stopping early once there are `enough` cells.
 
-    A route in no usual form goes through `as_cells(route, item)`, which gives an (n, 2) int32 array or raises.
+    A route in no usual form goes through `as_cells(route, item)`, which gives a contiguous int32 or int64 array.
     """
     cdef Py_ssize_t item = begin, used = 0, count
-    cdef int32_t[:, ::1] cells = np.empty((enough, 2), np.int32)
+    cdef int64_t[:, ::1] cells = np.empty((enough, 2), np.int64)
     cdef int64_t[::1] bounds = np.zeros(min(end - begin, enough) + 1, np.int64)
     while item - begin < bounds.shape[0] - 1:
         route = routes[item]
@@ -81,7 +76,7 @@ def gather(list routes, Py_ssize_t begin, Py_ssize_t end, Py_ssize_t enough, typ
         if used + count > cells.shape[0]:
             if item > begin:
                 break
-            cells = np.empty((count, 2), np.int32)
+            cells = np.empty((count, 2), np.int64)
         if count and not (read_array(route, &cells[used, 0], count) or read_list(route, &cells[used, 0], count)):
             if not read_array(as_cells(route, item), &cells[used, 0], count):
                 raise RuntimeError("a route changed while it was read")

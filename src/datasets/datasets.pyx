@@ -1,28 +1,37 @@
+# build: portable and avx2
 """The per-item work of `random_endpoints` and `check_routes`, over a stack or a list of mazes."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
+from bfs.small_grids cimport LANES, Question, is_small
 from core.grid cimport Cell, Grid
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release
-from datasets.endpoints cimport Sampler, close_sampler, draw_endpoints
-from datasets.verdicts cimport Question, Rules, Terrain, verdict_on
-from generate.random_stream cimport stream_of
+from datasets.endpoints cimport Sampler, close_sampler, draw_one, take_farthest
+from datasets.small_endpoints cimport Fills, draw_eight
+from datasets.verdicts cimport Answer, Problem, Rules, Terrain, fill_changes, verdict_on
+from generate.random_stream cimport Stream, stream_of
 
 include "cell_lists.pxi"
 
 
-cdef int set_terrain(Terrain *terrain, const uint8_t[:, ::1] walls, costs, bint is_whole) except -1:
-    """The addresses are good for as long as the arrays live."""
+cdef const void *numbers_in(array, Py_ssize_t *item_size) except NULL:
+    """The address of a C-contiguous array of any type, which is good for as long as the array lives."""
     cdef Py_buffer view
-    terrain.grid = Grid(&walls[0, 0], walls.shape[0], walls.shape[1])
-    terrain.costs, terrain.cost_size, terrain.is_whole = NULL, 0, is_whole
+    PyObject_GetBuffer(array, &view, PyBUF_ND)
+    cdef const void *numbers = view.buf
+    item_size[0] = view.itemsize
+    PyBuffer_Release(&view)
+    return numbers
+
+
+cdef int set_terrain(Terrain *terrain, const uint8_t[:, ::1] walls, costs, bint is_whole) except -1:
+    terrain.grid, terrain.is_whole = Grid(&walls[0, 0], walls.shape[0], walls.shape[1]), is_whole
+    terrain.costs = NULL
     if costs is not None:
-        PyObject_GetBuffer(costs, &view, PyBUF_ND)
-        terrain.costs, terrain.cost_size = view.buf, view.itemsize
-        PyBuffer_Release(&view)
+        terrain.costs = numbers_in(costs, &terrain.cost_size)
     return 0
 
 
@@ -60,14 +69,31 @@ cdef class Terrains:
     def draw(self, Py_ssize_t begin, uint64_t key, uint64_t number, int64_t min_steps, int32_t[:, :, ::1] ends):
         """Fill the (n, 2, 2) `ends` for the mazes from `begin` on. The first of them is item `number` of the seed."""
         cdef Sampler sampler
-        cdef Terrain terrain
-        cdef Py_ssize_t item
+        cdef Fills fills
+        cdef Question questions[LANES]
+        cdef Stream streams[LANES]
+        cdef Py_ssize_t item = 0, lane, count, small
+        cdef int failed
         sampler.fresh, sampler.queue, sampler.capacity, sampler.counter = NULL, NULL, 0, WorkCounter(0)
         try:
             with nogil:
-                for item in range(ends.shape[0]):
-                    terrain, sampler.stream = self.at(begin + item), stream_of(key, number + item)
-                    draw_endpoints(&sampler, &terrain.grid, min_steps, <Cell *> &ends[item, 0, 0])
+                while item < ends.shape[0]:
+                    count, small, failed = min(ends.shape[0] - item, <Py_ssize_t> LANES), 0, 0
+                    for lane in range(count):
+                        questions[lane].grid = self.at(begin + item + lane).grid
+                        streams[lane] = stream_of(key, number + item + lane)
+                        small += is_small(&questions[lane].grid)
+                    if small == LANES:
+                        failed = draw_eight(&fills, questions, streams, min_steps, &sampler.counter)
+                    else:
+                        for lane in range(count):
+                            failed |= draw_one(&sampler, questions + lane, streams + lane, min_steps) << lane
+                    for lane in range(count):
+                        if failed >> lane & 1:
+                            take_farthest(&sampler, questions + lane, min_steps)
+                        (<Cell *> &ends[item + lane, 0, 0])[0] = questions[lane].start
+                        (<Cell *> &ends[item + lane, 1, 0])[0] = questions[lane].goal
+                    item += count
         finally:
             close_sampler(&sampler)
 
@@ -77,23 +103,36 @@ cdef class Terrains:
         const double[::1] lengths,
         int open_corners,
         bint average,
-        const int32_t[:, ::1] cells,
-        const int64_t[::1] bounds,
+        cells,
+        const uint8_t[::1] moves,
+        const int64_t[:] firsts,
+        const int64_t[:] counts,
         const int32_t[:, ::1] starts,
         const int32_t[:, ::1] goals,
         const double[::1] least,
         uint8_t[::1] verdicts,
     ):
-        """Judge cells[bounds[i]:bounds[i + 1]] as item begin + i of the last four arrays. See `Rules` for the rest."""
-        cdef Rules rules = Rules(&lengths[0], open_corners, average)
-        cdef const Cell *route = <const Cell *> &cells[0, 0] if cells.shape[0] else NULL
+        """Judge route i, of counts[i] cells, as item begin + i of the last four arrays. See `Rules` for the first.
+
+        `cells` is C-contiguous int32 or int64 pairs, and the route begins at cells[firsts[i]]. Or, if `moves` is not
+        None, it begins at cells[i] and goes on by the moves from firsts[i].
+        """
+        cdef Rules rules
+        cdef Answer answer
+        cdef Problem problem
+        cdef const char *numbers = <const char *> numbers_in(cells, &answer.number_size)
+        cdef bint by_moves = moves is not None
         cdef WorkCounter counter = WorkCounter(0)
-        cdef Question question
         cdef Py_ssize_t i, item
+        rules.lengths, rules.open_corners, rules.average = &lengths[0], open_corners, average
+        fill_changes(&rules)
         with nogil:
-            for i in range(bounds.shape[0] - 1):
+            for i in range(counts.shape[0]):
                 item = begin + i
-                question.terrain, question.least = self.at(item), least[item]
-                question.start, question.goal = <const Cell *> &starts[item, 0], <const Cell *> &goals[item, 0]
-                verdicts[item] = verdict_on(&question, &rules, route + bounds[i], bounds[i + 1] - bounds[i], &counter)
-                poll_interrupt(&counter, 16 + bounds[i + 1] - bounds[i])
+                problem.terrain, problem.least = self.at(item), least[item]
+                problem.start, problem.goal = <const Cell *> &starts[item, 0], <const Cell *> &goals[item, 0]
+                answer.cells = numbers + 2 * answer.number_size * (i if by_moves else firsts[i])
+                answer.moves = &moves[firsts[i]] if by_moves and counts[i] > 1 else NULL
+                answer.count = counts[i]
+                verdicts[item] = verdict_on(&problem, &rules, answer, &counter)
+                poll_interrupt(&counter, 16 + counts[i])

@@ -5,11 +5,13 @@
 #     queue    s | 1 1 | 2 2 2 | 3 3 | 4       min_steps = 3
 #                                ^------^      the goal is one of these
 #
-# A seed keeps its endpoints for ever, so neither the order of the draws nor that of the queue may change.
+# A draw is a number below the count of the candidates, which stand in reading order. A seed keeps its endpoints for
+# ever, so that rule and the order of the draws may never change.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
+from bfs.small_grids cimport Question
 from core.grid cimport Cell, Grid, flat_offset
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_big, release
@@ -19,13 +21,14 @@ from simd.intrinsics cimport load_word
 
 cdef enum:
     STARTS_TRIED = 8
+    FRESH = 1
+    FAR = 2
     PIECE = 1 << 12  # cells between two polls
 
 ctypedef struct Sampler:
-    uint8_t *fresh  # 1 on each open cell that is not in the queue, inside a border of 0s
+    uint8_t *fresh  # FRESH on each open cell that is not in the queue, inside a border of 0s
     uint32_t *queue  # of places in `fresh`
     int64_t capacity, stride, size
-    Stream stream
     WorkCounter counter
 
 ctypedef struct Sweep:  # the queue after a search
@@ -42,7 +45,7 @@ cdef inline void close_sampler(Sampler *sampler) noexcept nogil:
 
 cdef inline int copy_grid(Sampler *sampler, const Grid *grid) except -1 nogil:
     """One column of the border serves both sides."""
-    cdef int64_t cols = grid.cols, stride = cols + 1, size = ((grid.rows + 2) * stride + 7) // 8 * 8, row, col
+    cdef int64_t cols = grid.cols, stride = cols + 1, size = ((grid.rows + 2) * stride + 7) // 8 * 8, col
     if size > sampler.capacity:
         close_sampler(sampler)
         sampler.fresh = <uint8_t *> allocate_big(size)
@@ -52,7 +55,7 @@ cdef inline int copy_grid(Sampler *sampler, const Grid *grid) except -1 nogil:
     cdef const uint8_t *walls = grid.walls
     cdef uint8_t *line = sampler.fresh + stride
     memset(sampler.fresh, 0, stride)
-    for row in range(grid.rows):
+    for _ in range(grid.rows):
         for col in range(cols):
             line[col] = walls[col] == 0
         line[cols] = 0
@@ -63,27 +66,28 @@ cdef inline int copy_grid(Sampler *sampler, const Grid *grid) except -1 nogil:
     return 0
 
 
-cdef inline int fresh_of_eight(const uint8_t *fresh) noexcept nogil:
-    return load_word(fresh) * 0x0101010101010101ULL >> 56
+cdef inline int marks_in_eight(const uint8_t *marks, int mark) noexcept nogil:
+    return (load_word(marks) // mark & 0x0101010101010101ULL) * 0x0101010101010101ULL >> 56
 
 
 cdef inline int64_t count_open(const Sampler *sampler) noexcept nogil:
     cdef int64_t word, count = 0
     for word in range(sampler.size // 8):
-        count += fresh_of_eight(sampler.fresh + 8 * word)
+        count += marks_in_eight(sampler.fresh + 8 * word, FRESH)
     return count
 
 
-cdef inline int64_t open_cell(const Sampler *sampler, int64_t number) noexcept nogil:
-    """The place of the open cell with that many before it."""
-    cdef const uint8_t *fresh = sampler.fresh
-    while number >= fresh_of_eight(fresh):
-        number -= fresh_of_eight(fresh)
-        fresh += 8
-    while number or not fresh[0]:
-        number -= fresh[0]
-        fresh += 1
-    return fresh - sampler.fresh
+cdef inline int64_t draw_place(const Sampler *sampler, Stream *stream, int mark, int64_t count) noexcept nogil:
+    """One of the `count` places that have a mark."""
+    cdef const uint8_t *marks = sampler.fresh
+    cdef int64_t number = below(stream, <uint32_t> count)
+    while number >= marks_in_eight(marks, mark):
+        number -= marks_in_eight(marks, mark)
+        marks += 8
+    while number or marks[0] != mark:
+        number -= marks[0] == mark
+        marks += 1
+    return marks - sampler.fresh
 
 
 cdef inline int sweep_from(Sampler *sampler, int64_t place, int64_t min_steps, Sweep *sweep) except -1 nogil:
@@ -115,14 +119,15 @@ cdef inline int sweep_from(Sampler *sampler, int64_t place, int64_t min_steps, S
     return 0
 
 
-cdef inline int undo_sweep(Sampler *sampler, const Sweep *sweep) except -1 nogil:
-    cdef uint8_t *fresh = sampler.fresh
+cdef inline int mark_queue(Sampler *sampler, int64_t begin, int64_t end, uint8_t mark) except -1 nogil:
+    cdef uint8_t *marks = sampler.fresh
     cdef const uint32_t *queue = sampler.queue
-    cdef int64_t piece, item
-    for piece in range(sweep.count // PIECE + 1):
-        for item in range(piece * PIECE, min((piece + 1) * PIECE, sweep.count)):
-            fresh[queue[item]] = 1
-        poll_interrupt(&sampler.counter, PIECE)
+    cdef int64_t item
+    while begin < end:
+        for item in range(begin, min(begin + PIECE, end)):
+            marks[queue[item]] = mark
+        poll_interrupt(&sampler.counter, min(end - begin, <int64_t> PIECE))
+        begin += PIECE
     return 0
 
 
@@ -151,36 +156,37 @@ cdef inline Cell cell_at(const Sampler *sampler, int64_t place) noexcept nogil:
     return Cell(<int32_t> (place // sampler.stride - 1), <int32_t> (place % sampler.stride))
 
 
-cdef inline int take_farthest(Sampler *sampler, const Grid *grid, int64_t min_steps, Cell *ends) except -1 nogil:
-    """The pair that `farthest` gives, by the same double sweep, if it is far enough apart."""
-    cdef int64_t first = largest_region(sampler), one, other
+cdef inline int take_farthest(Sampler *sampler, Question *question, int64_t min_steps) except -1 nogil:
+    """Set the pair that `farthest` gives, by the same double sweep, or (-1, -1) for both if that is too near."""
     cdef Sweep sweep
-    copy_grid(sampler, grid)
+    question.start = question.goal = Cell(-1, -1)
+    copy_grid(sampler, &question.grid)
+    if count_open(sampler) <= min_steps:
+        return 0
+    cdef int64_t first = largest_region(sampler), one, other
+    copy_grid(sampler, &question.grid)
     sweep_from(sampler, first, 0, &sweep)
     one = first_farthest(sampler, &sweep)
-    undo_sweep(sampler, &sweep)
+    mark_queue(sampler, 0, sweep.count, FRESH)
     sweep_from(sampler, one, min_steps, &sweep)
     other = first_farthest(sampler, &sweep)
     if sweep.first_far < sweep.count:
-        ends[0], ends[1] = cell_at(sampler, min(one, other)), cell_at(sampler, max(one, other))
+        question.start, question.goal = cell_at(sampler, min(one, other)), cell_at(sampler, max(one, other))
     return 0
 
 
-cdef inline int draw_endpoints(Sampler *sampler, const Grid *grid, int64_t min_steps, Cell *ends) except -1 nogil:
-    """Write a start and a goal, or (-1, -1) for both."""
+cdef inline bint draw_one(Sampler *sampler, Question *question, Stream *stream, int64_t min_steps) except -1 nogil:
+    """Set the endpoints of a question. Returns whether its starts all failed."""
     cdef Sweep sweep
-    cdef int64_t start, goal
-    ends[0] = ends[1] = Cell(-1, -1)
-    copy_grid(sampler, grid)
-    cdef int64_t open_count = count_open(sampler)
-    if open_count <= min_steps:
-        return 0
-    for _ in range(STARTS_TRIED):
-        start = open_cell(sampler, below(&sampler.stream, <uint32_t> open_count))
+    copy_grid(sampler, &question.grid)
+    cdef int64_t open_count = count_open(sampler), start, goal
+    for _ in range(STARTS_TRIED if open_count > min_steps else 0):
+        start = draw_place(sampler, stream, FRESH, open_count)
         sweep_from(sampler, start, min_steps, &sweep)
         if sweep.first_far < sweep.count:
-            goal = sampler.queue[sweep.first_far + below(&sampler.stream, <uint32_t> (sweep.count - sweep.first_far))]
-            ends[0], ends[1] = cell_at(sampler, start), cell_at(sampler, goal)
-            return 0
-        undo_sweep(sampler, &sweep)
-    return take_farthest(sampler, grid, min_steps, ends)
+            mark_queue(sampler, sweep.first_far, sweep.count, FAR)
+            goal = draw_place(sampler, stream, FAR, sweep.count - sweep.first_far)
+            question.start, question.goal = cell_at(sampler, start), cell_at(sampler, goal)
+            return False
+        mark_queue(sampler, 0, sweep.count, FRESH)
+    return True

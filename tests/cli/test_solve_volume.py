@@ -71,7 +71,7 @@ def test_pictures(solve, capsys):
 def test_the_first_page_of_a_tiff_can_still_be_a_maze(solve):
     assert "--from image reads the first alone" in solve(None, "floors.tif")[2]
     assert solve(None, "floors.3dmap")[2] == ""
-    for flags in ["--from", "image"], ["--start", "0,0"], ["--farthest"]:
+    for flags in ["--from", "image", "--start", "0,0"], ["--start", "0,0"], ["--farthest"]:
         assert solve(None, "floors.tif", *flags, "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
 
 

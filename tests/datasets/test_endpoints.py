@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from mazefast import Maze, MazeError, Volume, farthest, generate_many, random_endpoints, solve_many
 from tests import oracle
+from tests.generators.reference import Stream
 from tests.grids import drawn, grids, serpentine
 
 
@@ -27,6 +28,30 @@ def test_a_pair_is_far_enough_or_else_the_farthest_is_too_near(walls, min_steps,
         else:
             assert not walls[start]
             assert oracle.field(walls, [start])[goal] >= min_steps
+
+
+def plain_pair(walls, min_steps, seed, item):
+    stream, free = Stream.of(seed ^ int.from_bytes(b"endpoint", "big"), item), np.argwhere(~walls).tolist()
+    if not free:
+        return (-1, -1), (-1, -1)
+    for _ in range(8):
+        start = tuple(free[stream.below(len(free))])
+        if far := np.argwhere(oracle.field(walls, [start]) >= min_steps).tolist():
+            return start, tuple(far[stream.below(len(far))])
+    one, other = farthest(walls)
+    return (one, other) if oracle.field(walls, [one])[other] >= min_steps else ((-1, -1), (-1, -1))
+
+
+@pytest.mark.parametrize("min_steps", [0, 1, 2, 7, 30])
+@pytest.mark.parametrize("longest_side", [5, 32, 34])
+def test_a_seed_draws_as_a_plain_sampler_does(cpu_path, min_steps, longest_side):
+    """Eight mazes of up to 32 x 32 are searched together, and others one by one."""
+    rng = np.random.default_rng([min_steps, longest_side])
+    shapes = rng.choice([1, 2, 5, longest_side // 2, longest_side], (27, 2))
+    mazes = [rng.random(shape) < rng.choice([0, 0.2, 0.3, 0.4, 0.6, 1]) for shape in shapes]
+    mazes[3], mazes[12] = serpentine(longest_side, 5), serpentine(5, longest_side)
+    expected = [plain_pair(walls, min_steps, 7, item) for item, walls in enumerate(mazes)]
+    assert pairs(*random_endpoints(mazes, min_steps=min_steps, seed=7)) == expected
 
 
 def test_the_start_is_uniform_and_then_the_goal():
@@ -67,7 +92,7 @@ def test_an_item_depends_only_on_the_seed_its_number_and_its_maze():
 
 def test_a_seed_keeps_its_endpoints():
     ends = random_endpoints(generate_many(200, (13, 14), "random", seed=1), min_steps=24, seed=1)
-    assert hashlib.sha256(np.array(ends, "<i4").tobytes()).hexdigest()[:16] == "973dd00caf983935"
+    assert hashlib.sha256(np.array(ends, "<i4").tobytes()).hexdigest()[:16] == "6dcf03d5ab7c0be5"
 
 
 def test_a_large_maze():

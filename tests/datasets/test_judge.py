@@ -70,7 +70,7 @@ def wander(start, goal, steps, rng):
 
 @pytest.mark.parametrize("moves", MOVES, ids=repr)
 @given(walls=grids(4, 4), dtype=st.sampled_from([None, np.uint8, np.int64, np.float32, np.float64]), data=st.data())
-def test_verdicts_agree_with_a_plain_judge(moves, walls, dtype, data):
+def test_verdicts_agree_with_a_plain_judge(cpu_path, moves, walls, dtype, data):
     rng = np.random.default_rng(data.draw(st.integers(0, 99)))
     start, goal = data.draw(open_cells(walls)), data.draw(open_cells(walls))
     costs = None if dtype is None else rng.choice([1, 1, 2.5, 3], walls.shape).astype(dtype)
@@ -113,7 +113,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("mazes", [YARD, Maze(YARD), [YARD] * 6, np.array([YARD] * 6)], ids=range(4))
-def test_every_form_of_routes_and_mazes(form, mazes):
+def test_every_form_of_routes_and_mazes(cpu_path, form, mazes):
     routes = [OVER, UNDER, OVER[:2] + UNDER, OVER[::2], OVER[:-1], None]
     verdicts = check_routes(mazes, FORMS[form](routes))
     assert verdicts.tolist() == ["shortest", "shortest", "longer", "broken", "wrong-ends", "missing"]
