@@ -27,7 +27,9 @@ MOST_MARKS = 24  # of one colour, such as the letters of two words; more are a t
 FRINGE = 2  # pixels of anti-aliasing round a mark
 LEAST_TINT = 24  # the chroma of that fringe
 VIVID = 64  # more chroma than walls of its own hue, in a mark
-ROWS_SAMPLED = 32
+TRACE = 6  # the least chroma of coloured walls
+ROWS_SAMPLED = 40
+GOLDEN = 0.6180339887
 JOINTS = 4  # places at which coloured walls meet the others, at the least
 
 
@@ -42,47 +44,65 @@ class Mark(NamedTuple):
         walls[self.box.slices][self.pixels] = 0
 
 
+class Ink(NamedTuple):
+    """The colour of the usual wall, from a few rows."""
+
+    hue: int | None  # grey has none
+    chroma: float
+    rows: NDArray[np.intp]
+    chromas: WallBytes  # of the pixels in those rows
+
+    def chroma_in(self, mask: WallBytes) -> float:
+        sample = self.chromas[mask[self.rows].view(bool)]
+        return float(np.median(sample)) if sample.size else 0
+
+    def explains(self, hue: int, chroma: float) -> bool:
+        is_like = self.hue is not None and (hue - self.hue + HUE_REACH + 1) % HUES <= 2 * HUE_REACH + 2
+        return is_like and chroma <= self.chroma + VIVID
+
+
 def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request) -> list[Mark]:
     """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
     assert tones.hues is not None
     found: list[tuple[int, Box, bytes]] = []
-    ink_hue, ink_chroma = _ink(image, walls)
+    ink, inked = _ink(image, walls), b""
     for hues in _colours(tones.histogram):
         mask = select(tones.hues, hues)
         patches = Patches(mask, True, diagonal=True)
         chosen = np.flatnonzero(patches.area >= SPECK * patches.area.max())
         some = [(int(patches.area[at]), Box(*patches.boxes[at].tolist()), hues) for at in chosen[: MOST_MARKS + 1]]
+        is_ink = ink.explains(hues[0], ink.chroma_in(mask))
+        inked += hues * is_ink
         if len(some) > MOST_MARKS or any(_is_spread(area, box, walls.shape) for area, box, _ in some):
-            if not _is_like(hues[0], ink_hue):
+            if not is_ink:
                 _open_paint(mask, tones.brightness, walls, request)
-        elif len(some) <= 2 or not (_is_like(hues[0], ink_hue) or _is_walling(mask & walls, walls)):
+        elif len(some) <= 2 or not (is_ink or _is_walling(mask & walls, walls)):
             found += some
     largest = max((area for area, _, _ in found), default=0)
     marks = [_mark(image, tones, box, hues) for area, box, hues in found if area >= FAINT * largest]
-    marks = [mark for mark in marks if not _is_like(mark.hue, ink_hue) or mark.chroma > ink_chroma + VIVID]
+    marks = [mark for mark in marks if not ink.explains(mark.hue, mark.chroma)]
     for mark in marks:
         mark.open(walls)
-    if ink_hue is not None:  # what is left is colour on the floor
-        tones.hues[
-            select(tones.hues, bytes(hue for hue in range(1, HUES + 1) if _is_like(hue, ink_hue))).view(bool)
-        ] = 0
+    if inked:  # what is left is colour on the floor
+        tones.hues[select(tones.hues, inked).view(bool)] = 0
     return sorted(marks, key=lambda mark: mark.centre)
 
 
-def _ink(image: "Image", walls: WallBytes) -> tuple[int | None, float]:
-    """The hue and the chroma of the usual wall, from a few rows. Grey has no hue."""
-    rows = range(0, len(walls), len(walls) // ROWS_SAMPLED + 1)
-    lines = b"".join(rgba(image, slice(row, row + 1), slice(0, image.width)) for row in rows)
-    colours = np.frombuffer(lines, np.uint8).reshape(-1, 4)[walls[rows].ravel().view(bool), :3]
-    if np.count_nonzero(walls[rows].any(axis=1)) < len(rows) / 4:  # what is dark may be the marks alone
-        return None, 0
-    usual = np.median(colours, axis=0)
-    chroma = float(np.ptp(usual))
-    return 1 + round(HUES * colorsys.rgb_to_hsv(*usual)[0]) % HUES if chroma >= LEAST_TINT else None, chroma
-
-
-def _is_like(hue: int, other: int | None) -> bool:
-    return other is not None and (hue - other + HUE_REACH + 1) % HUES <= 2 * HUE_REACH + 2
+def _ink(image: "Image", walls: WallBytes) -> Ink:
+    """The rows are spaced by the golden ratio, as even steps could fall in with those of the maze."""
+    rows = np.unique((np.arange(ROWS_SAMPLED) * GOLDEN % 1 * len(walls)).astype(int))
+    lines = b"".join(rgba(image, slice(row, row + 1), slice(0, image.width)) for row in rows.tolist())
+    colours = np.frombuffer(lines, np.uint8).reshape(len(rows), -1, 4)[..., :3]
+    red, green, blue = np.moveaxis(colours, 2, 0)
+    chromas = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+    is_wall = walls[rows].view(bool)
+    if np.count_nonzero(is_wall.any(axis=1)) < len(rows) / 4:  # what is dark may be the marks alone
+        return Ink(None, 0, rows, chromas)
+    usual = np.median(colours[is_wall], axis=0)
+    if np.ptp(usual) < LEAST_TINT and (dull := is_wall & (chromas < VIVID)).any():
+        usual = colours[dull].mean(axis=0)  # JPEG leaves a thin line only a trace of its colour
+    hue = 1 + round(HUES * colorsys.rgb_to_hsv(*usual)[0]) % HUES
+    return Ink(hue if np.ptp(usual) >= TRACE else None, float(np.ptp(usual)), rows, chromas)
 
 
 def _colours(histogram: NDArray[np.int64]) -> Iterator[bytes]:
@@ -100,7 +120,7 @@ def _is_spread(area: int, box: Box, shape: tuple[int, ...]) -> bool:
 
 
 def _open_paint(mask: WallBytes, brightness: WallBytes, walls: WallBytes, request: Request) -> None:
-    """Dark paint is wall if it is most of the walls, or part of their pattern. If not, it is a drawn route or the like."""
+    """Dark paint is wall if it is most of the walls, or part of their pattern. If not, it is a route or the like."""
     dark = mask & walls
     if 0 < 2 * np.count_nonzero(dark) < np.count_nonzero(walls) and not _is_walling(dark, walls):
         walls &= ~(dark & (brightness >= 0.75 * np.median(brightness[mask.view(bool)])))
@@ -108,13 +128,14 @@ def _open_paint(mask: WallBytes, brightness: WallBytes, walls: WallBytes, reques
 
 
 def _is_walling(strokes: WallBytes, walls: WallBytes) -> bool:
-    """Whether strokes are thin, meet the other walls in many places, and leave the floor in one piece."""
+    """Whether strokes are thin, meet the other walls often but do not run along them, and leave the floor in one piece."""
     patches, others = Patches(strokes, True, diagonal=True), walls & ~within(strokes, 1.5)
     is_thin = patches.edge**2 > 48 * patches.area
     if 2 * patches.area[is_thin].sum() <= patches.area.sum():
         return False
-    joints = Patches(strokes & within(others, 3), True, diagonal=True)
-    return len(joints.area) >= JOINTS and not shatters(walls & ~strokes, walls)
+    contacts = others & within(strokes, 3)
+    joints, is_alongside = Patches(contacts, True, diagonal=True), 2 * np.count_nonzero(contacts) > patches.edge.sum()
+    return len(joints.area) >= JOINTS and not is_alongside and not shatters(walls & ~strokes, walls)
 
 
 def _mark(image: "Image", tones: Tones, patch: Box, hues: bytes) -> Mark:

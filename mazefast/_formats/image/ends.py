@@ -1,4 +1,4 @@
-"""Closes a picture's outside, and picks its endpoints from marks and gaps: the passes `outline`, `marks` and `endpoints`."""
+"""Closes a picture's outside and picks its endpoints: the passes `outline`, `marks` and `endpoints`."""
 
 import math
 from typing import NamedTuple
@@ -96,7 +96,7 @@ def _is_open_ground(outline: Outline, width: int, inside: list[Mark], marks: lis
 
 
 def _close(walls: WallBytes, outline: Outline, inside: list[Mark], width: int, request: Request) -> None:
-    """A mark that reaches in stays open, and so does the way from a gap to an endpoint that is given just outside it."""
+    """A mark that reaches in stays open, and so does the way from a gap to an endpoint given just outside it."""
     if outline.box == whole(walls) and outline.outside is None and outline.labels is None:
         return
     porches = []
@@ -115,7 +115,7 @@ def _close(walls: WallBytes, outline: Outline, inside: list[Mark], width: int, r
 
 
 def _facing_query(outline: Outline, query: Query, width: int) -> Ends:
-    """The gaps as endpoints, so that neither repeats one that the caller gives. A lone gap is the one that is missing."""
+    """The gaps as endpoints, so that neither repeats one that the caller gives. A lone gap is the missing one."""
     start, goal = outline.ends
     if len(outline.gaps) == 1:
         lone = Unknown("nothing marks it, and the outer wall has only 1 gap")

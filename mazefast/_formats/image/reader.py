@@ -11,8 +11,8 @@ from ..._errors import FormatError
 from ..._maze import Maze
 from ..._types import WallBytes
 from ..infer.endpoints import End, Ends, Unknown, assemble
-from ..infer.outline import clean_outline, find_outline
-from ..infer.rectangle import whole
+from ..infer.outline import find_outline
+from ..infer.rectangle import Outline, bounds, box_outline, whole
 from ..request import Request
 from . import pixels
 from .colours import Mark, find_marks
@@ -80,13 +80,18 @@ def _is_negative(walls: WallBytes, marks: list[Mark], start: End, goal: End) -> 
     """Whether the picture makes a better maze with light for wall."""
     if len(marks) == 2:
         return all(_is_walled_in(mark, walls) for mark in marks)
-    if not isinstance(start, Unknown) and not isinstance(goal, Unknown) and clean_outline(walls):
+    if not isinstance(start, Unknown) and not isinstance(goal, Unknown) and _clean_rectangle(walls):
         return False
     dark = np.count_nonzero(walls) / walls.size
     if dark < LEAST_FLOOR:
         return False
-    outline = find_outline(walls ^ 1, cluttered=True) if dark > MOST_WALL else clean_outline(walls ^ 1)
+    outline = find_outline(walls ^ 1, cluttered=True) if dark > MOST_WALL else _clean_rectangle(walls ^ 1)
     return outline is not None and len(outline.gaps) == 2
+
+
+def _clean_rectangle(walls: WallBytes) -> Outline | None:
+    outline = (box := bounds(walls)) and box_outline(walls, box)
+    return outline if outline and outline.is_sound else None
 
 
 def _is_walled_in(mark: Mark, walls: WallBytes) -> bool:

@@ -38,10 +38,9 @@ def _light(brightness: WallBytes) -> WallBytes | None:
     """The paper's brightness in each tile, or None if it is much the same everywhere, or comes in a few flat tones."""
     step = max(brightness.shape) // (TILES * TILE) + 1
     sample = brightness[::step, ::step]
-    rows, cols = (side // TILE for side in sample.shape)
-    if min(rows, cols) < TILE:
+    if min(sample.shape) < TILE * TILE:
         return None
-    starts = [np.linspace(0, side, count, endpoint=False, dtype=int) for side, count in zip(sample.shape, (rows, cols))]
+    starts = [np.linspace(0, side, side // TILE, endpoint=False, dtype=int) for side in sample.shape]
     lightest = np.maximum.reduceat(np.maximum.reduceat(sample, starts[0]), starts[1], axis=1)
     light: WallBytes = ~_spread(~_spread(lightest))  # a closing, which lifts the tiles that lie under a thick wall
     ink, paper = int(np.percentile(sample, 1)), int(light.max())
@@ -96,7 +95,7 @@ def _crossings(brightness: WallBytes) -> NDArray[np.float64]:
 
 
 def add_faint_lines(tones: Tones, threshold: int, walls: WallBytes, request: Request) -> None:
-    """Makes walls of thin lines that shrinking or JPEG has left lighter than the threshold, if they join other walls."""
+    """Makes walls of thin lines that shrinking or JPEG has left above the threshold, if they join other walls."""
     brightness = tones.brightness
     valleys = tuned.pixel_tones.faint_lines(brightness, threshold, FAINT)
     if not valleys.view(bool).any():

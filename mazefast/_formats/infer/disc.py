@@ -7,28 +7,22 @@
 """
 
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._geometry.clearance import distance_transform
 from ..._native.masks import Patches, within
-from ..._types import Cell, WallBytes
-from .rectangle import Box, whole
+from ..._types import WallBytes
+from .endpoints import Unknown, ends_of_gaps
+from .rectangle import TOO_WIDE, Box, Outline, whole
 
 ROWS_SAMPLED = 400
 LARGEST_DISC = 4000  # cells of radius
 STRAGGLING = 150  # the square of an outline's length, over its area; a square has 16
 FULL = 0.8  # of its box, which a round maze does not fill
 TWO_GAPS, MORE_GAPS, CUT_GAPS = 0.2, 0.125, 0.05  # the most of an outer wall that they take
-
-
-class Sweep(NamedTuple):
-    outside: WallBytes  # in the box of the walls
-    gaps: list[Cell]
-    mouths: list[int]  # how long the gaps are, from the shortest up
-    floor: int  # the open cells inside
+CRACKED = Unknown("nothing marks it, and an opening in the outer wall is too narrow to be a gap")
 
 
 def half_width(walls: WallBytes) -> float:
@@ -43,18 +37,14 @@ def half_width(walls: WallBytes) -> float:
     return float(peaks[np.searchsorted(weights, weights[-1] / 2)]) if peaks.size else 1.0
 
 
-def radius_for(half: float) -> float:
-    return min(int(2.5 * half + 1), LARGEST_DISC) + 0.5
-
-
-def roll(walls: WallBytes, box: Box, half: float) -> Sweep | None:
-    """The outside of the walls in `box`, whose corridors have this half-width. None if they have no outer wall."""
-    radius = min(radius_for(half), min(box.shape) + 0.5)
+def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | None:
+    """The outline of the walls in `box`, by a disc whose radius is so many `halves` of a corridor."""
+    radius = min(int(halves * half + 1), LARGEST_DISC, min(box.shape)) + 0.5
     solid, swept = np.pad(walls[box.slices], 1), _swept(walls[box.slices], radius)
     rim, regions = within(swept, 1) & ~swept, Patches(solid | swept, False, diagonal=False)
     largest, touching = regions.area.max(initial=0), regions.meeting(rim)
     dents = touching & (regions.area < min(radius**2, largest / 4))
-    outside, floor = (swept | regions.paint(dents))[1:-1, 1:-1], int(regions.area[~dents].sum())
+    outside, floor = (swept | regions.paint(dents))[1:-1, 1:-1], regions.area[~dents].sum()
     enclosed, around = outside.size - np.count_nonzero(outside), np.count_nonzero(rim)
     if floor < 6 * half**2 or 3 * regions.area[dents].sum() > largest or around**2 > STRAGGLING * enclosed:
         return None
@@ -71,10 +61,20 @@ def roll(walls: WallBytes, box: Box, half: float) -> Sweep | None:
 
     # A second maze has gaps of its own, and so has the far half of one with no route. A deep notch has none.
     shares = regions.area[owners] / largest
-    mouths = list(compress(mouths, shares >= (1 / 4 if np.count_nonzero(shares >= 1 / 4) > 1 else 1 / 20)))
+    leads_in = shares >= (1 / 4 if np.count_nonzero(shares >= 1 / 4) > 1 else 1 / 20)
+    mouths, is_one_region = (
+        list(compress(mouths, leads_in)),
+        len(set(owners[leads_in])) <= 1 and all(shares[leads_in] >= 1 / 4),
+    )
     middles = [mouth[np.square(mouth - mouth.mean(axis=0)).sum(axis=1).argmin()].tolist() for mouth in mouths]
     gaps = sorted((box.top + row - 1, box.left + col - 1) for row, col in middles)
-    return Sweep(outside, gaps, sorted(map(len, mouths)), floor)
+    ends, widths = ends_of_gaps(gaps), sorted(map(len, mouths)) or [0]
+    is_narrow = widths[-1] <= 3 * half + 3
+    if len(gaps) == 2 and 2 * widths[0] < min(half, widths[1] * 2 / 3):
+        ends = CRACKED, CRACKED
+    elif len(gaps) == 2 and not is_narrow and (not is_one_region or widths[1] > 5 * half + 3):
+        ends = TOO_WIDE, TOO_WIDE
+    return Outline(box, gaps, ends, len(gaps) <= 2 and is_narrow and is_one_region, outside)
 
 
 def _swept(walls: WallBytes, radius: float) -> WallBytes:

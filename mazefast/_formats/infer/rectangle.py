@@ -1,5 +1,6 @@
 """An outer wall that is a rectangle, read from the ring of cells along its sides without a look at the rest."""
 
+import math
 from statistics import median_low
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ LEAST_WALL = 2 / 3  # of an outer wall
 FEW_GAPS = 8
 NEARLY_WHOLE = 0.9  # an outer wall with this much wall may have any number of gaps
 SURE_GAP = 3  # cells; an opening no wider is a gap, whatever the corridors are like
+TOO_WIDE = Unknown("nothing marks it, and an opening in the outer wall is too wide to be a gap")
 
 
 class Box(NamedTuple):
@@ -56,6 +58,33 @@ class Box(NamedTuple):
         return min(self.cell_on_ring(run[(len(run) - 1) // 2]), self.cell_on_ring(run[len(run) // 2]))
 
 
+class Outline(NamedTuple):
+    """A maze's outer wall."""
+
+    box: Box  # beyond which all is outside
+    gaps: list[Cell]  # their middles
+    ends: Ends  # the two gaps that are the start and the goal, or why there are none
+    is_sound: bool = False  # it has at most two gaps, like those of a maze
+    outside: WallBytes | None = None  # what else is, as a mask of the box
+    labels: WallBytes | None = None  # clutter that stands in a gap, as a mask of the grid
+
+    @property
+    def area(self) -> int:
+        return math.prod(self.box.shape) - (0 if self.outside is None else int(np.count_nonzero(self.outside)))
+
+    def holds(self, cell: Cell) -> bool:
+        row, col = cell[0] - self.box.top, cell[1] - self.box.left
+        return self.box.holds(cell) and (self.outside is None or not self.outside[row, col])
+
+    def close_outside(self, walls: WallBytes) -> None:
+        top, left, bottom, right = self.box
+        if self.labels is not None:
+            walls &= ~self.labels
+        walls[:top] = walls[bottom + 1 :] = walls[:, :left] = walls[:, right + 1 :] = 1
+        if self.outside is not None:
+            walls[self.box.slices] |= self.outside
+
+
 def whole(grid: WallBytes) -> Box:
     return Box(0, 0, grid.shape[0] - 1, grid.shape[1] - 1)
 
@@ -86,10 +115,21 @@ def ends_of_numbers(walls: WallBytes) -> Ends:
     return cause, cause
 
 
-def openings(walls: WallBytes, box: Box) -> list[range] | None:
-    """The runs of the box's ring that are open and no mere dents. None if the ring is no outer wall."""
+def box_outline(walls: WallBytes, box: Box) -> Outline | None:
+    """The outline along the sides of a box, if they are one. It is sound if its openings are plainly gaps."""
     if min(box.shape) < 3:
         return None
+    runs = _openings(walls, box)
+    gaps = [box.middle(run) for run in runs or ()]
+    if any(_corner_cut(box, run) > max(min(box.shape) / 4, SURE_GAP) for run in runs or ()):
+        return Outline(box, [], (TOO_WIDE, TOO_WIDE))
+    if len(gaps) != 2 and (facing := _facing_gaps(walls, box)):
+        return Outline(box, gaps if len(gaps) > 2 else facing, ends_of_gaps(facing))
+    return None if runs is None else Outline(box, gaps, ends_of_gaps(gaps), _are_gaps(walls, box, runs))
+
+
+def _openings(walls: WallBytes, box: Box) -> list[range] | None:
+    """The runs of the box's ring that are open and no mere dents. None if the ring is no outer wall."""
     ring, inner = box.ring(walls), walls[box.slices]
     if not _mostly_wall(ring) or (_count_runs(ring) > FEW_GAPS and ring.count(1) < NEARLY_WHOLE * len(ring)):
         return None
@@ -100,17 +140,21 @@ def openings(walls: WallBytes, box: Box) -> list[range] | None:
     return runs if len(runs) <= 2 else [run for run in runs if any(_leads_in(walls, box, place) for place in run)]
 
 
-def is_gap(walls: WallBytes, box: Box, run: range) -> bool:
-    """Whether an opening is plainly a gap, and not the hollow of an L or a U, or the sliver beside a slanting wall."""
-    if len(run) <= SURE_GAP:
-        return True
+def _are_gaps(walls: WallBytes, box: Box, runs: list[range]) -> bool:
+    """No run is the hollow of an L or a U, a sliver beside a slanting wall, or half of a gap that an arrow splits."""
+    if len(runs) > 2 or all(len(run) == 1 for run in runs):
+        return len(runs) <= 2
     width = sampled_width(walls, box)
-    if len(run) > 2 * width + 4 or 2 * corner_cut(box, run) > width + 1:
-        return False
-    return sum(not _leads_in(walls, box, place) for place in run) <= max(len(run) / 4, SURE_GAP)
+    return (len(runs) < 2 or math.dist(*map(box.middle, runs)) >= width) and all(
+        len(run) <= 2 * width + 4
+        and 2 * _corner_cut(box, run) <= width + 1
+        and sum(not _leads_in(walls, box, place) for place in run) <= max(len(run) / 4, SURE_GAP)
+        for run in runs
+        if len(run) > SURE_GAP
+    )
 
 
-def corner_cut(box: Box, run: range) -> int:
+def _corner_cut(box: Box, run: range) -> int:
     """How deep an opening goes round a corner: 0 if it keeps to one side."""
     (top, left), (bottom, right) = box.cell_on_ring(run[0]), box.cell_on_ring(run[-1])
     return min(abs(bottom - top), abs(right - left))
@@ -124,7 +168,7 @@ def sampled_width(walls: WallBytes, box: Box) -> int:
     return median_low(map(len, runs or [b""]))
 
 
-def facing_gaps(walls: WallBytes, box: Box) -> list[Cell] | None:
+def _facing_gaps(walls: WallBytes, box: Box) -> list[Cell] | None:
     """The one gap in the top wall and the one in the bottom wall; or else left and right."""
     inner = walls[box.slices]
     if (top := _only_gap(inner[0])) is not None and (bottom := _only_gap(inner[-1])) is not None:

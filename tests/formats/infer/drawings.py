@@ -143,7 +143,10 @@ def drawn_picture(seed):
                 pen.polygon([tuple(door + out * room * 0.4), tuple(back + across), tuple(back - across)], dark)
         elif is_ordered := has("marks outside", 0.3):
             for door, out, colour in zip(doors, outward, ("green", "red"), strict=True):
-                dot(pen, door + out * room * rng.uniform(0.7, 1.2), room / 4, colour)
+                point = door + out * room * rng.uniform(0.7, 1.2)
+                while np.hypot(*(np.argwhere(ink) - point[::-1]).T).min() < room / 4 + 1:  # it would hide a wall
+                    point += out
+                dot(pen, point, room / 4, colour)
     if not is_ordered and (is_ordered := has("marks inside", 0.2)):
         ends = [np.mean(placed(rooms[at], 1), axis=0) for at in rng.choice(len(rooms), 2, replace=False)]
         for point, colour in zip(ends, ("green", "red"), strict=True):
