@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+from docutils import nodes
+from sphinx.addnodes import pending_xref
+
 import mazefast
 
 project = "mazefast"
@@ -25,6 +28,8 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = f"{project} {release}"
+html_static_path = ["static"]
+html_css_files = ["site.css"]
 html_show_copyright = False
 html_copy_source = False
 highlight_language = "pycon"
@@ -38,5 +43,21 @@ def _readme_as_front_page(app, name, source):
     source[0] = text
 
 
+def _link_public_names(app, page):
+    """In the pages' prose, `solve` or `Index.route` leads to the reference."""
+    for code in list(page.findall(nodes.literal)):
+        name = code.astext()
+        if name.partition(".")[0] in mazefast.__all__ and isinstance(code.parent, nodes.paragraph):
+            code.replace_self(
+                pending_xref("", code.deepcopy(), refdomain="py", reftype="obj", reftarget=f"mazefast.{name}")
+            )
+
+
+def _hide_private_constructors(app, what, name, thing, options, signature, result):
+    return ("", None) if signature and signature.startswith("(_") else None
+
+
 def setup(app):
+    app.connect("doctree-read", _link_public_names)
+    app.connect("autodoc-process-signature", _hide_private_constructors)
     app.connect("source-read", _readme_as_front_page)
