@@ -1,6 +1,7 @@
 """Spreads the files of a batch over threads or an executor, and gives their results back in order."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
@@ -29,9 +30,9 @@ _FIRST_CHUNK, _LARGEST_CHUNK = 4, 256
 def on_threads(job: Job, files: Iterable[Input], threads: int | None) -> Results:
     """Spells of large mazes go to a pool of threads, and spells of small ones are solved right here.
 
-    A small maze is nearly all Python, so threads would only queue for the GIL, and pay for each handover. The size of
-    a maze is not known until it is read, as a few kilobytes of PNG can hold millions of cells, so each spell lasts
-    until its own results show that it should end.
+    A small maze is nearly all Python, so threads would only queue for the GIL, and pay for each handover. Without a
+    GIL, small ones go to the pool too, in chunks. The size of a maze is not known until it is read, as a few kilobytes
+    of PNG can hold millions of cells, so each spell lasts until its own results show that it should end.
     """
     threads = thread_count(threads)
     if threads == 1:
@@ -45,10 +46,25 @@ def on_threads(job: Job, files: Iterable[Input], threads: int | None) -> Results
     with Pool(threads) as pool:
         if first and _length(job, first[0]) >= _LONG_FILE:
             yield from _in_pool(job, files, pool, threads, least, least)
-        for result in map(job.solve_file, files):
-            yield result
-            if (cells := _cells(result)) >= least:
-                yield from _in_pool(job, files, pool, threads, least, cells)
+        while (cells := (yield from _small_ones(job, files, pool, threads, least))) >= least:
+            yield from _in_pool(job, files, pool, threads, least, cells)
+
+
+def _small_ones(
+    job: Job, files: Iterator[Input], pool: Pool, threads: int, least: int
+) -> Generator[FileResult, None, int]:
+    """Takes files until one has `least` cells. Returns the most that any had, or -1 if there was none."""
+    most = -1
+
+    def taken() -> Iterator[Input]:
+        while most < least and (file := next(files, None)) is not None:
+            yield file
+
+    in_chunks = least and not getattr(sys, "_is_gil_enabled", lambda: True)()
+    for result in on_executor(job, taken(), pool, threads) if in_chunks else map(job.solve_file, taken()):
+        most = max(most, _cells(result))
+        yield result
+    return most
 
 
 def _in_pool(job: Job, files: Iterator[Input], pool: Pool, threads: int, least: int, usual_cells: float) -> Results:
