@@ -32,6 +32,7 @@ forced: str | None = None  # by tests: the first kernel to try, which then never
 
 _NARROW_TOTALS = 60_000  # of the 65,535 that fit, with room to set out from there
 _LEAST_SIDE = 6  # of a grid that is worth tiles
+_THREAD_CELLS = 1 << 20  # of a field, for each thread that is worth starting
 _TIE = 1e-13  # float totals within this share of each other differ only by the order of their sums
 
 
@@ -55,7 +56,7 @@ class WeightedSearch(Search):
     def field(
         self, sources: Cells, limit: float = math.inf, out: NDArray[Any] | None = None, threads: int = 1
     ) -> NDArray[Any]:
-        return self._field(sources, limit, out, reverse=False)
+        return self._field(sources, limit, out, reverse=False, threads=threads)
 
     def flow(self, targets: Cells, limit: float) -> tuple[NDArray[Any], Descent]:
         problem, parents = self.problem, None
@@ -80,24 +81,25 @@ class WeightedSearch(Search):
         key = kernel, reverse
         return self._pools.get(key) or self._pools.setdefault(key, ScratchPool(_searcher, self.problem, *key))
 
-    def _field(self, sources: Cells, limit: float, out: NDArray[Any] | None, *, reverse: bool) -> NDArray[Any]:
+    def _field(
+        self, sources: Cells, limit: float, out: NDArray[Any] | None, *, reverse: bool, threads: int = 1
+    ) -> NDArray[Any]:
         problem = self.problem
-        highest = min(_step_range(problem)[1], limit)
-        fits = problem.is_whole and highest <= MAX_CELLS
-        if problem.is_whole and not fits:
-            out = None
-        field = None
+        if forced is None:
+            threads = max(min(threads, problem.bare_walls.size // _THREAD_CELLS), 1)
         for kernel in _kernels_for(problem)[:-1]:
-            dtype = np.int32 if fits or (problem.is_whole and kernel == NARROW) else np.float64
-            if field is None or field.dtype != dtype:
-                field = field_for(out, problem.bare_walls.shape, dtype)
             pool = self._pool(kernel, reverse)
             tiles = pool.borrow()
-            if tiles.field(sources, _initial(problem), min(limit, sys.float_info.max), field):
-                pool.give_back(tiles)
+            if tiles.spread(sources, _initial(problem), min(limit, sys.float_info.max), threads):
+                fits = kernel == NARROW or (
+                    problem.is_whole and (min(_step_range(problem)[1], limit) <= MAX_CELLS or tiles.highest() <= MAX_CELLS)
+                )
+                field = field_for(out, problem.bare_walls.shape, np.int32 if fits else np.float64)
+                tiles.write(field, threads)
+                if threads == 1:
+                    pool.give_back(tiles)
                 return field
             del tiles  # before the next kernel takes its own memory
-        del field
         return self._field_by_cells(sources, limit, out, reverse, None)
 
     def _field_by_cells(
@@ -124,11 +126,16 @@ def _kernels_for(problem: Problem) -> tuple[str, ...]:
     cheapest, highest = _step_range(problem)
     if forced == CELLS or cheapest < 1e-290 or highest > 1e290:
         return (CELLS,)
-    if forced is None and min(problem.bare_walls.shape) < _LEAST_SIDE:
+    if forced is None and not _suits_tiles(*problem.bare_walls.shape):
         return (CELLS,)
     byte_costs = costs is None or (costs.values.itemsize == 1 and not moves.average)
     low_start = initial is None or (initial.dtype.kind == "i" and initial.max(initial=0) < _NARROW_TOTALS)
     return KERNELS if moves._is_unit and byte_costs and low_start and forced != WIDE else (WIDE, CELLS)
+
+
+def _suits_tiles(rows: int, cols: int) -> bool:
+    """Whether the grid fills its tiles well enough. A small one may leave more of them empty."""
+    return min(rows, cols) >= _LEAST_SIDE and (rows + 15 & ~15) * (cols + 15 & ~15) <= max(1.25 * rows * cols, 1 << 16)
 
 
 def _step_range(problem: Problem) -> tuple[float, float]:

@@ -1,8 +1,12 @@
-# Dijkstra's search, or A*, a cell at a time: for twisting ground, thin grids, and costs of a very wide range.
+# Dijkstra's search a cell at a time: for twisting ground, thin grids, and costs of a very wide range. There the
+# heuristic of A* saves too little to pay for itself, so a route is a field that stops at the goal.
 #
-# It takes a bucket of cells at a time (bucket_queue.pxd). First each cell relaxes all its steps with no branch: every
-# offer is written to a list whose end moves on only if the offer was the best so far, and a step that is not allowed
-# leads to the cell itself. Then the few that were kept are put in their buckets.
+# It takes a batch of cells from one bucket (core/bucket_queue.pxd) through three loops that never branch on the ground:
+#
+#     cells  --list_steps-->  steps, a byte each  --relax-->  cells that have come nearer  --queue_cells-->  buckets
+#
+# Each loop writes every candidate at the end of its list, and moves the end on only past those that it keeps. A cell
+# in a corridor has one step to relax, as the one back to its parent is left out.
 #
 # The grid is prepared in chunks of consecutive cells, for a route only as the search comes near them.
 # A sum that would overflow stays at the largest finite number.
@@ -10,22 +14,21 @@
 cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY, ldexp
-from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.stdlib cimport llabs
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
+from core.bucket_queue cimport BucketQueue, bucket_of, clear_queue, close_queue, enqueue, heap_is_due, next_bucket
 from core.grid cimport Cell, flat_offset
 from core.heap cimport Entry, Heap, append_entry, heap_pop, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
-from simd.intrinsics cimport prefetch
-from core.bucket_queue cimport BucketQueue, bucket_of, clear_queue, close_queue, enqueue, heap_is_due, next_bucket
+from simd.intrinsics cimport count_bits, prefetch, store_word
 from weighted.legal_steps cimport CHUNK, find_legal_steps
-from weighted.terrain cimport ENTERED, Heuristic, Terrain, at_least, estimate, heuristic_for, paid, raw_cost
+from weighted.terrain cimport ENTERED, Terrain, at_least, paid, raw_cost
 
 
 cdef enum:
-    BATCH = 64  # cells that make their offers before any is queued
+    BATCH = 32  # so that a cell's place in it and a direction make one byte
     COST_SAMPLES = 2048
     OCTAVES = 2048  # the exponents of a double
     RING_OCTAVES = 5  # steps from one bucket's width to 2**5 of them stay in the ring, diagonal ones too
@@ -38,6 +41,7 @@ ctypedef fused Cost:
     float
     double
 
+# The item of an entry in its queue is `cell << 4 | parent`.
 ctypedef struct CellSearch:
     const Terrain *terrain
     double *totals
@@ -46,9 +50,13 @@ ctypedef struct CellSearch:
     uint8_t *chunks  # the state of each, or NULL if all have been prepared
     Heap prepared  # the numbers of those that have, as items
     BucketQueue queue
-    bint has_goal
-    Heuristic heuristic
+    int64_t offsets[8]  # by direction
     WorkCounter counter
+
+cdef uint64_t DIRECTION_LISTS[256]  # the members of each set of directions, a byte each
+DIRECTION_LISTS[:] = [
+    int.from_bytes(bytes([bit for bit in range(8) if bits >> bit & 1]), "little") for bits in range(256)
+]
 
 
 cdef double bucket_width(const Terrain *terrain) noexcept nogil:
@@ -98,61 +106,68 @@ cdef int prepare_round(CellSearch *search, int64_t middle) except -1 nogil:
     return poll_interrupt(&search.counter, CHUNK)
 
 
-cdef inline double key_for(const CellSearch *search, double total, int64_t cell) noexcept nogil:
-    if not search.has_goal:
-        return total
-    cdef int32_t cols = search.terrain.grid.cols, row = <int32_t> cell // cols, col = <int32_t> cell - row * cols
-    cdef Cell goal = search.heuristic.goal
-    return min(total + estimate(&search.heuristic, llabs(row - goal.row), llabs(col - goal.col)), DBL_MAX)
+cdef inline Py_ssize_t list_steps(
+    CellSearch *search, const Entry *entries, Py_ssize_t count, uint8_t *steps
+) except -1 nogil:
+    """Write `place << 3 | direction` for each step to be relaxed, and return their number."""
+    cdef const double *totals = search.totals
+    cdef const uint8_t *legal = search.steps
+    cdef Py_ssize_t place, listed = 0
+    cdef size_t cell
+    cdef unsigned directions
+    for place in range(count if search.chunks != NULL else 0):
+        cell = entries[place].item >> 4
+        if search.chunks[cell // CHUNK] != SURROUNDED:
+            prepare_round(search, cell // CHUNK)
+    for place in range(count):
+        cell = entries[place].item >> 4
+        directions = legal[cell] & ~(1U << (entries[place].item & 15))
+        directions &= -<unsigned> (entries[place].key == key_of(totals[cell]))  # unless a cheaper way has overtaken it
+        store_word(steps + listed, DIRECTION_LISTS[directions] + place * 0x0808080808080808ULL)
+        listed += count_bits(directions)
+    for place in range(count if search.parents != NULL else 0):
+        cell = entries[place].item >> 4
+        if entries[place].key == key_of(totals[cell]):
+            search.parents[cell] = entries[place].item & 15
+    return listed
 
 
-cdef inline Entry *relax_four(
-    const CellSearch *search, const Terrain *terrain, const Cost *costs, Entry here, int first, Entry *end
+cdef inline Entry *relax(
+    const CellSearch *search, const Cost *costs, const Entry *entries, const uint8_t *steps, Py_ssize_t count, Entry *end
 ) noexcept nogil:
-    """Note an offer for each of four directions at `end`, and return the new end. An item is a cell and its parent."""
-    cdef double own = 1.0 if costs == NULL else at_least(costs[here.item], terrain.least), cost, total
-    cdef int64_t steps = search.steps[here.item], cell
-    cdef int direction
-    for direction in range(first, first + 4):
-        cell = here.item + (flat_offset(direction, terrain.grid.cols) & -(steps >> direction & 1))
+    """Take the steps, and write an entry at `end` for each that lowers a total. Returns the new end."""
+    cdef Terrain terrain = search.terrain[0]  # a copy, which the compiler knows that no store can change
+    cdef double *totals = search.totals
+    cdef double cost
+    cdef uint64_t total, known
+    cdef int64_t here, cell
+    cdef Py_ssize_t i, direction
+    for i in range(count):
+        here, direction = entries[steps[i] >> 3].item >> 4, steps[i] & 7
+        cell = here + search.offsets[direction]
         cost = 1.0 if costs == NULL else at_least(costs[cell], terrain.least)
-        total = value_of(here.key) + terrain.lengths[direction] * (cost if terrain.pays == ENTERED else paid(terrain, own, cost))
-        total = total if total < DBL_MAX else DBL_MAX
-        end[0] = Entry(key_of(total), cell << 3 | direction ^ 2)
-        end += total < search.totals[cell]
+        if terrain.pays != ENTERED:
+            cost = paid(&terrain, at_least(costs[here], terrain.least), cost)
+        total = key_of(value_of(entries[steps[i] >> 3].key) + terrain.lengths[direction] * cost)
+        total, known = min(total, key_of(DBL_MAX)), key_of(totals[cell])
+        totals[cell] = value_of(min(total, known))
+        end[0] = Entry(total, cell << 4 | direction ^ 2)
+        end += total < known
     return end
 
 
-cdef int expand(CellSearch *search, const Cost *costs, const Entry *entries, int64_t count) except -1 nogil:
-    """Expand up to BATCH cells, each given with its total, and queue the neighbours that this brings nearer."""
-    cdef Terrain terrain = search.terrain[0]  # a copy, which the compiler knows that no store can change
-    cdef Entry offers[8 * BATCH]
-    cdef Entry fresh[BATCH]
-    cdef Entry *end = offers
-    cdef double *totals = search.totals
-    cdef int64_t i, cell, kept = 0, cols = terrain.grid.cols
-    cdef double total
-    for i in range(count):  # drop the entries that a cheaper way has overtaken
-        fresh[kept] = entries[i]
-        kept += entries[i].key == key_of(totals[entries[i].item])
-    if search.chunks != NULL:
-        for i in range(kept):
-            if search.chunks[<size_t> fresh[i].item // CHUNK] != SURROUNDED:
-                prepare_round(search, fresh[i].item // CHUNK)
-    for i in range(kept):
-        end = relax_four(search, &terrain, costs, fresh[i], 0, end)
-        if search.steps[fresh[i].item] >> 4:
-            end = relax_four(search, &terrain, costs, fresh[i], 4, end)
-    for i in range(end - &offers[0]):
-        cell, total = offers[i].item >> 3, value_of(offers[i].key)
-        if total < totals[cell]:
-            totals[cell] = total
-            if search.parents != NULL:
-                search.parents[cell] = offers[i].item & 7
-            enqueue(&search.queue, key_for(search, total, cell), total, cell)
-            prefetch_beside(totals + cell, cols * sizeof(double))
-            if costs != NULL:
-                prefetch_beside(costs + cell, cols * sizeof(Cost))
+cdef inline int queue_cells(CellSearch *search, const Cost *costs, const Entry *entry, const Entry *end) except -1 nogil:
+    """Also starts to fetch what each will need when its turn comes."""
+    cdef const double *totals = search.totals
+    cdef const uint8_t *legal = search.steps
+    cdef int64_t cols = search.terrain.grid.cols, cell
+    while entry != end:
+        enqueue(&search.queue, value_of(entry.key), value_of(entry.key), entry.item)
+        cell, entry = entry.item >> 4, entry + 1
+        prefetch(legal + cell)
+        prefetch_beside(totals + cell, cols * sizeof(double))
+        if costs != NULL:
+            prefetch_beside(costs + cell, cols * sizeof(Cost))
     return 0
 
 
@@ -161,8 +176,16 @@ cdef inline void prefetch_beside(const void *cell, size_t row_size) noexcept nog
     prefetch(<const void *> (<size_t> cell + row_size))
 
 
+cdef int expand(CellSearch *search, const Cost *costs, const Entry *entries, Py_ssize_t count) except -1 nogil:
+    """Expand up to BATCH cells, and queue the neighbours that this brings nearer."""
+    cdef uint8_t steps[8 * BATCH + 8]
+    cdef Entry nearer[8 * BATCH + 1]
+    cdef Py_ssize_t listed = list_steps(search, entries, count, steps)
+    return queue_cells(search, costs, nearer, relax(search, costs, entries, steps, listed, nearer))
+
+
 cdef int spread(CellSearch *search, const Cost *costs, const double *bound) except -1 nogil:
-    """Work through the queue until every key up to `bound`, which may fall meanwhile, is done."""
+    """Work through the queue until every total up to `bound`, which may fall meanwhile, is done."""
     cdef BucketQueue *queue = &search.queue
     cdef Heap *bucket = next_bucket(queue)
     cdef Entry entry
@@ -177,9 +200,7 @@ cdef int spread(CellSearch *search, const Cost *costs, const double *bound) exce
         bucket.count = 0
         while heap_is_due(queue, bound[0]):
             entry = heap_pop(&queue.heap)
-            if entry.key == key_of(key_for(search, search.totals[entry.item], entry.item)):
-                entry.key = key_of(search.totals[entry.item])
-                expand(search, costs, &entry, 1)
+            expand(search, costs, &entry, 1)
             poll_interrupt(&search.counter, 16)
         if queue.current == bucket_of(queue, bound[0]):
             break
@@ -214,6 +235,8 @@ cdef class Dijkstra:
         self.steps = empty(self.size, BYTE)
         self.search.terrain, self.search.steps = &ground.terrain, &self.steps[0]
         self.search.queue.per_width = 1 / bucket_width(&ground.terrain)
+        for direction in range(8):
+            self.search.offsets[direction] = flat_offset(direction, ground.terrain.grid.cols)
 
     def __dealloc__(self):
         close_queue(&self.search.queue)
@@ -242,7 +265,7 @@ cdef class Dijkstra:
                 cell, total = sources[i, 0] * field.shape[1] + sources[i, 1], 0.0 if initial is None else initial[i]
                 if total < totals[cell]:
                     totals[cell] = total
-                    enqueue(&search.queue, total, total, cell)
+                    enqueue(&search.queue, total, total, cell << 4 | NO_PARENT)
                 poll_interrupt(&search.counter, 4)
             search_within(search, &limit)
             for chunk in range(chunks):
@@ -265,12 +288,12 @@ cdef class Dijkstra:
         with nogil:
             for i in range(search.prepared.count):
                 search.chunks[search.prepared.entries[i].item] = UNPREPARED
-            search.prepared.count, search.has_goal, search.heuristic = 0, True, heuristic_for(search.terrain, last)
+            search.prepared.count = 0
             clear_queue(&search.queue)
             prepare_round(search, source // CHUNK)
             prepare_round(search, target // CHUNK)
             search.totals[source] = 0
-            enqueue(&search.queue, key_for(search, 0, source), 0, source)
+            enqueue(&search.queue, 0, 0, source << 4 | NO_PARENT)
             search_within(search, search.totals + target)
         if search.totals[target] == INFINITY:
             return None

@@ -50,7 +50,7 @@ cdef inline int load_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
     cdef const uint8_t *costs = <const uint8_t *> terrain.costs + top * cols + left if terrain.cost_size else walls
     cdef uint8_t padded_walls[AREA]
     cdef uint8_t padded_costs[AREA]
-    cdef NarrowCells *cells = <NarrowCells *> new_cells(grid)
+    cdef NarrowCells *cells = <NarrowCells *> new_cells(grid, tile)
     cdef uint16_t wall_count = 0
     cdef int row
     if height < SIDE or width < SIDE:
@@ -129,6 +129,16 @@ cdef inline int offer_edge(TileGrid *grid, Tile *tile, int side) except -1 nogil
     return wake(grid, neighbour, least, row_change(side), col_change(side))
 
 
+cdef inline bint has_run_high(const NarrowCells *cells, uint16_t most_cost) noexcept nogil:
+    """Whether any total is so near to FAR that a step from it may have been lost."""
+    cdef Lanes highest = lanes_of(0), totals
+    cdef int row
+    for row in range(SIDE):
+        totals = lanes_load(cells.totals + SIDE * row)
+        highest = lanes_max(highest, lanes_excess(totals, lanes_equal(totals, lanes_of(FAR))))
+    return lanes_any(lanes_excess(highest, lanes_of(FAR - 1 - most_cost)))
+
+
 cdef inline int visit_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
     """Settle a loaded tile against its neighbours' edges, and wake those that gain. Returns the work done."""
     cdef NarrowCells *cells = <NarrowCells *> tile.cells
@@ -144,17 +154,9 @@ cdef inline int visit_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
         transpose_16x16(turned, cells.totals)
     lanes_store(cells.sides, lanes_load(turned))
     lanes_store(cells.sides + SIDE, lanes_load(turned + LAST_ROW))
+    grid.ran_high |= has_run_high(cells, <uint16_t> grid.terrain.most)
     offer_edge(grid, tile, UP)
     offer_edge(grid, tile, LEFT)
     offer_edge(grid, tile, DOWN)
     offer_edge(grid, tile, RIGHT)
     return NARROW_VISIT_WORK + NARROW_SWEEP_WORK * sweeps
-
-
-cdef inline bint has_run_high(const NarrowCells *cells, uint16_t most_cost) noexcept nogil:
-    """Whether any total is so near to FAR that a step from it may have been lost."""
-    cdef uint16_t highest = 0
-    cdef int i
-    for i in range(AREA):
-        highest = max(highest, <uint16_t> (cells.totals[i] + 1))
-    return highest > FAR - most_cost

@@ -28,6 +28,9 @@ include "ground.pxi"
 include "tight_steps.pxi"
 include "descent.pxi"
 include "tile_search.pxi"
+include "tile_threads.pxi"
+include "tile_output.pxi"
+include "tiles.pxi"
 include "dijkstra.pxi"
 
 

@@ -70,7 +70,7 @@ cdef inline WideCells *wide_cells(TileGrid *grid, Tile *tile, int32_t row, int32
     cdef WideCells *cells = <WideCells *> tile.cells
     cdef int line
     if enlist(grid, tile, row, col):
-        tile.cells = cells = <WideCells *> new_cells(grid)
+        tile.cells = cells = <WideCells *> new_cells(grid, tile)
         for line in range(SIDE):
             row_store(cells.totals + SIDE * line, row_of(INFINITY))
         cells.changed[0] = cells.changed[1] = cells.has_walls = 0

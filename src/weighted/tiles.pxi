@@ -1,0 +1,92 @@
+# The weighted tile kernel (tile_search.pxi) as a Python object.
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int32_t, uint8_t
+
+from core.grid cimport GAVE_UP, Cell
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.team cimport for_each
+from weighted.narrow_tile cimport NarrowCells
+from weighted.terrain cimport LEFT_BEHIND, heuristic_for
+from weighted.tile_grid cimport Block, TileGrid, clear_tile_grid, close_tile_grid, open_tile_grid, storage
+from weighted.wide_tile cimport WideCells
+
+
+@cython.final
+cdef class Tiles:
+    """The tile kernel on one ground, for one caller at a time. It must be dropped after an exception, or threads.
+
+    `narrow` tiles need straight steps of length 1 and costs of one byte, not averaged. Against the direction of
+    travel they still pay for the cell entered, and then take each cell's own cost off, which is exact in integers.
+    Wide tiles need totals that cannot overflow. A `patient` search never gives up for lack of credit.
+    """
+
+    cdef Ground ground
+    cdef TileGrid grid
+    cdef WorkCounter counter
+    cdef bint patient
+    cdef double limit
+
+    def __cinit__(self, Ground ground not None, bint narrow, bint patient):
+        self.ground, self.grid.is_narrow, self.patient = ground, narrow, patient
+        open_tile_grid(&self.grid, &ground.terrain, sizeof(NarrowCells) if narrow else sizeof(WideCells))
+        self.grid.block = Block(0, 0, self.grid.rows, self.grid.cols)
+
+    def __dealloc__(self):
+        close_tile_grid(&self.grid)
+
+    cdef void begin(self, double bound) noexcept nogil:
+        clear_tile_grid(&self.grid)
+        self.grid.bound, self.grid.has_goal, self.grid.ran_high = bound, False, False
+        self.grid.credit = INT64_MAX // 2 if self.patient else STARTING_CREDIT
+
+    def spread(self, const int32_t[:, ::1] sources, const double[::1] initial, double limit, int threads):
+        """Settle a field and return True, or give up and return False. `limit` is finite."""
+        cdef TileGrid *grid = &self.grid
+        cdef Py_ssize_t i
+        cdef int outcome
+        self.limit = limit
+        with nogil:
+            self.begin(limit + grid.terrain.most if grid.is_narrow and grid.terrain.pays == LEFT_BEHIND else limit)
+            grid.is_shared = threads > 1
+            if grid.is_shared:
+                storage(grid, True)  # helpers may not allocate
+            for i in range(sources.shape[0]):
+                add_source(grid, Cell(sources[i, 0], sources[i, 1]), 0.0 if initial is None else initial[i])
+                poll_interrupt(&self.counter, 8)
+            if grid.is_shared:
+                outcome = visit_tiles_together(grid, threads, &self.counter)
+            else:
+                outcome = visit_tiles(grid, INT64_MAX, &self.counter)
+        return outcome != GAVE_UP
+
+    def highest(self):
+        """The highest total of the field that wide tiles have settled."""
+        with nogil:
+            most = highest_wide_total(&self.grid, self.limit, &self.counter)
+        return most
+
+    def write(self, field, int threads):
+        """Copy the settled field to a C-contiguous array of int32 or, from wide tiles, float64."""
+        cdef uint8_t[:, ::1] raw = field.view(BYTE)
+        cdef Output output = Output(&self.grid, self.limit, &raw[0, 0], field.itemsize == 8)
+        with nogil:
+            for_each(threads, self.grid.rows, write_band, &output, &self.counter)
+
+    def route(self, tuple start, tuple goal):
+        """The (n, 2) cells of a cheapest route and its cost, or None if there is none, or NotImplemented."""
+        cdef TileGrid *grid = &self.grid
+        cdef Cell first = Cell(start[0], start[1]), last = Cell(goal[0], goal[1])
+        with nogil:
+            self.begin(INFINITY)
+            grid.has_goal, grid.heuristic = True, heuristic_for(grid.terrain, last)
+            add_source(grid, first, 0)
+            outcome = visit_tiles(grid, INT64_MAX, &self.counter)
+        cost = tile_total(grid, last)
+        if outcome == GAVE_UP or (cost == INFINITY and grid.ran_high):
+            return NotImplemented
+        if cost == INFINITY:
+            return None
+        cells, _ = walk_back(grid.terrain, Totals(grid, tile_total), NULL, last, True)
+        return (cells, cost) if (cells.item(0, 0), cells.item(0, 1)) == start else NotImplemented
