@@ -1,98 +1,192 @@
-"""Diagonal routes against textbook A*, and fields with diagonals or costs against dijkstra3d."""
+"""Searches with costs and diagonals, against textbook Dijkstra and A*, and against our own field."""
+
+import tracemalloc
+from functools import cache
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter
 
 import mazefast
 from benchmarks import baselines
-from mazefast._bench import peers, workloads
-from mazefast._scenarios.reader import read_problems
+from mazefast._bench import workloads
 
-# The public maps of 256 x 256 cells and more that have a scenario file.
-MAPS = ["16room_000", "Berlin_0_256", "den520d", "maze512-1-0", "random512-10-0"]
-COSTS = {
-    "1 to 9": lambda rng, shape: rng.integers(1, 10, shape),
-    "floats": lambda rng, shape: 1 - rng.random(shape),
-    "1 or 1000": lambda rng, shape: rng.choice([1, 1000], shape),
-}
+GRIDS = ["braided", "random30", "random10", "rooms", "empty"]
+JOBS = ["smooth integer", "noisy integer", "diagonal", "float diagonal"]
+family = cache(workloads.family)
 
 
-def same_lengths(ours, theirs):
-    return np.allclose(ours, theirs, rtol=1e-10, atol=0)
+@cache
+def rules_of(job, side):
+    rng = np.random.default_rng(1)
+    if job == "diagonal":
+        return {"costs": None, "diagonal": True}
+    if job == "noisy integer":
+        return {"costs": rng.integers(1, 10, (side, side), np.uint8), "diagonal": False}
+    if job.startswith("six powers"):
+        return {"costs": 10 ** rng.uniform(-3, 3, (side, side)), "diagonal": job.endswith("diagonal")}
+    hills = gaussian_filter(rng.random((side, side)), 12)
+    hills = 1 + 9 * (hills - hills.min()) / np.ptp(hills)
+    if job == "smooth integer":
+        return {"costs": hills.round().astype(np.uint8), "diagonal": False}
+    return {"costs": hills, "diagonal": True}
 
 
-@pytest.mark.parametrize("name", MAPS)
-def test_scenarios(versus, size, public_data, name):
-    """One Maze, made inside the timing, serves 60 problems from short to long."""
-    walls = mazefast.load(public_data / f"movingai/{name}.map").walls.astype(np.uint8)
-    problems = read_problems(public_data / f"movingai/{name}.map.scen")
-    some = np.linspace(0, len(problems.starts) - 1, size(60, quick=4)).astype(int)
-    starts, goals = problems.starts[some], problems.goals[some]
-    pairs = list(zip(starts.tolist(), goals.tolist(), strict=True))
+def same_totals(ours, theirs):
+    return np.allclose(ours, np.where(np.isinf(theirs), -1, theirs), rtol=1e-12, atol=0)
 
-    def ours():
-        maze = mazefast.Maze(walls)
-        return [mazefast.solve(maze, *pair, diagonal=True).cost for pair in pairs]
 
+def race_fields(versus, walls, rules, **options):
+    (start,), textbook = workloads.connected_cells(walls, 1), baselines.weighted_searcher(walls, **rules)
     versus(
-        ours,
-        lambda: baselines.octile_lengths(walls, starts, goals),
-        check=same_lengths,
-        against="textbook A*",
-        target=2,
-        rounds=3,
+        lambda: mazefast.distances(walls, start, **rules),
+        lambda: textbook(start),
+        check=same_totals,
+        rounds=2,
+        **options,
     )
 
 
-@pytest.mark.parametrize("name", ["backtracker", "empty"])
-def test_short_route_on_a_large_maze(versus, size, name):
-    """A reused Maze pays for what it scans: the same ten steps take as long in 4001 x 4001 as in a corner of it."""
-    walls = workloads.family(name, size(4001, quick=201))
-    large, small = mazefast.Maze(walls), mazefast.Maze(walls[:101, :101])
-    start = workloads.connected_cells(walls[:51, :51].copy(), 1)[0]
-    goal = tuple(np.argwhere(mazefast.distances(small, start) == 10)[0].tolist())
+def race_routes(versus, walls, rules, pairs, **options):
+    textbook = baselines.weighted_searcher(walls, **rules)
     versus(
-        lambda: mazefast.solve(large, start, goal, diagonal=True),
-        lambda: mazefast.solve(small, start, goal, diagonal=True),
-        against="a 101 x 101 Maze",
+        lambda: [getattr(mazefast.solve(walls, *pair, **rules), "cost", -1) for pair in pairs],
+        lambda: [textbook(start, goal)[goal] for start, goal in pairs],
+        check=same_totals,
+        rounds=2,
+        calls=len(pairs),
+        **options,
+    )
+
+
+@pytest.mark.parametrize("name", GRIDS)
+@pytest.mark.parametrize("job", JOBS)
+def test_field(versus, size, job, name):
+    race_fields(versus, family(name, size(1001)), rules_of(job, size(1001)), group=job, target=4)
+
+
+@pytest.mark.parametrize("name", GRIDS)
+@pytest.mark.parametrize("job", JOBS)
+def test_route(versus, size, job, name):
+    walls = family(name, size(1001))
+    race_routes(versus, walls, rules_of(job, size(1001)), workloads.connected_pairs(walls, 4), group=job, target=4)
+
+
+@pytest.mark.parametrize("ask", ["field", "route", "no route"])
+@pytest.mark.parametrize(
+    ("name", "job"),
+    [
+        ("empty", "six powers"),
+        ("random30", "six powers diagonal"),
+        ("backtracker", "noisy integer"),
+        ("kruskal", "float diagonal"),
+    ],
+)
+def test_hard_ground(versus, size, name, job, ask):
+    """Costs from 0.001 to 1,000, perfect mazes, and a goal that is walled in."""
+    walls, rules = family(name, size(1001)).copy(), rules_of(job, size(1001))
+    if ask == "field":
+        return race_fields(versus, walls, rules, target=1)
+    pairs = workloads.connected_pairs(walls, 2)
+    if ask == "no route":
+        walls[-2:, -2:], pairs = [[1, 1], [1, 0]], [(pairs[0][0], (len(walls) - 1,) * 2)]
+    race_routes(versus, walls, rules, pairs, target=1)
+
+
+def short_route(side):
+    """Walls, float32 costs and two cells about ten steps apart. They are the same round those cells at any size."""
+    costs = np.ones((side, side), np.float32)
+    costs[:60, :60] += 8 * np.random.default_rng(1).random((60, 60), np.float32)
+    return np.zeros((side, side), np.uint8), costs, (28, 28), (33, 33)
+
+
+def test_short_route_on_plain_arrays(versus, size):
+    """Every cost is checked."""
+    walls, costs, start, goal = short_route(size(1001))
+    versus(
+        lambda: mazefast.solve(walls, start, goal, costs=costs),
+        costs.min,
+        check=lambda route, _: route.cost == mazefast.distances(walls, start, costs=costs)[goal],
+        against="costs.min()",
         target=1 / 3,
     )
 
 
-@pytest.mark.parametrize("kind", COSTS)
-def test_field_with_costs(versus, size, kind):
-    pytest.importorskip("dijkstra3d")
-    walls = workloads.family("random30", size(1001))
-    costs = COSTS[kind](np.random.default_rng(1), walls.shape)
-    (start,) = workloads.connected_cells(walls, 1)
-    reached = mazefast.distances(walls, start) >= 0
+@pytest.mark.parametrize("against", ["a 101 x 101 Maze", "tcod"])
+def test_short_route_on_a_large_maze(versus, size, against):
+    walls, costs, start, goal = short_route(size(4001, quick=201))
+    large, small = mazefast.Maze(walls, costs=costs), mazefast.Maze(walls[:101, :101], costs=costs[:101, :101])
+    if against == "tcod":
+        finder = pytest.importorskip("tcod.path").AStar(costs, diagonal=0)
+        options = {"target": 1, "check": lambda route, path: np.isclose(route.cost, sum(costs[cell] for cell in path))}
+        versus(
+            lambda: mazefast.solve(large, start, goal),
+            lambda: finder.get_path(*start, *goal),
+            against="tcod",
+            **options,
+        )
+    else:
+        versus(
+            lambda: mazefast.solve(large, start, goal),
+            lambda: mazefast.solve(small, start, goal),
+            against=against,
+            target=1 / 3,
+        )
+
+
+@pytest.mark.parametrize("name", ["random30", "empty"])
+@pytest.mark.parametrize("job", JOBS)
+def test_flow_for_500_agents(versus, size, job, name):
+    walls, rules = family(name, size(1001)), rules_of(job, size(1001))
+    target, *agents = workloads.connected_cells(walls, 501)
+    agents = np.array(agents)
     versus(
-        lambda: mazefast.distances(walls, start, costs=costs),
-        lambda: peers.dijkstra3d_field(walls, start, costs),
-        check=lambda ours, theirs: np.allclose(ours[reached], theirs[reached], rtol=1e-4),
-        against="dijkstra3d",
-        target=4 if kind == "1 to 9" else None,
+        lambda: mazefast.flow(walls, target, **rules).next(agents),
+        lambda: mazefast.distances(walls, target, **rules),
+        check=lambda moved, _: ((moved != agents).any(axis=1) | (agents == target).all(axis=1)).all(),
+        against="one field",
+        target=1 / 1.3,
     )
 
 
-@pytest.mark.parametrize("name", workloads.FAMILIES)
-def test_diagonal_field(versus, size, name):
-    """dijkstra3d cuts corners, so its distances are only a bound on ours, and a sample is checked by A*."""
-    dijkstra3d = pytest.importorskip("dijkstra3d")
-    walls = workloads.family(name, size(1001))
-    start, *goals = workloads.connected_cells(walls, 4)
-    exact = baselines.octile_lengths(walls, np.array([start] * len(goals), np.int32), np.array(goals, np.int32))
-    ground = walls == 0
-
-    def check(ours, theirs):
-        bounded = (ours < 0) | (theirs <= ours * 1.001)
-        return bounded.all() and same_lengths([ours[goal] for goal in goals], exact)
-
+@pytest.mark.parametrize("count", [4, 10_000])
+@pytest.mark.parametrize("name", ["random30", "empty"])
+@pytest.mark.parametrize("job", JOBS)
+def test_nearest_source(versus, size, job, name, count):
+    walls, rules = family(name, size(1001)), rules_of(job, size(1001))
+    sources = np.random.default_rng(1).choice(np.argwhere(walls == 0), size(count), replace=False)
     versus(
-        lambda: mazefast.distances(walls, start, diagonal=True),
-        lambda: dijkstra3d.euclidean_distance_field(ground.T, start[::-1]).T,
-        check=check,
-        against="dijkstra3d",
-        target=3,
+        lambda: mazefast.nearest_source(walls, sources, **rules),
+        lambda: mazefast.distances(walls, sources, **rules),
+        check=lambda owners, field: np.array_equal(owners < 0, field < 0),
+        against="one field",
+        target=1 / 4,
         rounds=3,
     )
+
+
+@pytest.mark.parametrize("name", ["random10", "rooms", "empty"])
+@pytest.mark.parametrize("job", ["smooth integer", "noisy integer", "float diagonal"])
+def test_two_threads(versus, size, job, name):
+    walls, rules = family(name, size(4001)), rules_of(job, size(4001))
+    (start,) = workloads.connected_cells(walls, 1)
+    versus(
+        lambda: mazefast.distances(walls, start, threads=2, **rules),
+        lambda: mazefast.distances(walls, start, **rules),
+        against="one thread",
+        target=1.5,
+        rounds=3,
+    )
+
+
+@pytest.mark.parametrize("name", ["braided", "empty"])
+@pytest.mark.parametrize("job", JOBS)
+def test_memory(note, size, job, name):
+    walls, rules = family(name, size(1001)), rules_of(job, size(1001))
+    (start,) = workloads.connected_cells(walls, 1)
+    tracemalloc.start()
+    field = mazefast.distances(walls, start, **rules)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert field[start] == 0
+    note(f"{(peak - field.nbytes) / walls.size:.1f} bytes a cell beside the result")

@@ -54,6 +54,20 @@ def octile_lengths(walls, starts, goals):
     return np.array(list(map(router(walls), starts.tolist(), goals.tolist())))
 
 
+def weighted_searcher(walls, costs, diagonal):
+    """f(start) gives Dijkstra's field, with inf where unreached. f(start, goal) runs A* as far as that cell."""
+    costs = np.ones(walls.shape) if costs is None else costs.astype(float)
+    ground = walls, costs, np.array([costs.min()]), *walls.shape, diagonal
+    scratch = np.empty(walls.size, np.uint8), np.empty((8 * walls.size, 2))
+
+    def search(start, goal=None):
+        totals, ends = np.empty(walls.shape), (_flat(start, walls.shape), _flat(goal, walls.shape) if goal else -1)
+        call(_library().weighted_totals, *ground, *ends, totals, *scratch)
+        return totals
+
+    return search
+
+
 def volume_field(walls, source):
     """Breadth-first search with six neighbours."""
     steps, queue = np.empty(walls.shape, np.int32), np.empty(walls.size, np.int32)

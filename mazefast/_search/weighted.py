@@ -92,7 +92,8 @@ class WeightedSearch(Search):
             tiles = pool.borrow()
             if tiles.spread(sources, _initial(problem), min(limit, sys.float_info.max), threads):
                 fits = kernel == NARROW or (
-                    problem.is_whole and (min(_step_range(problem)[1], limit) <= MAX_CELLS or tiles.highest() <= MAX_CELLS)
+                    problem.is_whole
+                    and (min(_step_range(problem)[1], limit) <= MAX_CELLS or tiles.highest() <= MAX_CELLS)
                 )
                 field = field_for(out, problem.bare_walls.shape, np.int32 if fits else np.float64)
                 tiles.write(field, threads)
