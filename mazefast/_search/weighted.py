@@ -73,8 +73,15 @@ class WeightedSearch(Search):
         return field, descent_of(problem, field, parents)
 
     def nearest_source(self, sources: Cells) -> NDArray[np.int32]:
-        field, tolerance = self.field(sources), 0 if self.problem.is_whole else _TIE
-        owners: NDArray[np.int32] = tuned.weighted.nearest_source(_ground(self.problem), field, sources, tolerance)
+        problem, ground = self.problem, _ground(self.problem)
+        if _kernels_for(problem)[0] == NARROW and len(sources) < _NARROW_TOTALS:
+            tiles = tuned.weighted.Tiles(ground, True, forced is not None, with_owners=True)
+            if tiles.spread(sources, None, sys.float_info.max, 1):
+                tiles.find_owners(sources)
+                tiles.write(owners := np.empty(problem.bare_walls.shape, np.int32), 1)
+                return owners
+            del tiles
+        owners = tuned.weighted.nearest_source(ground, self.field(sources), sources, 0 if problem.is_whole else _TIE)
         return owners
 
     def _pool(self, kernel: str, reverse: bool) -> ScratchPool[Any]:

@@ -59,6 +59,11 @@ DIRECTION_LISTS[:] = [
 ]
 
 
+cdef inline uint64_t steps_of_cell(Py_ssize_t place, unsigned directions) noexcept nogil:
+    """The byte `place << 3 | direction` for each of the directions, in a word."""
+    return DIRECTION_LISTS[directions] + place * 0x0808080808080808ULL
+
+
 cdef double bucket_width(const Terrain *terrain) noexcept nogil:
     """From a sample of the costs, the widest bucket with which the ring takes the most steps."""
     cdef double shortest = min(terrain.lengths[0], terrain.lengths[1], terrain.lengths[terrain.directions - 1])
@@ -109,7 +114,7 @@ cdef int prepare_round(CellSearch *search, int64_t middle) except -1 nogil:
 cdef inline Py_ssize_t list_steps(
     CellSearch *search, const Entry *entries, Py_ssize_t count, uint8_t *steps
 ) except -1 nogil:
-    """Write `place << 3 | direction` for each step to be relaxed, and return their number."""
+    """Write the steps that are to be relaxed, and return their number."""
     cdef const double *totals = search.totals
     cdef const uint8_t *legal = search.steps
     cdef Py_ssize_t place, listed = 0
@@ -123,7 +128,7 @@ cdef inline Py_ssize_t list_steps(
         cell = entries[place].item >> 4
         directions = legal[cell] & ~(1U << (entries[place].item & 15))
         directions &= -<unsigned> (entries[place].key == key_of(totals[cell]))  # unless a cheaper way has overtaken it
-        store_word(steps + listed, DIRECTION_LISTS[directions] + place * 0x0808080808080808ULL)
+        store_word(steps + listed, steps_of_cell(place, directions))
         listed += count_bits(directions)
     for place in range(count if search.parents != NULL else 0):
         cell = entries[place].item >> 4

@@ -29,11 +29,28 @@ cdef enum:
     NARROW_SWEEP_WORK = 80
     NARROW_VISIT_WORK = 300
 
+ctypedef struct Plane:
+    uint16_t values[AREA]
+    uint16_t sides[2 * SIDE]  # the first and the last column of `values`
+
 ctypedef struct NarrowCells:
-    uint16_t totals[AREA]
-    uint16_t sides[2 * SIDE]  # the first and the last column of `totals`
+    Plane totals
     uint16_t costs[AREA]
     uint16_t turned_costs[AREA]
+
+ctypedef struct Inflow:  # from one side of a tile
+    Lanes edge  # the values just outside
+    const uint16_t *costs  # of entering each cell from that side, transposed if it is the left or the right
+
+
+cdef inline void clear_plane(Plane *plane) noexcept nogil:
+    cdef int row
+    for row in range(SIDE + 2):
+        lanes_store(<uint16_t *> plane + SIDE * row, lanes_of(FAR))
+
+
+cdef inline Lanes edge_of(const Plane *plane, int side) noexcept nogil:
+    return lanes_load(&plane.sides[SIDE * (side >> 1)] if side & 1 else &plane.values[LAST_ROW * (side >> 1)])
 
 
 cdef inline Lanes costs_or_far(const uint8_t *walls, Lanes costs) noexcept nogil:
@@ -65,9 +82,7 @@ cdef inline int load_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
             cells.costs + SIDE * row,
             costs_or_far(walls + cols * row, lanes_max(lanes_widen(costs + cols * row), lanes_of(1))),
         )
-        lanes_store(cells.totals + SIDE * row, lanes_of(FAR))
-    lanes_store(cells.sides, lanes_of(FAR))
-    lanes_store(cells.sides + SIDE, lanes_of(FAR))
+    clear_plane(&cells.totals)
     transpose_16x16(cells.costs, cells.turned_costs)
     for row in range(AREA):
         wall_count += cells.costs[row] >> 15
@@ -85,10 +100,7 @@ cdef inline void prefetch_narrow(const Terrain *terrain, const Tile *tile) noexc
 
 
 cdef inline Lanes edge_totals(const Tile *tile, int side) noexcept nogil:
-    cdef NarrowCells *cells = <NarrowCells *> tile.cells
-    if cells == NULL:
-        return lanes_of(FAR)
-    return lanes_load(&cells.sides[SIDE * (side >> 1)] if side & 1 else &cells.totals[LAST_ROW * (side >> 1)])
+    return lanes_of(FAR) if tile.cells == NULL else edge_of(&(<NarrowCells *> tile.cells).totals, side)
 
 
 cdef inline Lanes edge_costs(const Tile *tile, int side) noexcept nogil:
@@ -99,20 +111,35 @@ cdef inline Lanes edge_costs(const Tile *tile, int side) noexcept nogil:
     return lanes_load((&cells.turned_costs[0] if side & 1 else &cells.costs[0]) + LAST_ROW * (side >> 1))
 
 
-cdef inline bint sweep(uint16_t *totals, const uint16_t *costs, Lanes down, Lanes up) noexcept nogil:
+cdef inline bint sweep(uint16_t *totals, Inflow top, Inflow bottom) noexcept nogil:
     """Scan from the rows just outside the tile, both ways at once. Returns whether any total fell."""
-    cdef Lanes gains = lanes_of(0), known
+    cdef Lanes gains = lanes_of(0), down = top.edge, up = bottom.edge, known
     cdef int row
     for row in range(SIDE):
         known = lanes_load(totals + SIDE * row)
-        down = lanes_min(known, lanes_add(down, lanes_load(costs + SIDE * row)))
+        down = lanes_min(known, lanes_add(down, lanes_load(top.costs + SIDE * row)))
         gains = lanes_or(gains, lanes_excess(known, down))
         lanes_store(totals + SIDE * row, down)
         known = lanes_load(totals + LAST_ROW - SIDE * row)
-        up = lanes_min(known, lanes_add(up, lanes_load(costs + LAST_ROW - SIDE * row)))
+        up = lanes_min(known, lanes_add(up, lanes_load(bottom.costs + LAST_ROW - SIDE * row)))
         gains = lanes_or(gains, lanes_excess(known, up))
         lanes_store(totals + LAST_ROW - SIDE * row, up)
     return lanes_any(gains)
+
+
+cdef inline int settle_plane(Plane *plane, const Inflow *inflows) noexcept nogil:
+    """Sweep until nothing falls, given what comes from each side. Returns the work done."""
+    cdef uint16_t turned[AREA]
+    cdef int sweeps = 0
+    while sweep(plane.values, inflows[<int> UP], inflows[<int> DOWN]) or not sweeps:
+        sweeps += 2
+        transpose_16x16(plane.values, turned)
+        if not sweep(turned, inflows[<int> LEFT], inflows[<int> RIGHT]):
+            break
+        transpose_16x16(turned, plane.values)
+    lanes_store(plane.sides, lanes_load(turned))
+    lanes_store(plane.sides + SIDE, lanes_load(turned + LAST_ROW))
+    return NARROW_VISIT_WORK + NARROW_SWEEP_WORK * sweeps
 
 
 cdef inline int offer_edge(TileGrid *grid, Tile *tile, int side) except -1 nogil:
@@ -134,7 +161,7 @@ cdef inline bint has_run_high(const NarrowCells *cells, uint16_t most_cost) noex
     cdef Lanes highest = lanes_of(0), totals
     cdef int row
     for row in range(SIDE):
-        totals = lanes_load(cells.totals + SIDE * row)
+        totals = lanes_load(cells.totals.values + SIDE * row)
         highest = lanes_max(highest, lanes_excess(totals, lanes_equal(totals, lanes_of(FAR))))
     return lanes_any(lanes_excess(highest, lanes_of(FAR - 1 - most_cost)))
 
@@ -142,21 +169,15 @@ cdef inline bint has_run_high(const NarrowCells *cells, uint16_t most_cost) noex
 cdef inline int visit_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
     """Settle a loaded tile against its neighbours' edges, and wake those that gain. Returns the work done."""
     cdef NarrowCells *cells = <NarrowCells *> tile.cells
-    cdef Lanes above = edge_totals(tile - grid.pitch, DOWN), below = edge_totals(tile + grid.pitch, UP)
-    cdef Lanes left = edge_totals(tile - 1, RIGHT), right = edge_totals(tile + 1, LEFT)
-    cdef uint16_t turned[AREA]
-    cdef int sweeps = 0
-    while sweep(cells.totals, cells.costs, above, below) or not sweeps:
-        sweeps += 2
-        transpose_16x16(cells.totals, turned)
-        if not sweep(turned, cells.turned_costs, left, right):
-            break
-        transpose_16x16(turned, cells.totals)
-    lanes_store(cells.sides, lanes_load(turned))
-    lanes_store(cells.sides + SIDE, lanes_load(turned + LAST_ROW))
+    cdef Inflow inflows[4]
+    cdef int side
+    for side in range(4):
+        inflows[side].edge = edge_totals(tile_beside(grid, tile, side), side ^ 2)
+        inflows[side].costs = &cells.turned_costs[0] if side & 1 else &cells.costs[0]
+    cdef int work = settle_plane(&cells.totals, inflows)
     grid.ran_high |= has_run_high(cells, <uint16_t> grid.terrain.most)
     offer_edge(grid, tile, UP)
     offer_edge(grid, tile, LEFT)
     offer_edge(grid, tile, DOWN)
     offer_edge(grid, tile, RIGHT)
-    return NARROW_VISIT_WORK + NARROW_SWEEP_WORK * sweeps
+    return work

@@ -1,4 +1,4 @@
-# The tight steps (descent.pxi) into every cell of a field, as a byte of directions a cell, and the nearest source.
+# The tight steps (descent.pxi) into every cell of a field, as a byte of directions a cell.
 #
 # The grid is read in strips, three rows at a time, as doubles with a NaN for each unreached cell and an infinite cost
 # for each wall. One direction of one row is then a loop without a branch, which compilers vectorise.
@@ -6,7 +6,7 @@
 from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from core.grid cimport Cell, col_change, flat_offset, row_change
+from core.grid cimport Cell, col_change, row_change
 from core.interrupt cimport WorkCounter, poll_interrupt
 from weighted.terrain cimport AVOID, BOTH, ENTERED, TOUCH, Terrain, at_least, read_costs
 
@@ -120,46 +120,3 @@ cdef tight_steps(const Terrain *terrain, const Field *field, double tolerance, P
                 poll_interrupt(&counter, width + 16)
             left += width
     return array
-
-
-def nearest_source(Ground ground not None, field, const int32_t[:, ::1] sources, double tolerance):
-    """For each cell of a field, the lowest of the sources from which tight steps lead to it, or -1.
-
-    Each source in turn floods what is left along those steps. A cell that is taken loses its steps, so it stays taken.
-    """
-    cdef const Terrain *terrain = &ground.terrain
-    cdef Field totals = field_of(field)
-    cdef Py_ssize_t cols = terrain.grid.cols, margin = cols + 1, head, tail, cell, item
-    cdef uint8_t[::1] padded = tight_steps(terrain, &totals, tolerance, margin)
-    cdef uint8_t *tight = &padded[margin]
-    owners = np.full(field.shape, -1, INT32)
-    cdef int32_t[::1] owner = owners.reshape(-1), queue = empty(field.size + 1, INT32)
-    cdef WorkCounter counter = WorkCounter(0)
-    with nogil:
-        for item in range(sources.shape[0]):
-            cell = sources[item, 0] * cols + sources[item, 1]
-            head, tail, queue[0], tight[cell] = 0, owner[cell] < 0, cell, 0
-            while head < tail:
-                cell = queue[head]
-                head += 1
-                owner[cell] = item
-                tail = take_children(tight, cell, 0, cols, &queue[0], tail)
-                if terrain.directions == 8:
-                    tail = take_children(tight, cell, 4, cols, &queue[0], tail)
-                poll_interrupt(&counter, 2)
-    return owners
-
-
-cdef inline Py_ssize_t take_children(
-    uint8_t *tight, Py_ssize_t cell, int first, Py_ssize_t cols, int32_t *queue, Py_ssize_t tail
-) noexcept nogil:
-    """Queue those of four neighbours that a tight step from `cell` leads to, without a branch."""
-    cdef Py_ssize_t neighbour
-    cdef int direction, is_child
-    for direction in range(first, first + 4):
-        neighbour = cell + flat_offset(direction, cols)
-        is_child = tight[neighbour] >> (direction ^ 2) & 1
-        tight[neighbour] &= is_child - 1
-        queue[tail] = <int32_t> neighbour
-        tail += is_child
-    return tail

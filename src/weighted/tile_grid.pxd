@@ -41,7 +41,7 @@ ctypedef struct TileGrid:
     double bound  # no tile with a higher key need be visited
     bint has_goal
     Heuristic heuristic
-    bint is_narrow, is_shared
+    bint is_narrow, is_shared, finds_owners
     bint ran_high  # whether narrow tiles may have lost a total for want of bits
     Block block  # the tiles to be visited
     int64_t credit  # the work that may yet be done

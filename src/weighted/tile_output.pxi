@@ -10,6 +10,7 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from simd.intrinsics cimport Lanes, lanes_equal, lanes_excess, lanes_load, lanes_of, lanes_or, lanes_store
 from simd.rows cimport row_load, row_of, row_store
 from weighted.narrow_tile cimport FAR, NarrowCells
+from weighted.owner_tile cimport OwnedCells
 from weighted.terrain cimport LEFT_BEHIND
 from weighted.tile_grid cimport AREA, SIDE, Tile, TileGrid, tile_at
 from weighted.wide_tile cimport WideCells
@@ -33,8 +34,10 @@ cdef void write_narrow(const Output *output, const Tile *tiles, int row, int cou
     cdef int i
     for i in range((count + SIDE - 1) // SIDE):
         cells, line = <const NarrowCells *> tiles[i].cells, lanes_of(FAR)
-        if cells != NULL:
-            line = lanes_load(cells.totals + SIDE * row)
+        if cells != NULL and output.grid.finds_owners:
+            line = lanes_load((<const OwnedCells *> cells).owners.values + SIDE * row)
+        elif cells != NULL:
+            line = lanes_load(cells.totals.values + SIDE * row)
             if output.grid.terrain.pays == LEFT_BEHIND:
                 unreached = lanes_equal(line, lanes_of(FAR))
                 line = lanes_or(lanes_excess(line, lanes_load(cells.costs + SIDE * row)), unreached)

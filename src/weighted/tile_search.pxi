@@ -16,6 +16,7 @@ from core.grid cimport FAILED, GAVE_UP, Cell
 from core.heap cimport Entry, heap_pop, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from weighted.narrow_tile cimport FAR, NarrowCells, load_narrow, visit_narrow
+from weighted.owner_tile cimport visit_owners
 from weighted.terrain cimport LEFT_BEHIND
 from weighted.tile_grid cimport SIDE, Tile, TileGrid, enlist, tile_at, wake
 from weighted.wide_tile cimport WideCells, lower_wide, prefetch_wide, read_wide_walls, visit_wide
@@ -37,12 +38,16 @@ cdef double tile_total(const void *tiles, Cell cell) noexcept nogil:
         return INFINITY
     if not grid.is_narrow:
         return (<const WideCells *> cells).totals[at]
-    return INFINITY if (<const NarrowCells *> cells).totals[at] == FAR else (<const NarrowCells *> cells).totals[at]
+    cdef uint16_t total = (<const NarrowCells *> cells).totals.values[at]
+    return INFINITY if total == FAR else total
 
 
 cdef int load_tile(TileGrid *grid, Tile *tile) except -1 nogil:
     """Read a tile's ground unless that has been done, and earn its credit."""
-    cdef int open_cells = 0, work = STRAIGHT_CELL_WORK if grid.terrain.directions == 4 else DIAGONAL_CELL_WORK
+    cdef double work = STRAIGHT_CELL_WORK if grid.terrain.directions == 4 else DIAGONAL_CELL_WORK
+    cdef int open_cells = 0
+    if grid.terrain.most > 256 * grid.terrain.least:  # many steps would miss the buckets, and go to the heap
+        work *= 2.5
     if grid.is_narrow and tile.cells == NULL:
         open_cells = load_narrow(grid, tile)
     elif not grid.is_narrow and not (<WideCells *> tile.cells).has_walls:
@@ -61,7 +66,7 @@ cdef int add_source(TileGrid *grid, Cell cell, double total) except -1 nogil:
     cdef int at = SIDE * (cell.row & 15) + (cell.col & 15)
     if grid.terrain.pays == LEFT_BEHIND:
         total += cells.costs[at]
-    cells.totals[at] = <uint16_t> min(total, <double> cells.totals[at])
+    cells.totals.values[at] = <uint16_t> min(total, <double> cells.totals.values[at])
     return wake(grid, tile, total, 0, 0)
 
 
@@ -85,7 +90,10 @@ cdef int visit_tiles(TileGrid *grid, int64_t crowd, WorkCounter *counter) except
         if grid.heap.count and not grid.is_narrow:
             prefetch_wide(grid.terrain, grid.tiles + grid.heap.entries[0].item)
         load_tile(grid, tile)
-        work = visit_narrow(grid, tile) if grid.is_narrow else visit_wide(grid, tile)
+        if grid.finds_owners:
+            work = visit_owners(grid, tile)
+        else:
+            work = visit_narrow(grid, tile) if grid.is_narrow else visit_wide(grid, tile)
         grid.credit -= work
         if grid.credit < 0 or (grid.ran_high and grid.bound >= FAR and not grid.has_goal):
             return GAVE_UP

@@ -2,14 +2,17 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int32_t, uint8_t
+from libc.stdint cimport INT64_MAX, int32_t, uint8_t, uint16_t
 
 from core.grid cimport GAVE_UP, Cell
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.team cimport for_each
-from weighted.narrow_tile cimport NarrowCells
+from weighted.narrow_tile cimport NarrowCells, clear_plane
+from weighted.owner_tile cimport OwnedCells
 from weighted.terrain cimport LEFT_BEHIND, heuristic_for
-from weighted.tile_grid cimport Block, TileGrid, clear_tile_grid, close_tile_grid, open_tile_grid, storage
+from weighted.tile_grid cimport (
+    SIDE, Block, Tile, TileGrid, clear_tile_grid, close_tile_grid, open_tile_grid, storage, tile_at, wake,
+)
 from weighted.wide_tile cimport WideCells
 
 
@@ -28,9 +31,10 @@ cdef class Tiles:
     cdef bint patient
     cdef double limit
 
-    def __cinit__(self, Ground ground not None, bint narrow, bint patient):
+    def __cinit__(self, Ground ground not None, bint narrow, bint patient, bint with_owners=False):
+        cdef size_t size = sizeof(OwnedCells) if with_owners else sizeof(NarrowCells) if narrow else sizeof(WideCells)
         self.ground, self.grid.is_narrow, self.patient = ground, narrow, patient
-        open_tile_grid(&self.grid, &ground.terrain, sizeof(NarrowCells) if narrow else sizeof(WideCells))
+        open_tile_grid(&self.grid, &ground.terrain, size)
         self.grid.block = Block(0, 0, self.grid.rows, self.grid.cols)
 
     def __dealloc__(self):
@@ -60,6 +64,29 @@ cdef class Tiles:
             else:
                 outcome = visit_tiles(grid, INT64_MAX, &self.counter)
         return outcome != GAVE_UP
+
+    def find_owners(self, const int32_t[:, ::1] sources):
+        """Make `write` give each cell's nearest source, after `spread` on one thread. Nothing else may follow.
+
+        The tiles must be narrow and `with_owners`, and the sources fewer than 65,535.
+        """
+        cdef TileGrid *grid = &self.grid
+        cdef Tile *tile = grid.last_used
+        cdef uint16_t *owners
+        cdef Py_ssize_t item
+        with nogil:
+            while tile != grid.tiles:
+                if tile.cells != NULL:
+                    clear_plane(&(<OwnedCells *> tile.cells).owners)
+                tile = tile.next_used
+                poll_interrupt(&self.counter, 16)
+            for item in reversed(range(sources.shape[0])):
+                tile = tile_at(grid, sources[item, 0] >> 4, sources[item, 1] >> 4)
+                owners = (<OwnedCells *> tile.cells).owners.values
+                owners[SIDE * (sources[item, 0] & 15) + (sources[item, 1] & 15)] = item
+                wake(grid, tile, 0, 0, 0)
+            grid.finds_owners, grid.credit = True, INT64_MAX
+            visit_tiles(grid, INT64_MAX, &self.counter)
 
     def highest(self):
         """The highest total of the field that wide tiles have settled."""

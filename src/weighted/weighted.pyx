@@ -32,6 +32,7 @@ include "tile_threads.pxi"
 include "tile_output.pxi"
 include "tiles.pxi"
 include "dijkstra.pxi"
+include "owners.pxi"
 
 
 def has_open_square(const uint8_t[:, ::1] walls):

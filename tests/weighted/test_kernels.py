@@ -1,14 +1,17 @@
 """Every kind of move with every kind of cost, on each kernel and build, against a plain Dijkstra."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
 
 from mazefast import Maze, Moves, distance_tables, distances, flow, nearest_source, solve, solve_many
+from mazefast._native import tuned
+from mazefast._search.weighted import NARROW, WIDE
 from tests.grids import serpentine
 from tests.weighted import dijkstra
-from tests.weighted.grounds import MOVES, grounds, on_every_kernel
+from tests.weighted.grounds import COSTS, MOVES, forcing, grounds, on_every_kernel
 
 every_move = pytest.mark.parametrize("moves", MOVES)
 
@@ -148,3 +151,28 @@ def test_twisting_ground_that_the_tiles_give_up(moves):
     goal = np.unravel_index(expected.argmax(), walls.shape)
     assert np.array_equal(distances(walls, (0, 0), **rules), expected)
     assert solve(walls, (0, 0), goal, **rules).cost == expected.max()
+
+
+@pytest.mark.parametrize("costs", ["digits", "bytes", "fractions"])
+@pytest.mark.parametrize("moves", ["straight", "geometric"])
+def test_threads_give_the_same_field(moves, costs):
+    rng = np.random.default_rng(7)
+    walls = rng.random((400, 530)) < 0.2
+    rules = {"costs": COSTS[costs](rng, walls.shape), "moves": MOVES[moves]}
+    sources = rng.choice(np.argwhere(~walls), 3)
+    expected = distances(walls, sources, **rules)
+    for path, kernel, limit in product(tuned.PATHS, [NARROW, WIDE], [None, np.median(expected)]):
+        with forcing(kernel, path):
+            assert np.array_equal(distances(walls, sources, limit=limit, threads=5, **rules), within(expected, limit))
+
+
+@pytest.mark.parametrize("count", [2, 40, 70_000])
+def test_owners_on_ground_that_is_full_of_ties(count):
+    rng = np.random.default_rng(count)
+    walls, costs = rng.random((50, 70)) < 0.1, rng.integers(1, 3, (10, 7)).repeat(5, 0).repeat(10, 1)
+    sources = rng.choice(rng.choice(np.argwhere(~walls), 40), count)
+    _, firsts = np.unique(sources, axis=0, return_index=True)
+    tables = distance_tables(walls, sources[np.sort(firsts)], costs=costs).astype(np.uint32)
+    expected = np.where(tables.min(axis=0) < 2**31, np.sort(firsts)[tables.argmin(axis=0)], -1)
+    for owners in on_every_kernel(partial(nearest_source, walls, sources, costs=costs)):
+        assert np.array_equal(owners, expected)
