@@ -59,6 +59,7 @@ def translate(modules: list[Extension], variant: str) -> list[Extension]:
         include_path=[str(SOURCES)],
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED,
+        nthreads=os.cpu_count(),
     )
 
 
@@ -71,7 +72,8 @@ def extensions(sources: list[Path]) -> list[Extension]:
         for path in sources
         if X86_64 and "# build: portable and avx2" in path.read_text(encoding="utf-8")
     ]
-    return translate([extension(SHARED, [], []), *portable], "portable") + translate(avx2, "avx2")
+    modules = translate([extension(SHARED, [], []), *portable], "portable") + translate(avx2, "avx2")
+    return sorted(modules, key=lambda module: -os.path.getsize(module.sources[0]))  # so that all cores end together
 
 
 class BuildBesideSources(build_ext):

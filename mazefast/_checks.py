@@ -8,16 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import blocks as blocks
-from ._arrays import first_in as first_in
-from ._arrays import is_masked, numeric_array
-from ._cells import cell_array as cell_array
-from ._cells import cell_inside as cell_inside
-from ._cells import open_cell as open_cell
-from ._cells import open_cells as open_cells
+from ._arrays import blocks, first_in, is_masked, numeric_array
 from ._errors import MazeError
-from ._types import MAX_CELLS as MAX_CELLS
-from ._types import WallBytes
+from ._types import MAX_CELLS, WallBytes
 
 _BYTE = np.dtype(np.uint8)
 
@@ -65,7 +58,7 @@ def wall_bytes(grid: Any, dimensions: int = 2, *, stack: bool = False) -> WallBy
     """A grid, or a `stack` of grids along its first axis, as one byte a cell. It is copied only if it has to be."""
     array = grid if type(grid) is np.ndarray and grid.dtype.kind != "O" else _unmasked(grid)
     if array.ndim != dimensions or array.dtype.kind not in "buif":
-        found = f"a {array.ndim}-D array of {array.dtype}" if array.ndim else f"a {type(grid).__name__}"
+        found = f"a {array.ndim}-D array of {array.dtype}" if array.ndim else type(grid).__name__
         advice = "; read a file with mazefast.load" if isinstance(grid, str) or hasattr(grid, "__fspath__") else ""
         if array.ndim == 3 and dimensions == 2:
             advice = "; for three dimensions use Volume(walls), and for a stack of mazes solve_many"

@@ -27,7 +27,6 @@ class Grid(Generic[CellT]):
         "_bytes",
         "_cost_array",
         "_costs",
-        "_forms",
         "_goal",
         "_hash",
         "_missing",
@@ -46,7 +45,6 @@ class Grid(Generic[CellT]):
     _missing: Mapping[str, str]  # why the file gave no "start" or no "goal"
     _searches: dict[Any, Any]  # kept by `_search.choice`, with all that they have prepared
     _hash: int | None
-    _forms: dict[Any, Any]
 
     def __init__(self, walls: "Self | ArrayLike", start: Endpoint, goal: Endpoint, costs: ArrayLike | None):
         if isinstance(walls, Grid):
@@ -66,7 +64,7 @@ class Grid(Generic[CellT]):
     def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
         self._bytes = self._bare = read_only(walls.view(np.uint8))
         self._cost_array = self._costs = self._hash = None
-        self._missing, self._searches, self._forms = {}, {}, {}
+        self._missing, self._searches = {}, {}
         if costs is not None:
             array, bare = cost_array(costs, self._bare, copy=True)
             self._cost_array, self._bare = read_only(array), read_only(bare)
@@ -74,7 +72,7 @@ class Grid(Generic[CellT]):
             self._bytes = read_only(self._costs.blocked(self._bare))
         self._start, self._goal = self._own_endpoint(start, "start"), self._own_endpoint(goal, "goal")
 
-    def _own_endpoint(self, given: Endpoint, name: str) -> AnyCell | None:
+    def _own_endpoint(self, given: Endpoint, name: str) -> Any:
         if given is ...:
             cell = corner(self._bytes, name)
             return None if self._bytes.item(cell) else cell
@@ -167,7 +165,6 @@ def lacking(maze: Grid[Any], *names: str) -> str:
     """Says that the maze has no "start", no "goal" or neither, and why, as far as its file or its corners tell."""
     causes = [NO_OPEN_CELL] if is_solid(maze._bare) else []
     causes += [maze._missing[name] for name in names if name in maze._missing]
-    causes += [maze._forms[f"no {name}"] for name in names if f"no {name}" in maze._forms]
     corners = [corner(maze._bytes, name) for name in names]
     causes += [f"the corner {cell} is a wall" for cell in corners if maze._bytes.item(cell)]
     kind = "maze" if maze._DIMENSIONS == 2 else "volume"

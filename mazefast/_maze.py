@@ -9,8 +9,6 @@ from ._checks import wall_bytes
 from ._errors import MazeError
 from ._frame import Frame, cells_at, points_at
 from ._grid import Endpoint, Grid
-from ._grid import endpoint as endpoint
-from ._grid import lacking as lacking
 from ._types import Cell, WallBytes
 
 
@@ -66,7 +64,7 @@ class Maze(Grid[Cell]):
         frame: Frame | None = None,
     ):
         if frame is not None and not isinstance(frame, Frame):
-            raise MazeError(f"frame must be a Frame or None, not a {type(frame).__name__}")
+            raise MazeError(f"frame must be a Frame or None, not {type(frame).__name__}")
         super().__init__(walls, start, goal, costs)
         self._frame = frame
         if isinstance(walls, Maze):
@@ -84,7 +82,7 @@ class Maze(Grid[Cell]):
     @property
     def notes(self) -> tuple[str, ...]:
         """What `load` inferred in reading the file, a sentence each. They are no part of equality."""
-        return self._notes or self._forms.get("notes", ())
+        return self._notes
 
     @overload
     def to_world(self, cells: Cell) -> tuple[float, float]: ...

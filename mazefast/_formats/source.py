@@ -26,7 +26,7 @@ def name_of(file: Any, method: str) -> str | None:
     if isinstance(file, os.PathLike):
         return os.fsdecode(file)
     if not hasattr(file, method):
-        raise MazeError(f"expected a path or a file open to {method}, not a {type(file).__name__}")
+        raise MazeError(f"expected a path or a file open to {method}, not {type(file).__name__}")
     name = getattr(file, "name", None)
     return name if isinstance(name, str) and name else None
 

@@ -77,7 +77,7 @@ def run_scenarios(path: PathLike, *, maze: GridLike | None = None, threads: int 
     <Scenarios: 1 problem, 0 mismatches>
     """
     if not isinstance(path, str | os.PathLike):
-        raise MazeError(f"expected the path of a scenario file, not a {type(path).__name__}")
+        raise MazeError(f"expected the path of a scenario file, not {type(path).__name__}")
     given = maze if maze is None or isinstance(maze, Volume) else as_maze(maze)
     solver = Solver(given, lambda name: MapFile(name, name), thread_count(threads))
     problems = read_problems(path, os.fspath(path))

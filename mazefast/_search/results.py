@@ -21,7 +21,7 @@ _MOST_FLOAT = math.nextafter(sys.float_info.max, 0)
 def check_out(out: Any, shape: tuple[int, ...], dtype: type, *inputs: object) -> None:
     """Refuse an `out` that cannot take the result, or that would overwrite one of the `inputs`."""
     if not isinstance(out, np.ndarray):
-        raise MazeError(f"out must be a NumPy array, not a {type(out).__name__}")
+        raise MazeError(f"out must be a NumPy array, not {type(out).__name__}")
     if out.shape != shape:
         raise MazeError(f"out must have shape {shape}, not {out.shape}")
     if out.dtype.name not in (dtypes := _OUT_TYPES[dtype]):

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 KERNELS = NARROW, WIDE, CELLS = "narrow tiles", "wide tiles", "cells"
 forced: str | None = None  # by tests: the first kernel to try, which then never runs out of credit
 
-_NARROW_TOTALS = 60_000  # of the 65,535 that fit, with room to set out from there
+_NARROW_TOTALS = 60_000  # of the 65,535 that fit, so that a search can still set out from there
 _LEAST_SIDE = 6  # of a grid that is worth tiles
 _THREAD_CELLS = 1 << 20  # of a field, for each thread that is worth starting
 _TIE = 1e-13  # float totals within this share of each other differ only by the order of their sums
@@ -81,8 +81,9 @@ class WeightedSearch(Search):
                 tiles.write(owners := np.empty(problem.bare_walls.shape, np.int32), 1)
                 return owners
             del tiles
-        owners = tuned.weighted.nearest_source(ground, self.field(sources), sources, 0 if problem.is_whole else _TIE)
-        return owners
+        tie = 0 if problem.is_whole else _TIE
+        found: NDArray[np.int32] = tuned.weighted.nearest_source(ground, self.field(sources), sources, tie)
+        return found
 
     def _pool(self, kernel: str, reverse: bool) -> ScratchPool[Any]:
         key = kernel, reverse

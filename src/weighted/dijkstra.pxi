@@ -138,7 +138,8 @@ cdef inline Py_ssize_t list_steps(
 
 
 cdef inline Entry *relax(
-    const CellSearch *search, const Cost *costs, const Entry *entries, const uint8_t *steps, Py_ssize_t count, Entry *end
+    const CellSearch *search, const Cost *costs, const Entry *entries, const uint8_t *steps, Py_ssize_t count,
+    Entry *end,
 ) noexcept nogil:
     """Take the steps, and write an entry at `end` for each that lowers a total. Returns the new end."""
     cdef Terrain terrain = search.terrain[0]  # a copy, which the compiler knows that no store can change
@@ -161,7 +162,9 @@ cdef inline Entry *relax(
     return end
 
 
-cdef inline int queue_cells(CellSearch *search, const Cost *costs, const Entry *entry, const Entry *end) except -1 nogil:
+cdef inline int queue_cells(
+    CellSearch *search, const Cost *costs, const Entry *entry, const Entry *end
+) except -1 nogil:
     """Also starts to fetch what each will need when its turn comes."""
     cdef const double *totals = search.totals
     cdef const uint8_t *legal = search.steps

@@ -142,17 +142,17 @@ cdef inline int settle_plane(Plane *plane, const Inflow *inflows) noexcept nogil
     return NARROW_VISIT_WORK + NARROW_SWEEP_WORK * sweeps
 
 
-cdef inline int offer_edge(TileGrid *grid, Tile *tile, int side) except -1 nogil:
+cdef inline int relax_edge(TileGrid *grid, Tile *tile, int side) except -1 nogil:
     """Wake the neighbour on one side, if it has anything to gain."""
     cdef Tile *neighbour = tile_beside(grid, tile, side)
-    cdef Lanes offers = lanes_add(edge_totals(tile, side), edge_costs(neighbour, side ^ 2))
-    cdef Lanes gains = lanes_excess(edge_totals(neighbour, side ^ 2), offers)
+    cdef Lanes reached = lanes_add(edge_totals(tile, side), edge_costs(neighbour, side ^ 2))
+    cdef Lanes gains = lanes_excess(edge_totals(neighbour, side ^ 2), reached)
     cdef int32_t row = tile.row + row_change(side), col = tile.col + col_change(side)
     if not (lanes_any(gains) and 0 <= row < grid.rows and 0 <= col < grid.cols):
         return 0
     if enlist(grid, neighbour, row, col):
         prefetch_narrow(grid.terrain, neighbour)
-    cdef uint16_t least = lanes_least(lanes_or(offers, lanes_equal(gains, lanes_of(0))))
+    cdef uint16_t least = lanes_least(lanes_or(reached, lanes_equal(gains, lanes_of(0))))
     return wake(grid, neighbour, least, row_change(side), col_change(side))
 
 
@@ -176,8 +176,8 @@ cdef inline int visit_narrow(TileGrid *grid, Tile *tile) except -1 nogil:
         inflows[side].costs = &cells.turned_costs[0] if side & 1 else &cells.costs[0]
     cdef int work = settle_plane(&cells.totals, inflows)
     grid.ran_high |= has_run_high(cells, <uint16_t> grid.terrain.most)
-    offer_edge(grid, tile, UP)
-    offer_edge(grid, tile, LEFT)
-    offer_edge(grid, tile, DOWN)
-    offer_edge(grid, tile, RIGHT)
+    relax_edge(grid, tile, UP)
+    relax_edge(grid, tile, LEFT)
+    relax_edge(grid, tile, DOWN)
+    relax_edge(grid, tile, RIGHT)
     return work

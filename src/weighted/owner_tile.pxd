@@ -38,7 +38,7 @@ cdef inline void find_tight_steps(
         before = lanes_load(totals + at)
 
 
-cdef inline int offer_owners(TileGrid *grid, Tile *tile, int side) except -1 nogil:
+cdef inline int relax_owners(TileGrid *grid, Tile *tile, int side) except -1 nogil:
     """Wake the neighbour on one side, if it has anything to gain, under the lowest total that does."""
     cdef Tile *neighbour = tile_beside(grid, tile, side)
     cdef Lanes totals = edge_totals(neighbour, side ^ 2)
@@ -71,5 +71,5 @@ cdef inline int visit_owners(TileGrid *grid, Tile *tile) except -1 nogil:
         inflows[side].edge, inflows[side].costs = edge_owners(neighbour, side ^ 2), &steps[side][0]
     cdef int work = settle_plane(&cells.owners, inflows)
     for side in range(4):
-        offer_owners(grid, tile, side)
+        relax_owners(grid, tile, side)
     return work

@@ -95,4 +95,5 @@ def survey_costs(costs, const uint8_t[::1] walls):
             wrong = survey_bits[int64_t](&found, <const int64_t *> &raw[0], &walls[0], walls.shape[0], 0x7FFLL << 52)
     if not found.most_finite:
         return wrong, 1.0, 1.0, found.most > 0
-    return wrong, cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size), found.most > found.most_finite
+    least, most = cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size)
+    return wrong, least, most, found.most > found.most_finite

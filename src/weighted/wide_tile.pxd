@@ -54,7 +54,7 @@ ctypedef struct Steps:
     double straight, diagonal
 
 # A tile during its visit. Planes 1 are the transposes of planes 0.
-ctypedef struct Bench:
+ctypedef struct Visit:
     const Terrain *terrain
     const WideCells *cells
     double *totals[2]
@@ -143,62 +143,64 @@ cdef inline Row diagonal_steps(Row totals, uint32_t barred) noexcept nogil:
     return row_min(row_barred(row_from_left(totals), barred), row_barred(row_from_right(totals), barred >> 1))
 
 
-cdef inline Row offers_to(
+cdef inline Row tentative_totals(
     Steps steps, Row totals, const double *costs, const double *next_costs, uint32_t barred, uint32_t next_walls
 ) noexcept nogil:
-    """What the totals of one line offer each cell of the next."""
-    cdef Row paid = row_load(next_costs if steps.pays == ENTERED else costs), offers, left, right
+    """The least total that a step from one line gives each cell of the next."""
+    cdef Row paid = row_load(next_costs if steps.pays == ENTERED else costs), reached, left, right
     if steps.pays == BOTH:
-        offers = row_add(totals, row_times(row_add(paid, row_load(next_costs)), steps.straight / 2))
+        reached = row_add(totals, row_times(row_add(paid, row_load(next_costs)), steps.straight / 2))
     else:
-        offers = row_add(totals, row_times(paid, steps.straight))
+        reached = row_add(totals, row_times(paid, steps.straight))
     if steps.has_diagonals and steps.pays == ENTERED:
-        offers = row_min(offers, row_add(diagonal_steps(totals, barred), row_times(paid, steps.diagonal)))
+        reached = row_min(reached, row_add(diagonal_steps(totals, barred), row_times(paid, steps.diagonal)))
     elif steps.has_diagonals and steps.pays == LEFT_BEHIND:
-        offers = row_min(offers, diagonal_steps(row_add(totals, row_times(paid, steps.diagonal)), barred))
+        reached = row_min(reached, diagonal_steps(row_add(totals, row_times(paid, steps.diagonal)), barred))
     elif steps.has_diagonals:
         left = row_times(row_add(row_from_left(paid), row_load(next_costs)), steps.diagonal / 2)
         right = row_times(row_add(row_from_right(paid), row_load(next_costs)), steps.diagonal / 2)
-        offers = row_min(offers, row_barred(row_add(row_from_left(totals), left), barred))
-        offers = row_min(offers, row_barred(row_add(row_from_right(totals), right), barred >> 1))
-    return row_barred(offers, next_walls) if steps.pays == LEFT_BEHIND else offers
+        reached = row_min(reached, row_barred(row_add(row_from_left(totals), left), barred))
+        reached = row_min(reached, row_barred(row_add(row_from_right(totals), right), barred >> 1))
+    return row_barred(reached, next_walls) if steps.pays == LEFT_BEHIND else reached
 
 
 cdef inline Steps steps_of(const Terrain *terrain, int axis, int pays, bint has_diagonals) noexcept nogil:
     return Steps(pays, has_diagonals, terrain.lengths[axis], terrain.lengths[4])
 
 
-cdef inline uint32_t make_pass(Bench *bench, int direction, int pays, bint has_diagonals) noexcept nogil:
+cdef inline uint32_t make_pass(Visit *visit, int direction, int pays, bint has_diagonals) noexcept nogil:
     """Pass on the lines that are pending in one direction. Returns the lanes in which a total fell."""
     cdef int axis = direction & 1, step = (direction & 2) - 1, last = SIDE - 1 if direction & 2 else 0
-    cdef uint32_t pending = bench.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
-    bench.pending[direction] = 0
+    cdef uint32_t pending = visit.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
+    visit.pending[direction] = 0
     if not pending:
         return 0
     cdef int first = lowest_bit(pending) if step > 0 else highest_bit(pending), line = first
-    cdef double *totals = bench.totals[axis] + SIDE * line
-    cdef const double *costs = bench.costs[axis] + SIDE * line
-    cdef const uint32_t *barred = bench.cells.barred[axis]
-    cdef const uint32_t *walls = bench.cells.walls[axis]
-    cdef Steps steps = steps_of(bench.terrain, axis, pays, has_diagonals)
-    cdef Row front = row_load(totals), offers, known
+    cdef double *totals = visit.totals[axis] + SIDE * line
+    cdef const double *costs = visit.costs[axis] + SIDE * line
+    cdef const uint32_t *barred = visit.cells.barred[axis]
+    cdef const uint32_t *walls = visit.cells.walls[axis]
+    cdef Steps steps = steps_of(visit.terrain, axis, pays, has_diagonals)
+    cdef Row front = row_load(totals), reached, known
     while line != last:
-        offers = offers_to(steps, front, costs, costs + SIDE * step, barred[line + (step > 0)], walls[line + step + 1] >> 1)
+        reached = tentative_totals(
+            steps, front, costs, costs + SIDE * step, barred[line + (step > 0)], walls[line + step + 1] >> 1
+        )
         pending &= ~(1U << line)
         line, totals, costs = line + step, totals + SIDE * step, costs + SIDE * step
         known = row_load(totals)
-        fell, front = row_below(offers, known), row_min(offers, known)
+        fell, front = row_below(reached, known), row_min(reached, known)
         row_store(totals, front)
         lanes |= fell
         lines |= <uint32_t> (fell != 0) << line
         if not pending | fell:
             break
-    bench.work += (line - first) * step * (DIAGONAL_LINE_WORK if has_diagonals else STRAIGHT_LINE_WORK)
-    bench.pending[direction ^ 2] |= lines if bench.turns_back else 0
-    bench.pending[direction ^ 1] |= lanes
-    bench.pending[direction ^ 3] |= lanes
-    bench.changed[axis] |= lines
-    bench.changed[1 - axis] |= lanes
+    visit.work += (line - first) * step * (DIAGONAL_LINE_WORK if has_diagonals else STRAIGHT_LINE_WORK)
+    visit.pending[direction ^ 2] |= lines if visit.turns_back else 0
+    visit.pending[direction ^ 1] |= lanes
+    visit.pending[direction ^ 3] |= lanes
+    visit.changed[axis] |= lines
+    visit.changed[1 - axis] |= lanes
     return lanes
 
 
@@ -211,28 +213,28 @@ cdef inline bint can_turn_back(const Terrain *terrain) noexcept nogil:
     return terrain.pays == BOTH or terrain.lengths[0] != terrain.lengths[1]
 
 
-cdef inline void settle(Bench *bench, int pays, bint has_diagonals) noexcept nogil:
+cdef inline void settle(Visit *visit, int pays, bint has_diagonals) noexcept nogil:
     """Make passes until none is pending. The planes of totals then agree."""
-    cdef int axis = count_bits(bench.changed[1]) < count_bits(bench.changed[0]), direction
+    cdef int axis = count_bits(visit.changed[1]) < count_bits(visit.changed[0]), direction
     cdef bint fell
-    while bench.pending[UP] | bench.pending[LEFT] | bench.pending[DOWN] | bench.pending[RIGHT]:
+    while visit.pending[UP] | visit.pending[LEFT] | visit.pending[DOWN] | visit.pending[RIGHT]:
         fell = False
-        direction = axis if bench.pending[axis] >> (SIDE - 1) > (bench.pending[axis] & 1) else axis + 2
-        while bench.pending[axis] | bench.pending[axis + 2]:
-            fell |= make_pass(bench, direction, pays, has_diagonals) != 0
+        direction = axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
+        while visit.pending[axis] | visit.pending[axis + 2]:
+            fell |= make_pass(visit, direction, pays, has_diagonals) != 0
             direction ^= 2
         if fell:
-            transpose_rows(bench.totals[axis], bench.totals[1 - axis])
-            bench.work += TRANSPOSE_WORK
+            transpose_rows(visit.totals[axis], visit.totals[1 - axis])
+            visit.work += TRANSPOSE_WORK
         axis = 1 - axis
 
 
-cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Bench *bench, int side) except -1 nogil:
+cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Visit *visit, int side) except -1 nogil:
     """Take the steps from one edge of a settled tile into the tile on that side."""
     cdef const Terrain *terrain = grid.terrain
     cdef int axis = side & 1, line = SIDE - 1 if side & 2 else 0, outside = SIDE if side & 2 else -1, lane
-    cdef uint32_t walls = lanes_of_line(bench.cells, axis, outside), fell
-    if not bench.changed[axis] >> line & 1 or walls == ALL_LANES:
+    cdef uint32_t walls = lanes_of_line(visit.cells, axis, outside), fell
+    if not visit.changed[axis] >> line & 1 or walls == ALL_LANES:
         return 0
     cdef int64_t cols = terrain.grid.cols, top = SIDE * <int64_t> tile.row, left = SIDE * <int64_t> tile.col
     cdef int64_t first = top * cols + left + (outside if axis else outside * cols)
@@ -254,31 +256,31 @@ cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Bench *bench, int s
         row_store(costs, row_barred(row_at_least(row_load(costs), terrain.least), walls))
     else:
         row_store(costs, row_costs(terrain, first, walls))
-    cdef Row offers = offers_to(
+    cdef Row reached = tentative_totals(
         steps_of(terrain, axis, terrain.pays, terrain.directions == 8),
-        row_load(bench.totals[axis] + SIDE * line),
-        bench.costs[axis] + SIDE * line,
+        row_load(visit.totals[axis] + SIDE * line),
+        visit.costs[axis] + SIDE * line,
         costs,
-        bench.cells.barred[axis][max(line, outside)],
+        visit.cells.barred[axis][max(line, outside)],
         walls,
     )
-    fell = row_below(offers, known)
+    fell = row_below(reached, known)
     if not fell:
         return 0
     cells = wide_cells(grid, neighbour, tile.row + row_change(side), tile.col + col_change(side))
-    row_store(totals, row_min(offers, known))
+    row_store(totals, row_min(reached, known))
     for lane in range(SIDE):
         cells.totals[begin + stride * lane] = totals[lane]
     cells.changed[axis] |= 1U << facing
     cells.changed[1 - axis] |= fell
-    return wake(grid, neighbour, row_least(row_barred(offers, ~fell)), row_change(side), col_change(side))
+    return wake(grid, neighbour, row_least(row_barred(reached, ~fell)), row_change(side), col_change(side))
 
 
-cdef inline int carry_corner(TileGrid *grid, Tile *tile, const Bench *bench, int direction) except -1 nogil:
+cdef inline int carry_corner(TileGrid *grid, Tile *tile, const Visit *visit, int direction) except -1 nogil:
     """Take the one step from a corner of a settled tile into the tile that touches it there."""
     cdef int row = (SIDE - 1) * (row_change(direction) > 0), col = (SIDE - 1) * (col_change(direction) > 0)
-    cdef double total = bench.totals[0][SIDE * row + col]
-    if not bench.changed[0] >> row & bench.changed[1] >> col & 1 or total == INFINITY:
+    cdef double total = visit.totals[0][SIDE * row + col]
+    if not visit.changed[0] >> row & visit.changed[1] >> col & 1 or total == INFINITY:
         return 0
     cdef Cell corner = Cell(SIDE * tile.row + row, SIDE * tile.col + col)
     total += step_cost(grid.terrain, corner, direction)
@@ -321,31 +323,31 @@ cdef inline int visit_wide(TileGrid *grid, Tile *tile) except -1 nogil:
     cdef WideCells *cells = <WideCells *> tile.cells
     cdef int64_t top = SIDE * <int64_t> tile.row, first = top * terrain.grid.cols + SIDE * <int64_t> tile.col
     cdef Row planes[3 * SIDE]
-    cdef Bench bench
+    cdef Visit visit
     cdef int line, direction
-    bench.terrain, bench.cells, bench.turns_back, bench.work = terrain, cells, can_turn_back(terrain), WIDE_VISIT_WORK
-    bench.totals[0], bench.totals[1] = cells.totals, <double *> planes
-    bench.costs[0], bench.costs[1] = <double *> (planes + SIDE), <double *> (planes + 2 * SIDE)
+    visit.terrain, visit.cells, visit.turns_back, visit.work = terrain, cells, can_turn_back(terrain), WIDE_VISIT_WORK
+    visit.totals[0], visit.totals[1] = cells.totals, <double *> planes
+    visit.costs[0], visit.costs[1] = <double *> (planes + SIDE), <double *> (planes + 2 * SIDE)
     for line in range(SIDE):
         if top + line < terrain.grid.rows:
             planes[SIDE + line] = row_costs(terrain, first + line * terrain.grid.cols, lanes_of_line(cells, 0, line))
         else:
             planes[SIDE + line] = row_of(INFINITY)
-    transpose_rows(bench.costs[0], bench.costs[1])
-    bench.changed[0] = bench.pending[UP] = bench.pending[DOWN] = cells.changed[0]
-    bench.changed[1] = bench.pending[LEFT] = bench.pending[RIGHT] = cells.changed[1]
+    transpose_rows(visit.costs[0], visit.costs[1])
+    visit.changed[0] = visit.pending[UP] = visit.pending[DOWN] = cells.changed[0]
+    visit.changed[1] = visit.pending[LEFT] = visit.pending[RIGHT] = cells.changed[1]
     cells.changed[0] = cells.changed[1] = 0
-    transpose_rows(bench.totals[0], bench.totals[1])
+    transpose_rows(visit.totals[0], visit.totals[1])
     if terrain.pays == BOTH:
-        settle(&bench, BOTH, terrain.directions == 8)
+        settle(&visit, BOTH, terrain.directions == 8)
     elif terrain.directions == 4:
-        settle(&bench, terrain.pays, False)
+        settle(&visit, terrain.pays, False)
     elif terrain.pays == ENTERED:
-        settle(&bench, ENTERED, True)
+        settle(&visit, ENTERED, True)
     else:
-        settle(&bench, LEFT_BEHIND, True)
+        settle(&visit, LEFT_BEHIND, True)
     for direction in range(4):
-        carry_edge(grid, tile, &bench, direction)
+        carry_edge(grid, tile, &visit, direction)
     for direction in range(4, terrain.directions):
-        carry_corner(grid, tile, &bench, direction)
-    return bench.work
+        carry_corner(grid, tile, &visit, direction)
+    return visit.work
