@@ -17,7 +17,6 @@ from simd.intrinsics cimport lowest_bit
 cdef enum:
     RING = 64
 
-# An entry's item is a cell. In the heap its key is the cell's key, and in the ring its total.
 ctypedef struct BucketQueue:
     double per_width  # buckets per unit of key
     int64_t current  # counted without wrapping round the ring
@@ -44,12 +43,12 @@ cdef inline int64_t bucket_of(const BucketQueue *queue, double key) noexcept nog
     return <int64_t> min(key * queue.per_width, 4e18)  # all that would overflow share the last bucket
 
 
-cdef inline int enqueue(BucketQueue *queue, double key, double total, int64_t cell) except -1 nogil:
+cdef inline int enqueue(BucketQueue *queue, double key, int64_t item) except -1 nogil:
     cdef int64_t bucket = bucket_of(queue, key)
     if <uint64_t> (bucket - queue.current - 1) >= RING - 1:
-        return heap_push(&queue.heap, key_of(key), cell)
+        return heap_push(&queue.heap, key_of(key), item)
     queue.filled |= 1ULL << (bucket & RING - 1)
-    return append_entry(&queue.ring[bucket & RING - 1], key_of(total), cell)
+    return append_entry(&queue.ring[bucket & RING - 1], key_of(key), item)
 
 
 cdef inline int64_t heap_bucket(const BucketQueue *queue) noexcept nogil:

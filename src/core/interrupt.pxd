@@ -1,7 +1,7 @@
 # Lets Ctrl-C stop a kernel that runs without the GIL.
 #
-# A long loop keeps a WorkCounter and reports its work to `poll_interrupt`, in units of about one cell. Whenever the budget is used
-# up, `poll_interrupt` takes the GIL and raises if a signal has arrived or the job that this thread works for was abandoned.
+# A long loop keeps a WorkCounter and reports its work to `poll_interrupt`, in units of about one cell. Whenever the
+# budget is used up, that takes the GIL, and raises if a signal has arrived or this thread's job was abandoned.
 
 from libc.stdint cimport int64_t
 

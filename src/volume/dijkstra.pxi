@@ -25,7 +25,7 @@ cdef inline int relax(Flood *flood, Py_ssize_t cell, double total, int32_t owner
     if flood.owners:
         flood.owners[cell] = owner
     flood.totals[cell] = total
-    return enqueue(&flood.queue, total, total, cell)
+    return enqueue(&flood.queue, total, cell)
 
 
 cdef int expand(Flood *flood, Entry entry) except -1 nogil:

@@ -8,6 +8,9 @@
 # Each loop writes every candidate at the end of its list, and moves the end on only past those that it keeps. A cell
 # in a corridor has one step to relax, as the one back to its parent is left out.
 #
+# In long corridors the buckets are nearly empty, and the queue would cost more than the steps. There the search walks
+# ahead to the next junction, and queues only that. A corridor can then be walked twice, once from each end.
+#
 # The grid is prepared in chunks of consecutive cells, for a route only as the search comes near them.
 # A sum that would overflow stays at the largest finite number.
 
@@ -22,13 +25,15 @@ from core.grid cimport Cell, flat_offset
 from core.heap cimport Entry, Heap, append_entry, heap_pop, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
-from simd.intrinsics cimport count_bits, prefetch, store_word
+from simd.intrinsics cimport count_bits, lowest_bit, prefetch, store_word
 from weighted.legal_steps cimport CHUNK, find_legal_steps
 from weighted.terrain cimport ENTERED, Terrain, at_least, paid, raw_cost
 
 
 cdef enum:
     BATCH = 32  # so that a cell's place in it and a direction make one byte
+    FEW = 4  # cells in a bucket, with which corridors are walked
+    LONGEST_WALK = 128  # so that a short route does not pay for a long corridor
     COST_SAMPLES = 2048
     OCTAVES = 2048  # the exponents of a double
     RING_OCTAVES = 5  # steps from one bucket's width to 2**5 of them stay in the ring, diagonal ones too
@@ -111,6 +116,10 @@ cdef int prepare_round(CellSearch *search, int64_t middle) except -1 nogil:
     return poll_interrupt(&search.counter, CHUNK)
 
 
+cdef inline int prepare_for(CellSearch *search, size_t cell) except -1 nogil:
+    return prepare_round(search, cell // CHUNK) if search.chunks[cell // CHUNK] != SURROUNDED else 0
+
+
 cdef inline Py_ssize_t list_steps(
     CellSearch *search, const Entry *entries, Py_ssize_t count, uint8_t *steps
 ) except -1 nogil:
@@ -121,9 +130,7 @@ cdef inline Py_ssize_t list_steps(
     cdef size_t cell
     cdef unsigned directions
     for place in range(count if search.chunks != NULL else 0):
-        cell = entries[place].item >> 4
-        if search.chunks[cell // CHUNK] != SURROUNDED:
-            prepare_round(search, cell // CHUNK)
+        prepare_for(search, entries[place].item >> 4)
     for place in range(count):
         cell = entries[place].item >> 4
         directions = legal[cell] & ~(1U << (entries[place].item & 15))
@@ -137,6 +144,17 @@ cdef inline Py_ssize_t list_steps(
     return listed
 
 
+cdef inline Entry after_step(
+    const Terrain *terrain, const Cost *costs, const int64_t *offsets, Entry entry, Py_ssize_t direction
+) noexcept nogil:
+    cdef int64_t here = entry.item >> 4, cell = here + offsets[direction]
+    cdef double cost = 1.0 if costs == NULL else at_least(costs[cell], terrain.least)
+    if terrain.pays != ENTERED:
+        cost = paid(terrain, at_least(costs[here], terrain.least), cost)
+    cdef uint64_t total = key_of(value_of(entry.key) + terrain.lengths[direction] * cost)
+    return Entry(min(total, key_of(DBL_MAX)), cell << 4 | direction ^ 2)
+
+
 cdef inline Entry *relax(
     const CellSearch *search, const Cost *costs, const Entry *entries, const uint8_t *steps, Py_ssize_t count,
     Entry *end,
@@ -144,22 +162,45 @@ cdef inline Entry *relax(
     """Take the steps, and write an entry at `end` for each that lowers a total. Returns the new end."""
     cdef Terrain terrain = search.terrain[0]  # a copy, which the compiler knows that no store can change
     cdef double *totals = search.totals
-    cdef double cost
-    cdef uint64_t total, known
-    cdef int64_t here, cell
-    cdef Py_ssize_t i, direction
+    cdef Entry entry
+    cdef uint64_t known
+    cdef Py_ssize_t i
     for i in range(count):
-        here, direction = entries[steps[i] >> 3].item >> 4, steps[i] & 7
-        cell = here + search.offsets[direction]
-        cost = 1.0 if costs == NULL else at_least(costs[cell], terrain.least)
-        if terrain.pays != ENTERED:
-            cost = paid(&terrain, at_least(costs[here], terrain.least), cost)
-        total = key_of(value_of(entries[steps[i] >> 3].key) + terrain.lengths[direction] * cost)
-        total, known = min(total, key_of(DBL_MAX)), key_of(totals[cell])
-        totals[cell] = value_of(min(total, known))
-        end[0] = Entry(total, cell << 4 | direction ^ 2)
-        end += total < known
+        entry = after_step(&terrain, costs, search.offsets, entries[steps[i] >> 3], steps[i] & 7)
+        known = key_of(totals[entry.item >> 4])
+        totals[entry.item >> 4] = value_of(min(entry.key, known))
+        end[0] = entry
+        end += entry.key < known
     return end
+
+
+cdef inline int walk_corridor(CellSearch *search, const Cost *costs, Entry entry) except -1 nogil:
+    """Expand a cell and those after it while each has one way on, and queue the cell at which that ends."""
+    cdef Terrain terrain = search.terrain[0]
+    cdef double *totals = search.totals
+    cdef const uint8_t *legal = search.steps
+    cdef uint8_t *parents = search.parents
+    cdef unsigned directions
+    cdef int walked
+    if entry.key != key_of(totals[entry.item >> 4]):
+        return 0
+    for walked in range(LONGEST_WALK):
+        directions = legal[entry.item >> 4] & ~(1U << (entry.item & 15))
+        if directions & directions - 1:
+            break
+        if parents != NULL:
+            parents[entry.item >> 4] = entry.item & 15
+        if not directions:
+            return poll_interrupt(&search.counter, walked)
+        if search.chunks != NULL:
+            prepare_for(search, entry.item >> 4)
+        entry = after_step(&terrain, costs, search.offsets, entry, lowest_bit(directions))
+        if entry.key >= key_of(totals[entry.item >> 4]):
+            return poll_interrupt(&search.counter, walked)
+        totals[entry.item >> 4] = value_of(entry.key)
+        prefetch_beside(totals + (entry.item >> 4), (3 + (walked & 1)) * terrain.grid.cols * sizeof(double))
+    enqueue(&search.queue, value_of(entry.key), entry.item)
+    return poll_interrupt(&search.counter, walked)
 
 
 cdef inline int queue_cells(
@@ -170,7 +211,7 @@ cdef inline int queue_cells(
     cdef const uint8_t *legal = search.steps
     cdef int64_t cols = search.terrain.grid.cols, cell
     while entry != end:
-        enqueue(&search.queue, value_of(entry.key), value_of(entry.key), entry.item)
+        enqueue(&search.queue, value_of(entry.key), entry.item)
         cell, entry = entry.item >> 4, entry + 1
         prefetch(legal + cell)
         prefetch_beside(totals + cell, cols * sizeof(double))
@@ -188,8 +229,13 @@ cdef int expand(CellSearch *search, const Cost *costs, const Entry *entries, Py_
     """Expand up to BATCH cells, and queue the neighbours that this brings nearer."""
     cdef uint8_t steps[8 * BATCH + 8]
     cdef Entry nearer[8 * BATCH + 1]
-    cdef Py_ssize_t listed = list_steps(search, entries, count, steps)
-    return queue_cells(search, costs, nearer, relax(search, costs, entries, steps, listed, nearer))
+    cdef Py_ssize_t listed = list_steps(search, entries, count, steps), i
+    cdef Entry *end = relax(search, costs, entries, steps, listed, nearer)
+    if count > FEW:
+        return queue_cells(search, costs, nearer, end)
+    for i in range(end - nearer):
+        walk_corridor(search, costs, nearer[i])
+    return 0
 
 
 cdef int spread(CellSearch *search, const Cost *costs, const double *bound) except -1 nogil:
@@ -273,7 +319,7 @@ cdef class Dijkstra:
                 cell, total = sources[i, 0] * field.shape[1] + sources[i, 1], 0.0 if initial is None else initial[i]
                 if total < totals[cell]:
                     totals[cell] = total
-                    enqueue(&search.queue, total, total, cell << 4 | NO_PARENT)
+                    enqueue(&search.queue, total, cell << 4 | NO_PARENT)
                 poll_interrupt(&search.counter, 4)
             search_within(search, &limit)
             for chunk in range(chunks):
@@ -301,7 +347,7 @@ cdef class Dijkstra:
             prepare_round(search, source // CHUNK)
             prepare_round(search, target // CHUNK)
             search.totals[source] = 0
-            enqueue(&search.queue, 0, 0, source << 4 | NO_PARENT)
+            enqueue(&search.queue, 0, source << 4 | NO_PARENT)
             search_within(search, search.totals + target)
         if search.totals[target] == INFINITY:
             return None

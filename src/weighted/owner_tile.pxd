@@ -10,7 +10,9 @@ from simd.intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load, lanes_of, lanes_or, lanes_store,
     transpose_16x16,
 )
-from weighted.narrow_tile cimport FAR, LAST_ROW, Inflow, NarrowCells, Plane, edge_costs, edge_of, edge_totals, settle_plane
+from weighted.narrow_tile cimport (
+    FAR, LAST_ROW, Inflow, NarrowCells, Plane, edge_costs, edge_of, edge_totals, settle_plane,
+)
 from weighted.tile_grid cimport AREA, SIDE, Tile, TileGrid, tile_beside, wake
 
 
