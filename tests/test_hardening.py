@@ -17,7 +17,10 @@ import pytest
 import mazefast
 from mazefast import Maze, MazeError
 from mazefast._native import cancel
+from tests import oracle
 from tests.conftest import ROOT
+
+KING = mazefast.Moves(diagonal=True, corners="cut", diagonal_length=1)
 
 # Each takes a maze whose corners are open and joined, and gives something that np.array_equal can compare.
 SEARCHES = {
@@ -25,8 +28,10 @@ SEARCHES = {
     "distances": mazefast.distances,
     "diagonal solve": lambda maze: mazefast.solve(maze, diagonal=True),
     "diagonal distances": lambda maze: mazefast.distances(maze, diagonal=True),
-    "priced solve": lambda maze: mazefast.solve(maze, costs=np.full(maze.shape, 2, np.uint8)),
-    "priced distances": lambda maze: mazefast.distances(maze, costs=np.full(maze.shape, 1.5, np.float32)),
+    "weighted solve": lambda maze: mazefast.solve(maze, costs=np.full(maze.shape, 2, np.uint8)),
+    "weighted distances": lambda maze: mazefast.distances(maze, costs=np.full(maze.shape, 1.5, np.float32)),
+    "flow": lambda maze: mazefast.flow(maze, moves=KING).directions(),
+    "weighted nearest_source": lambda maze: mazefast.nearest_source(maze, (0, 0), costs=np.full(maze.shape, 3)),
     "components": lambda maze: mazefast.components(maze)[0],
     "farthest": mazefast.farthest,
     "nearest_source": lambda maze: mazefast.nearest_source(maze, (0, 0)),
@@ -130,14 +135,14 @@ def test_nothing_leaks():
         sys._clear_type_cache()  # it holds on to a few thousand attribute names
         return tracemalloc.get_traced_memory()[0], sys.getrefcount(walls)
 
-    rounds = (2_000 if "MAZEFAST_SANITIZE" in os.environ else 100_000) // len(calls) + 1
+    rounds = 80 if "MAZEFAST_SANITIZE" in os.environ else 1024
     held_after(100)
     tracemalloc.start()
     try:
         (before, references), (after, references_after) = held_after(300), held_after(rounds)
     finally:
         tracemalloc.stop()
-    assert after - before < 16 * 1024  # 4 bytes for each call of any one kind
+    assert after - before < 16 * 1024  # 16 bytes, the least that Python allocates, for each call of any one kind
     assert references_after == references
 
 
@@ -147,6 +152,7 @@ def test_walls_that_change_during_a_search_do_no_harm(name, algorithm):
     versions = [mazefast.generate((151, 151), algorithm, seed=seed).walls for seed in (1, 2)]
     versions += [np.zeros((151, 151), bool), ~np.eye(151, dtype=bool)]
     walls, done, answers = versions[0].copy(), threading.Event(), []
+    undisturbed = SEARCHES[name](walls)
 
     def scribble():
         while not done.is_set():
@@ -164,4 +170,5 @@ def test_walls_that_change_during_a_search_do_no_harm(name, algorithm):
         writer.join()
     assert answers
     np.copyto(walls, versions[0])
-    np.testing.assert_array_equal(SEARCHES[name](walls), SEARCHES[name](versions[0]))
+    np.testing.assert_array_equal(SEARCHES[name](walls), undisturbed)
+    np.testing.assert_array_equal(mazefast.distances(walls), oracle.field(walls, [(0, 0)]))

@@ -46,7 +46,7 @@ def test_lengths_equal_the_field(cpu_path, make, density, shape):
         goal = tuple(goals[lengths.argmax()].tolist())
         if route := solve(maze, start, goal, diagonal=True):
             assert (route[0], route[-1]) == (tuple(start), goal)
-            assert dijkstra.price_of(route, walls, diagonal=True) == pytest.approx(lengths.max(), rel=1e-12)
+            assert dijkstra.cost_of(route, walls, diagonal=True) == pytest.approx(lengths.max(), rel=1e-12)
             assert route == Route(route.cells) == solve(walls, start, goal, diagonal=True)
             assert route == routes[int(lengths.argmax())]
 
@@ -112,7 +112,7 @@ def test_a_search_that_exhausts_a_large_map(cpu_path, density):
     length = distances(walls, (0, 0), diagonal=True)[0, 399]
     route = solve(walls, (0, 0), (0, 399), diagonal=True)
     assert route.cost == pytest.approx(length, rel=1e-12)
-    assert dijkstra.price_of(route, walls, diagonal=True) == pytest.approx(length, rel=1e-12)
+    assert dijkstra.cost_of(route, walls, diagonal=True) == pytest.approx(length, rel=1e-12)
 
 
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9), fill=st.just(False)), st.integers(0, 80))
@@ -124,4 +124,4 @@ def test_every_goal_of_a_small_grid_agrees_with_dijkstra(walls, pick):
         assert (route is None) == (field[goal] < 0)
         if route is not None:
             assert (route[0], route[-1]) == (start, goal)
-            assert [route.cost, dijkstra.price_of(route, walls, diagonal=True)] == pytest.approx([field[goal]] * 2)
+            assert [route.cost, dijkstra.cost_of(route, walls, diagonal=True)] == pytest.approx([field[goal]] * 2)

@@ -57,7 +57,7 @@ def closest(totals, goal):
     return next(cell for cell in nearest if math.isclose(totals[cell], cheapest, rel_tol=1e-12))
 
 
-def price_of(route, walls, **rules):
+def cost_of(route, walls, **rules):
     """The total of a route's steps. An illegal one is a KeyError."""
     steps_from = graph(walls, **rules)
     return sum(dict(steps_from(here))[there] for here, there in pairwise(route))

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mazefast import Maze, Moves, distance_tables, distances, flow, nearest_source, solve, solve_many
+from mazefast import Maze, Moves, distance_tables, distances, flow, generate, nearest_source, solve, solve_many
 from mazefast._native import tuned
-from mazefast._search.weighted import NARROW, WIDE
+from mazefast._search.weighted import CELLS, NARROW, WIDE
 from tests.grids import serpentine
 from tests.weighted import dijkstra
 from tests.weighted.grounds import COSTS, MOVES, forcing, grounds, on_every_kernel
@@ -57,7 +57,7 @@ def test_routes_are_legal_cheapest_and_the_same_on_every_build(moves):
                 if route is not None:
                     assert (route[0], route[-1]) == (start, goal)
                     assert route.cost == pytest.approx(totals[goal], rel=1e-13, abs=0)
-                    assert route.cost == pytest.approx(dijkstra.price_of(route, walls, **rules), rel=1e-13, abs=0)
+                    assert route.cost == pytest.approx(dijkstra.cost_of(route, walls, **rules), rel=1e-13, abs=0)
 
 
 @every_move
@@ -85,7 +85,7 @@ def test_a_flow_leads_down_its_distances_to_a_target(moves):
             assert (route is None) == (expected[start] < 0)
             if route is not None:
                 assert np.array_equal(way.next(route.cells), [*route.cells[1:], route[-1]])
-                assert route.cost == pytest.approx(dijkstra.price_of(route, walls, **rules), rel=1e-13, abs=0)
+                assert route.cost == pytest.approx(dijkstra.cost_of(route, walls, **rules), rel=1e-13, abs=0)
 
 
 @every_move
@@ -151,6 +151,25 @@ def test_twisting_ground_that_the_tiles_give_up(moves):
     goal = np.unravel_index(expected.argmax(), walls.shape)
     assert np.array_equal(distances(walls, (0, 0), **rules), expected)
     assert solve(walls, (0, 0), goal, **rules).cost == expected.max()
+
+
+@pytest.mark.parametrize("costs", ["digits", "powers", "swallowed"])
+@pytest.mark.parametrize("moves", ["straight", "averaged avoid"])
+def test_long_corridors_that_are_walked_from_both_ends(moves, costs):
+    rng = np.random.default_rng(7)
+    ring = np.pad(np.ones((3, 200), bool), 1)
+    for walls in (ring, generate((41, 41), seed=2, loops=0.05).walls):
+        rules = {"costs": COSTS[costs](rng, walls.shape), "moves": MOVES[moves]}
+        start, *others = map(tuple, rng.choice(np.argwhere(~walls), 6).tolist())
+        totals = dijkstra.field(walls, [start], **rules)
+        limit = totals[others[0]]
+        with forcing(CELLS, tuned.path):
+            assert np.array_equal(distances(walls, start, **rules), totals)
+            assert np.array_equal(distances(walls, start, limit=limit, **rules), within(totals, limit))
+            assert np.array_equal(distances(walls, others, **rules), dijkstra.field(walls, others, **rules))
+            for goal in others:
+                route = solve(walls, start, goal, **rules)
+                assert (route[0], route.cost, dijkstra.cost_of(route, walls, **rules)) == (start, *[totals[goal]] * 2)
 
 
 @pytest.mark.parametrize("costs", ["digits", "bytes", "fractions"])

@@ -13,73 +13,64 @@ from mazefast import EndpointError, Maze, MazeError, distances, solve
 from mazefast._native import cancel
 from tests.grids import drawn, grids, open_cells
 from tests.weighted import dijkstra
+from tests.weighted.grounds import COSTS
 
 ROOT_TWO = math.sqrt(2)
 
-# Between them these reach the ring of buckets, the heap on both sides of it, and sums that lose a step to rounding.
-COSTS = {
-    "digits": lambda rng, shape: rng.integers(1, 10, shape),
-    "bytes": lambda rng, shape: rng.integers(1, 256, shape, np.uint8),
-    "thousands": lambda rng, shape: rng.integers(1, 5000, shape, np.int16),
-    "roads": lambda rng, shape: rng.choice([1, 1, 63, 64, 65, 10**6], shape),
-    "fractions": lambda rng, shape: 1 - rng.random(shape, np.float32),
-    "holes": lambda rng, shape: rng.choice([0.1, 0.1, 0.2, 2.5, np.inf], shape),
-    "extremes": lambda rng, shape: 10.0 ** rng.choice([-320, -30, 0, 0, 30, 300], shape),
-}
-PRICINGS = [(True, None), *((diagonal, name) for diagonal in (False, True) for name in COSTS)]
-every_pricing = pytest.mark.parametrize(("diagonal", "kind"), PRICINGS)
+RULES = [(diagonal, name) for diagonal in (False, True) for name in COSTS if diagonal or name != "none"]
+under_all_rules = pytest.mark.parametrize(("diagonal", "kind"), RULES)
 
 
 def draw_ground(data, diagonal, kind):
-    """Walls, the arguments that price them, and a strategy for a cell that can be stood on."""
+    """Walls, the arguments that give them costs and moves, and a strategy for a cell that can be stood on."""
     walls = data.draw(grids(10, 20))
-    if kind is None:
+    if kind == "none":
         return walls, {"diagonal": diagonal}, open_cells(walls)
     costs = COSTS[kind](np.random.default_rng(data.draw(st.integers(0, 2**32))), walls.shape)
     costs.flat[walls.argmin()] = 1
     return walls, {"diagonal": diagonal, "costs": costs}, open_cells(walls | (costs == np.inf))
 
 
-def check_route(route, walls, start, goal, totals, pricing):
+def check_route(route, walls, start, goal, totals, rules):
     assert (route[0], route[-1]) == (start, goal)
     assert route.cost == pytest.approx(totals[goal], rel=1e-13, abs=0)
-    assert route.cost == pytest.approx(dijkstra.price_of(route, walls, **pricing), rel=1e-13, abs=0)
+    assert route.cost == pytest.approx(dijkstra.cost_of(route, walls, **rules), rel=1e-13, abs=0)
 
 
-@every_pricing
+@under_all_rules
 @settings(max_examples=25)
 @given(data=st.data())
 def test_fields_equal_dijkstra_to_the_last_bit(diagonal, kind, data):
-    walls, pricing, cells = draw_ground(data, diagonal, kind)
+    walls, rules, cells = draw_ground(data, diagonal, kind)
     sources = data.draw(st.lists(cells, max_size=4))
-    expected = dijkstra.field(walls, sources, **pricing)
-    field = distances(walls, sources, **pricing)
-    assert field.dtype == (np.int32 if not diagonal and pricing["costs"].dtype.kind != "f" else np.float64)
+    expected = dijkstra.field(walls, sources, **rules)
+    field = distances(walls, sources, **rules)
+    assert field.dtype == (np.int32 if not diagonal and rules["costs"].dtype.kind != "f" else np.float64)
     assert np.array_equal(field, expected)
 
     limit = max(expected[data.draw(cells)], 0)
     out = np.empty_like(field)
-    assert distances(Maze(walls), sources, limit=limit, out=out, **pricing) is out
+    assert distances(Maze(walls), sources, limit=limit, out=out, **rules) is out
     assert np.array_equal(out, np.where(expected <= limit, expected, -1))
 
 
-@every_pricing
+@under_all_rules
 @settings(max_examples=25)
 @given(data=st.data())
 def test_routes_are_legal_and_cheapest(diagonal, kind, data):
-    walls, pricing, cells = draw_ground(data, diagonal, kind)
+    walls, rules, cells = draw_ground(data, diagonal, kind)
     start, goal = data.draw(cells), data.draw(cells)
-    totals = dijkstra.field(walls, [start], **pricing)
-    route = solve(walls, start, goal, **pricing)
+    totals = dijkstra.field(walls, [start], **rules)
+    route = solve(walls, start, goal, **rules)
     if totals[goal] < 0:
         assert route is None
     else:
-        check_route(route, walls, start, goal, totals, pricing)
+        check_route(route, walls, start, goal, totals, rules)
 
     for wish in [goal, data.draw(open_cells(np.zeros_like(walls)))]:
-        nearest = solve(walls, start, wish, closest=True, **pricing)
-        check_route(nearest, walls, start, dijkstra.closest(totals, wish), totals, pricing)
-        assert nearest == solve(walls, start, nearest[-1], **pricing)
+        nearest = solve(walls, start, wish, closest=True, **rules)
+        check_route(nearest, walls, start, dijkstra.closest(totals, wish), totals, rules)
+        assert nearest == solve(walls, start, nearest[-1], **rules)
 
 
 @pytest.mark.parametrize(("diagonal", "kind"), [(True, None), (False, "digits"), (True, "fractions"), (False, "roads")])
@@ -87,9 +78,9 @@ def test_buckets_larger_than_a_batch(diagonal, kind):
     rng = np.random.default_rng(1)
     walls = rng.random((70, 70)) < 0.1
     sources = (rng.random(walls.shape) < 0.03) & ~walls
-    pricing = {"diagonal": diagonal, "costs": kind and COSTS[kind](rng, walls.shape)}
-    expected = dijkstra.field(walls, np.argwhere(sources).tolist(), **pricing)
-    assert np.array_equal(distances(walls, sources, **pricing), expected)
+    rules = {"diagonal": diagonal, "costs": kind and COSTS[kind](rng, walls.shape)}
+    expected = dijkstra.field(walls, np.argwhere(sources).tolist(), **rules)
+    assert np.array_equal(distances(walls, sources, **rules), expected)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 2), (2, 1), (1, 70_000), (70_000, 1)])
