@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAZE_FLAGS = "wall", "literal", "threshold", "overlay", "world", "radius", "smooth", "farthest", "centre"
-VOLUME_NOTES = {  # for the files that may be meant otherwise, by their first bytes
+# For the files that may be meant otherwise, by their first bytes.
+VOLUME_NOTES: dict[bytes | tuple[bytes, ...], str] = {
     arrays.MAGIC: "volume: the 3-D array is one maze of several layers; --select N reads one maze of a stack",
     tiff.MAGIC: "volume: the pages are the layers of one maze; --from image reads the first alone",
 }

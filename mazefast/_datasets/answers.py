@@ -45,7 +45,7 @@ class Part(NamedTuple):
 
 def parts_of(answers: Answers, begin: int, end: int) -> Iterator[Part]:
     if isinstance(answers, Routes):
-        starts, steps = np.require(answers._starts[begin:end], np.int32, "CA"), answers.steps[begin:end]
+        starts, steps = np.require(answers._starts[begin:end], np.int32, ["C", "A"]), answers.steps[begin:end]
         yield Part(starts, answers._moves, answers._first_moves[begin:end], np.add(steps, 1, dtype=np.int64))
     elif isinstance(answers, list):
         while begin < end:
@@ -65,7 +65,7 @@ def _signed(cells: NDArray[Any]) -> NDArray[np.int32 | np.int64]:
     """As C-contiguous int32 or int64. A number that does not fit becomes another that lies off every grid."""
     if not np.can_cast(cells.dtype, np.int64):
         cells = cells.clip(0, MAX_CELLS)
-    return np.require(cells, np.int32 if np.can_cast(cells.dtype, np.int32) else np.int64, "CA")
+    return np.require(cells, np.int32 if np.can_cast(cells.dtype, np.int32) else np.int64, ["C", "A"])
 
 
 def _as_cells(route: Any, item: int) -> NDArray[np.int32 | np.int64]:

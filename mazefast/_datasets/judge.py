@@ -103,14 +103,14 @@ def judged(
     count, terrains = len(answers), terrains_of(grounds)
     steps = product((-1, 0, 1), repeat=2)
     lengths = np.array([moves._length(step) if any(step) and (moves.diagonal or 0 in step) else 0.0 for step in steps])
-    rules = lengths, _OPEN_CORNERS[moves.corners] if moves.diagonal else 0, moves.average
-    first: Cells = np.require(np.broadcast_to(starts, (count, 2)), np.int32, "CA")
-    last: Cells = np.require(np.broadcast_to(goals, (count, 2)), np.int32, "CA")
-    totals, verdicts = np.require(np.broadcast_to(least, count), np.float64, "CA"), np.empty(count, np.uint8)
+    open_corners = _OPEN_CORNERS[moves.corners] if moves.diagonal else 0
+    first: Cells = np.require(np.broadcast_to(starts, (count, 2)), np.int32, ["C", "A"])
+    last: Cells = np.require(np.broadcast_to(goals, (count, 2)), np.int32, ["C", "A"])
+    totals, verdicts = np.require(np.broadcast_to(least, count), np.float64, ["C", "A"]), np.empty(count, np.uint8)
 
     def work(begin: int, end: int) -> None:
         for part in parts_of(answers, begin, end):
-            terrains.judge(begin, *rules, *part, first, last, totals, verdicts)
+            terrains.judge(begin, lengths, open_corners, moves.average, *part, first, last, totals, verdicts)
             begin += len(part.counts)
             checkpoint()
 

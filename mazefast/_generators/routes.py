@@ -48,7 +48,8 @@ def random_route(shape: Sequence[int] = (31, 31), start: CellLike = (0, 0), *, s
     'DRRURR'
     """
     shape = checked_shape(shape)
-    cells = walk(*shape, *cell_inside(start, shape, "start"), seed_key(seed))
+    row, col = cell_inside(start, shape, "start")
+    cells = walk(*shape, row, col, seed_key(seed))
     return Route._adopt(cells, len(cells) - 1)
 
 

@@ -142,7 +142,9 @@ cdef inline double walk(
     return answer.count - 1 if is_plain else total
 
 
-cdef inline int verdict_on(const Problem *problem, const Rules *rules, Answer answer, WorkCounter *counter) except -1 nogil:
+cdef inline int verdict_on(
+    const Problem *problem, const Rules *rules, Answer answer, WorkCounter *counter
+) except -1 nogil:
     if answer.moves == NULL:
         answer.count = unpadded_count(&answer)
     if not answer.count:
