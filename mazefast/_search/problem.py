@@ -92,9 +92,10 @@ def with_initial(problem: Problem, initial: ArrayLike, count: int, name: str) ->
     except ValueError:
         raise MazeError(f"initial must be one number for each {name}") from None
     if values.dtype.kind not in "iuf" or values.shape not in ((), (count,)):
+        advice = f"; with a mask of {name}s, pass initial[mask]" * (values.shape == problem.bare_walls.shape)
         raise MazeError(
             f"initial must be one number, or one for each {name} ({count} in all), "
-            f"not {values.dtype} of shape {values.shape}"
+            f"not {values.dtype} of shape {values.shape}{advice}"
         )
     with np.errstate(over="ignore"):
         floats = np.broadcast_to(values, count).astype(np.float64) + 0.0  # which has no -0.0

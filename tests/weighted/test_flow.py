@@ -62,6 +62,7 @@ def test_an_agent_walks_past_a_target_that_costs_too_much():
         ([np.nan, 1], "initial value of source 0 is nan"),
         (np.inf, "is inf"),
         ([1, 2, 3], r"one for each source \(2 in all\)"),
+        (COSTS, r"pass initial\[mask\]"),
         ("1", "one number"),
         (2**40, "does not fit in int32"),
     ],
