@@ -7,41 +7,51 @@ from numpy.typing import NDArray
 
 from .._arrays import blocks
 from .._errors import MazeError
-from .._types import AnyCell, Cell, WallBytes
+from .._types import AnyCell, WallBytes
 
 _TIE = 1e-12  # float totals within this share of each other differ only by the order of their sums
 
 
-def nearest_open_cells(walls: WallBytes, goal: AnyCell) -> list[Cell]:
+def nearest_open_cells(walls: WallBytes, goal: AnyCell) -> list[AnyCell]:
     """The open cells nearest to `goal` by Manhattan distance, in reading order; none if they are far away."""
     if not walls.item(goal):
         return [goal]
-    for radius in (4, 32, 256):
-        top, left = max(goal[0] - radius, 0), max(goal[1] - radius, 0)
-        rows, cols = np.nonzero(walls[top : goal[0] + radius + 1, left : goal[1] + radius + 1] == 0)
-        gaps = abs(top + rows - goal[0]) + abs(left + cols - goal[1])
+    for radius in (2, 16, 256) if walls.ndim == 2 else (2, 16):
+        corner, window = _window(walls, goal, radius)
+        cells = np.argwhere(window == 0) + corner
+        gaps = np.abs(cells - goal).sum(axis=1)
         if len(gaps) and gaps.min() <= radius:
-            return [(top + int(rows[i]), left + int(cols[i])) for i in np.flatnonzero(gaps == gaps.min())]
+            return list(map(tuple, cells[gaps == gaps.min()].tolist()))
     return []
 
 
-def closest_reached(field: NDArray[Any], goal: AnyCell, *, exact: bool = True) -> AnyCell:
-    """The best of the reached cells of a field. Unless totals are `exact`, those that nearly agree are tied.
+def are_cheapest(totals: NDArray[Any], exact: bool) -> NDArray[np.bool_]:
+    """Unless totals are `exact`, those that nearly agree are tied."""
+    tied: NDArray[np.bool_] = totals - totals.min() <= (0 if exact else _TIE) * totals.min()
+    return tied
+
+
+def closest_reached(field: NDArray[Any], goal: AnyCell, exact: bool) -> AnyCell:
+    """The best of the reached cells of a field.
 
     Any cell within `radius` of the goal lies in the window, so a window grows until its best cell is that near.
     """
     radius = 4
     while True:
-        corner = np.maximum(np.subtract(goal, radius), 0)
-        window = field[tuple(slice(low, at + radius + 1) for low, at in zip(corner, goal, strict=True))]
+        corner, window = _window(field, goal, radius)
         gap, cells = _nearest_in(window, np.subtract(goal, corner))
         if len(cells) and (gap <= radius or window.size == field.size):
-            totals = window[tuple(cells.T)]
-            tied = totals - totals.min() <= (0 if exact else _TIE) * totals.min()
+            tied = are_cheapest(window[tuple(cells.T)], exact)
             return tuple(min((cells[tied] + corner).tolist()))
         if window.size == field.size:
             raise MazeError("the field has no reached cell")
         radius = gap if len(cells) else 4 * radius
+
+
+def _window(grid: NDArray[Any], goal: AnyCell, radius: int) -> tuple[list[int], NDArray[Any]]:
+    """The first cell of the box that reaches `radius` from the goal, and that part of the grid."""
+    corner = [max(at - radius, 0) for at in goal]
+    return corner, grid[tuple(slice(low, at + radius + 1) for low, at in zip(corner, goal, strict=True))]
 
 
 def _nearest_in(window: NDArray[Any], goal: NDArray[np.intp]) -> tuple[int, NDArray[np.intp]]:

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from itertools import takewhile
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -10,11 +11,13 @@ from numpy.typing import NDArray
 from .._native import core
 from .._route import Route
 from .._types import AnyCell
-from .closest import closest_reached
+from .closest import are_cheapest, closest_reached, nearest_open_cells
 from .problem import Problem
 from .results import deliver
 
 Cells = NDArray[np.int32]  # C-contiguous, of shape (n, 2) or (n, 3)
+
+_FEW_GOALS = 8  # more routes than this could take longer than a field
 
 
 class Descent(Protocol):
@@ -76,11 +79,12 @@ class Search(ABC):
 
     def closest_route(self, start: AnyCell, goal: AnyCell) -> Route | None:
         """The route to the reachable cell that is nearest to `goal`, which may be a wall."""
-        route = None if self.problem.walls.item(goal) else self.route(start, goal)
-        if route is None:
-            field = self.field(np.array([start], np.int32))
-            route = self.route(start, closest_reached(field, goal, exact=self.problem.is_whole))
-        return route
+        cells, exact = nearest_open_cells(self.problem.walls, goal), self.problem.is_whole
+        if 0 < len(cells) <= _FEW_GOALS:  # if all of these can be reached, no field is needed
+            routes = [*takewhile(bool, (self.route(start, cell) for cell in cells))]
+            if len(routes) == len(cells):
+                return routes[are_cheapest(np.array([route.cost for route in routes if route]), exact).argmax()]
+        return self.route(start, closest_reached(self.field(np.array([start], np.int32)), goal, exact))
 
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         """`route` for each pair of cells, in two dimensions."""

@@ -8,14 +8,11 @@ import numpy as np
 from .._native import tuned
 from .._route import Route
 from .._types import AnyCell
-from .closest import nearest_open_cells
 from .interface import Batch, Cells
 from .weighted import WeightedSearch
 
 if TYPE_CHECKING:
     from .._native.jump_points import PackedWalls
-
-_FEW_GOALS = 8  # more jump point searches than this could take longer than a field
 
 
 class JumpSearch(WeightedSearch):
@@ -35,10 +32,3 @@ class JumpSearch(WeightedSearch):
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         steps, costs = np.empty(len(starts), np.int32), np.empty(len(starts))
         return Batch(steps, costs, self._packed.routes(starts, goals, steps, costs))
-
-    def closest_route(self, start: AnyCell, goal: AnyCell) -> Route | None:
-        """If any of the open cells nearest to the goal can be reached, one of them is the answer, without a field."""
-        cells = nearest_open_cells(self.problem.walls, goal)
-        if len(cells) <= _FEW_GOALS and (routes := [route for cell in cells if (route := self.route(start, cell))]):
-            return min(routes, key=lambda route: route.cost)
-        return super().closest_route(start, goal)
