@@ -40,7 +40,7 @@ def read_input(args: argparse.Namespace) -> Input:
     path, name = args.file, "stdin" if args.file == "-" else args.file
     flags = vars(args)
     data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
-    if _is_read_as_volume(path if data is None else data, args):
+    if _is_read_as_volume(data, args):
         for flag in _maze_flags_given(args):
             raise MazeError(f"{name}: --{flag} is for a 2-D maze, and this is a volume")
         grid: Maze | Volume = load_volume(path if data is None else io.BytesIO(data), max_cells=args.max_cells)
@@ -57,12 +57,25 @@ def read_input(args: argparse.Namespace) -> Input:
     return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None, notes)
 
 
-def _is_read_as_volume(source: str | bytes, args: argparse.Namespace) -> bool:
-    """A TIFF's first page is also a maze, so there a flag or an endpoint that only a maze takes decides."""
+def _is_read_as_volume(data: bytes | None, args: argparse.Namespace) -> bool:
+    source = args.file if data is None else data
     if args.from_format is not None or args.select is not None or not is_volume(source):
         return False
-    has_pair = any(len(vars(args).get(flag) or ()) == 2 for flag in ("start", "goal"))
-    return not (_start_of(source).startswith(tiff.MAGIC) and (has_pair or _maze_flags_given(args)))
+    return not (_start_of(source).startswith(tiff.MAGIC) and _means_first_page(data, args))
+
+
+def _means_first_page(data: bytes | None, args: argparse.Namespace) -> bool:
+    """A TIFF's first page is also a maze. The flags tell which is meant, or else whether it has its own endpoints."""
+    numbers = {len(vars(args).get(flag) or ()) for flag in ("start", "goal")}
+    if 3 in numbers:
+        return False
+    if 2 in numbers or _maze_flags_given(args):
+        return True
+    try:
+        page = read_maze(args.file, args, data)
+    except FormatError:
+        return False
+    return page.start is not None and page.goal is not None
 
 
 def _maze_flags_given(args: argparse.Namespace) -> list[str]:

@@ -75,6 +75,15 @@ def test_the_first_page_of_a_tiff_can_still_be_a_maze(solve):
         assert solve(None, "floors.tif", *flags, "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
 
 
+def test_a_scan_of_several_mazes_is_its_first_page(solve):
+    walls = np.pad(mazefast.generate((9, 9), seed=1).walls, 1, constant_values=True)
+    walls[0, 1] = walls[10, 9] = False
+    page = Image.fromarray(~walls)
+    page.save("scan.tif", save_all=True, append_images=[page])
+    assert json.loads(solve(None, "scan.tif", "--format", "json")[1])["goal"] == [10, 9]
+    assert solve(None, "scan.tif", "--start", "0,1,1", "--goal", "1,1,1", "--format", "moves")[1] == "F\n"
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
