@@ -9,61 +9,100 @@
 # For the nearest source, a cell takes the label of the one that reaches it first. Each level then stays sorted by
 # source, so the lowest number wins a tie without a comparison.
 
+cdef enum:
+    STRETCH = 4096  # cells that are marked together
+    CACHED_LEVEL = 1024  # cells, above which a level's surroundings are fetched ahead
+
 ctypedef struct Level:
     int64_t *entries  # a cell << 8 | its ways
     Py_ssize_t count, capacity
 
 
-cdef inline int reserve(Level *level, Py_ssize_t more) except -1 nogil:
-    if level.count + more > level.capacity:
-        level.entries = <int64_t *> resize(level.entries, (level.capacity * 3 // 2 + 256) * sizeof(int64_t))
-        level.capacity = level.capacity * 3 // 2 + 256
+cdef int grow(Level *level) except -1 nogil:
+    level.entries = <int64_t *> resize(level.entries, (level.capacity * 3 // 2 + 256) * sizeof(int64_t))
+    level.capacity = level.capacity * 3 // 2 + 256
     return 0
 
 
-cdef inline int32_t unreached_label(const uint8_t *wall, uint8_t closed, const Py_ssize_t *sides) noexcept nogil:
-    """`closed` has a bit for each side that leads out of the volume, and `sides` has 0 for the offset to it."""
-    cdef int side
-    for side in range(6):
-        closed |= wall[sides[side]] << side
-    return (closed - 128) | -wall[0]
-
-
-cdef int mark_ways(const Space *space, int32_t *labels, WorkCounter *counter) except -1 nogil:
-    cdef const uint8_t *walls = space.walls
-    cdef Py_ssize_t layer, row, begin, col, last = space.cols - 1
-    cdef Py_ssize_t sides[6]
-    cdef uint8_t edges
-    for layer in range(space.layers):
-        for row in range(space.rows):
-            edges = (row == 0) << 2 | (row == space.rows - 1) << 3
-            edges |= (layer == 0) << 4 | (layer == space.layers - 1) << 5
-            sides[2], sides[3] = 0 if edges & 4 else -space.cols, 0 if edges & 8 else space.cols
-            sides[4], sides[5] = 0 if edges & 16 else -space.area, 0 if edges & 32 else space.area
-            sides[0], sides[1] = 0, last > 0
-            labels[0] = unreached_label(walls, edges | 1 | (last == 0) << 1, sides)
-            sides[0], sides[1] = -1, 1
-            for begin in range(1, last, 65536):
-                for col in range(begin, min(begin + 65536, last)):
-                    labels[col] = unreached_label(walls + col, edges, sides)
-                poll_interrupt(counter, min(last - begin, 65536))
-            sides[1] = 0
-            if last:
-                labels[last] = unreached_label(walls + last, edges | 2, sides)
-            poll_interrupt(counter, 8)
-            walls += space.cols
-            labels += space.cols
-    return 0
-
-
-cdef inline Py_ssize_t claim(
-    int32_t *labels, Py_ssize_t cell, int32_t label, int back, int64_t *entry
+cdef inline void close_faces(
+    uint8_t *closed, Py_ssize_t count, Py_ssize_t phase, Py_ssize_t period, Py_ssize_t width, int side
 ) noexcept nogil:
-    """Label a cell and write its entry, without a branch. Returns whether it was new."""
-    cdef int32_t before = labels[cell], is_new = before < -1
-    labels[cell] = before ^ (before ^ label) & -is_new
-    entry[0] = cell << 8 | ~(before | back) & 63
-    return is_new
+    """Close a side of `width` cells in every `period`. The first of the `count` cells is `phase` into its period."""
+    cdef Py_ssize_t begin = -phase, i
+    while begin < count:
+        for i in range(max(begin, 0), min(begin + width, count)):
+            closed[i] |= 1 << side
+        begin += period
+
+
+cdef int mark_ways(const Space *space, const Py_ssize_t *offsets, int32_t *labels, WorkCounter *counter) except -1 nogil:
+    """The volume is taken as one long row, so that any shape is as quick."""
+    cdef Py_ssize_t[3] periods = [space.cols, space.area, space.size]
+    cdef Py_ssize_t stretch, begin, count, offset, period, i
+    cdef const uint8_t *walls
+    cdef uint8_t closed[STRETCH]
+    cdef int side
+    for stretch in range((space.size - 1) // STRETCH + 1):
+        begin = stretch * STRETCH
+        count, walls = min(space.size - begin, <Py_ssize_t> STRETCH), space.walls + begin
+        memset(closed, 0, count)
+        for side in range(6):
+            offset, period = offsets[side], periods[side // 2]
+            if period == offsets[side | 1]:  # the axis is one cell long
+                close_faces(closed, count, 0, count, count, side)
+                continue
+            for i in range(max(-offset - begin, 0), min(space.size - offset - begin, count)):
+                closed[i] |= -walls[i + offset] & 1 << side
+            close_faces(closed, count, (begin + max(offset, 0)) % period, period, offsets[side | 1], side)
+        for i in range(count):
+            labels[begin + i] = <int8_t> (closed[i] | 128 | -walls[i])
+        poll_interrupt(counter, count)
+    return 0
+
+
+cdef inline int new_sides(const int32_t *label, int ways, const Py_ssize_t *offsets) noexcept nogil:
+    """Those of a reached cell's ways that lead to a cell not reached. For any other side, it reads its own label."""
+    cdef int side, new = 0
+    if not ways & ways - 1:
+        return ways * (label[offsets[lowest_bit(ways | 32)] if ways else 0] < -1)
+    for side in range(6):
+        new |= (label[offsets[side] if ways >> side & 1 else 0] < -1) << side
+    return new
+
+
+cdef inline int64_t claim(int32_t *labels, Py_ssize_t cell, int32_t label, int back) noexcept nogil:
+    """Label a cell that is not reached, and return its entry."""
+    cdef int64_t entry = cell << 8 | ~(labels[cell] | back) & 63
+    labels[cell] = label
+    return entry
+
+
+cdef inline int advance(
+    const Level *level, Level *following, int32_t *labels, const Py_ssize_t *offsets, int32_t steps, WorkCounter *counter
+) except -1 nogil:
+    """Find the following level, and label it with `steps`. For -1, each cell passes its own label on."""
+    cdef const int64_t *entry = level.entries
+    cdef const int64_t *end = entry + level.count
+    cdef Py_ssize_t cell, count = 0
+    cdef int32_t label
+    cdef int sides, side
+    while entry < end:
+        if count + 6 > following.capacity:
+            grow(following)
+        if level.count > CACHED_LEVEL and end - entry > LOOKAHEAD:
+            for side in range(1, 6):
+                prefetch(<const void *> (<size_t> labels + 4 * ((entry[LOOKAHEAD] >> 8) + offsets[side])))
+        cell = entry[0] >> 8
+        label = labels[cell] if steps < 0 else steps
+        sides = new_sides(labels + cell, entry[0] & 63, offsets)
+        while sides:
+            side = lowest_bit(sides)
+            following.entries[count] = claim(labels, cell + offsets[side], label, 1 << (side ^ 1))
+            count, sides = count + 1, sides & sides - 1
+        entry += 1
+        poll_interrupt(counter, 8)
+    following.count = count
+    return 0
 
 
 def level_field(
@@ -85,31 +124,22 @@ def level_field(
     cdef int32_t *labels = &result[0, 0, 0]
     cdef WorkCounter counter = WorkCounter(0)
     cdef Level level = Level(NULL, 0, 0), following = Level(NULL, 0, 0)
-    cdef Py_ssize_t i, begin, cell, count, last = -1 if goal is None else index_of(&space, voxel_of(goal))
+    cdef Py_ssize_t i, begin, cell, last = -1 if goal is None else index_of(&space, voxel_of(goal))
     cdef int64_t steps = 0
-    cdef int32_t label
-    cdef int ways, side
     try:
         with nogil:
-            mark_ways(&space, labels, &counter)
+            mark_ways(&space, offsets, labels, &counter)
             for i in range(sources.shape[0]):
-                reserve(&level, 1)
+                if level.count == level.capacity:
+                    grow(&level)
                 cell = index_of(&space, (<const Voxel *> &sources[i, 0])[0])
-                level.count += claim(labels, cell, <int32_t> i * by_source, 0, level.entries + level.count)
+                if labels[cell] < -1:
+                    level.entries[level.count] = claim(labels, cell, <int32_t> i * by_source, 0)
+                    level.count += 1
                 poll_interrupt(&counter, 8)
             while level.count and steps < limit and (last < 0 or labels[last] < 0):
                 steps += 1
-                following.count = 0
-                for i in range(level.count):
-                    reserve(&following, 6)
-                    cell, ways, count = level.entries[i] >> 8, level.entries[i] & 63, following.count
-                    label = labels[cell] if by_source else <int32_t> steps
-                    while ways:
-                        side = lowest_bit(ways)
-                        ways &= ways - 1
-                        count += claim(labels, cell + offsets[side], label, 1 << (side ^ 1), following.entries + count)
-                    following.count = count
-                    poll_interrupt(&counter, 8)
+                advance(&level, &following, labels, offsets, -1 if by_source else <int32_t> steps, &counter)
                 level, following = following, level
             for begin in range(0, space.size, 65536):
                 for i in range(begin, min(begin + 65536, space.size)):
