@@ -31,6 +31,7 @@ from .bricks import GaveUpError, NarrowSearch, layout_for, wide_field
 
 COST_SAMPLE = 255
 SAFE_TOTAL = sys.float_info.max / 2  # below it, no sum overflows
+PATIENCE = 16  # for a race from both ends, which nearly always ends by then in open space
 FIRST_MARGIN = 8  # cells round the box of a route's ends, in which levels look for it first
 
 backtrack = kernels.backtrack
@@ -42,7 +43,8 @@ def search_for(problem: Problem) -> Search:
 
 def components(walls: WallBytes, cut_corners: bool) -> tuple[NDArray[np.int32], int]:
     labels = np.empty(walls.shape, np.int32)
-    return labels, kernels.label_regions(walls, cut_corners, labels)
+    shape = sorted(walls.shape, key=lambda side: side > 1)  # the same cells in the same order, in longer rows
+    return labels, kernels.label_regions(walls.reshape(shape), cut_corners, labels.reshape(shape))
 
 
 class VolumeSearch(Search):
@@ -62,7 +64,7 @@ class VolumeSearch(Search):
         if problem.is_unit:
             return _route_by_levels(problem.walls, start, goal)
         search = self._two_way.borrow()
-        found = search.route(start, goal)
+        found = search.route(start, goal, PATIENCE if problem.costs is None else 0)
         self._two_way.give_back(search)
         return found
 

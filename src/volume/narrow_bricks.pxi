@@ -49,7 +49,6 @@ cdef class NarrowBricks:
     cdef int64_t guide  # the least cost of a step; 0 without a goal
     cdef int64_t credit
     cdef WorkCounter counter
-    cdef public int64_t sweeps, visits
 
     def __cinit__(self, walls, costs, int depth, int least_cost):
         self.store, self.least_cost = BrickStore(walls, costs, depth, least_cost), least_cost
@@ -120,8 +119,6 @@ cdef class NarrowBricks:
                 ahead = (rows_due | cols_due) & (-2 * bit if rising else bit - 1)
             rising = not rising
         self.credit -= VISIT_COST + SWEEP_COST * sweeps
-        self.sweeps += sweeps
-        self.visits += 1
         return fallen
 
     cdef inline int enqueue(self, Py_ssize_t number, uint16_t value) except -1 nogil:
@@ -143,7 +140,7 @@ cdef class NarrowBricks:
     cdef inline int wake_flat(self, const Visit *visit, int face, int ours, int theirs) except -1 nogil:
         """Queue the brick in front or behind, if its plane `theirs` has anything to gain from `ours`."""
         cdef const uint16_t *source = visit.planes[ours].cells
-        cdef const uint16_t *target = visit.beyond[face][theirs].cells
+        cdef const uint16_t *target = &visit.beyond[face][theirs].cells[0]
         cdef const uint16_t *costs = self.store.costs_in(visit.beyond[face], theirs).cells
         cdef Brick *neighbour = self.store.bricks + visit.around[face]
         cdef Lanes offers = lanes_of(WALL)

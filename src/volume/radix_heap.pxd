@@ -36,7 +36,7 @@ cdef inline int radix_push(RadixHeap *heap, uint64_t key, int64_t item) except -
 
 cdef inline int find_least(RadixHeap *heap, WorkCounter *counter) except -1 nogil:
     """Make `least` the lowest key of a heap that is not empty."""
-    if heap.buckets[0].count:
+    if has_ties(heap):
         return 0
     cdef int number = lowest_bit(heap.filled & ~1ULL)
     cdef Heap *bucket = &heap.buckets[number]
@@ -51,8 +51,13 @@ cdef inline int find_least(RadixHeap *heap, WorkCounter *counter) except -1 nogi
     return poll_interrupt(counter, count)
 
 
+cdef inline bint has_ties(const RadixHeap *heap) noexcept nogil:
+    """Whether any entry has the key `least`."""
+    return heap.buckets[0].count != 0
+
+
 cdef inline Entry radix_pop(RadixHeap *heap) noexcept nogil:
-    """Only after `find_least`."""
+    """Only while it `has_ties`."""
     heap.count -= 1
     heap.buckets[0].count -= 1
     return heap.buckets[0].entries[heap.buckets[0].count]
@@ -63,6 +68,17 @@ cdef inline void clear_radix_heap(RadixHeap *heap) noexcept nogil:
     for bucket in range(64):
         heap.buckets[bucket].count = 0
     heap.least = heap.filled = heap.count = 0
+
+
+cdef inline int drain_radix_heap(RadixHeap *heap, Heap *entries) except -1 nogil:
+    """Make `entries` a list of all that it holds, and start it afresh."""
+    cdef int64_t bucket, i
+    entries.count = 0
+    for bucket in range(64):
+        for i in range(heap.buckets[bucket].count):
+            append_entry(entries, heap.buckets[bucket].entries[i].key, heap.buckets[bucket].entries[i].item)
+    clear_radix_heap(heap)
+    return 0
 
 
 cdef inline void release_radix_heap(RadixHeap *heap) noexcept nogil:

@@ -62,9 +62,12 @@ cdef inline Voxel voxel_at(const Space *space, Py_ssize_t index) noexcept nogil:
     return Voxel(line // <uint32_t> space.rows, line % <uint32_t> space.rows, <uint32_t> index % <uint32_t> space.cols)
 
 
-cdef inline Voxel stepped(Voxel voxel, int step) noexcept nogil:
-    cdef Voxel change = change_of(step)
+cdef inline Voxel shifted(Voxel voxel, Voxel change) noexcept nogil:
     return Voxel(voxel.layer + change.layer, voxel.row + change.row, voxel.col + change.col)
+
+
+cdef inline Voxel stepped(Voxel voxel, int step) noexcept nogil:
+    return shifted(voxel, change_of(step))
 
 
 cdef inline uint32_t inside_around(const Space *space, Voxel voxel) noexcept nogil:
@@ -103,8 +106,27 @@ cdef inline uint32_t walls_around(const Space *space, Py_ssize_t index, uint32_t
     return walls & inside
 
 
+cdef inline uint32_t open_around(const Space *space, Voxel voxel) noexcept nogil:
+    cdef uint32_t inside = inside_around(space, voxel)
+    return inside ^ walls_around(space, index_of(space, voxel), inside)
+
+
 cdef inline uint32_t with_open_boxes(uint32_t open) noexcept nogil:
     """The steps whose whole box is open: along each axis in turn, a cell needs the one in the middle to be open too."""
     open &= (open >> 1 & FIRST_COL) * 0b111
     open &= (open >> 3 & FIRST_ROW) * 0b1001001
     return open & (open >> 9 & FIRST_LAYER) * (1 | 1 << 9 | 1 << 18)
+
+
+cdef inline uint32_t open_along(uint32_t open, int change, int shift, uint32_t first) noexcept nogil:
+    """Those that are open, with all between them and the side `-change` of one axis, whose low side is `first`."""
+    cdef uint32_t low = open & first, middle = open >> shift & first, high = open >> 2 * shift & first
+    middle &= (low if change > 0 else first) & (high if change < 0 else first)
+    return low & (first if change > 0 else middle) | middle << shift | (high & (first if change < 0 else middle)) << 2 * shift
+
+
+cdef inline uint32_t open_boxes_from(uint32_t open, Voxel change) noexcept nogil:
+    """The cells that span an open box with the one from which `change` leads to the middle."""
+    open = open_along(open, change.col, 1, FIRST_COL)
+    open = open_along(open, change.row, 3, FIRST_ROW)
+    return open_along(open, change.layer, 9, FIRST_LAYER)

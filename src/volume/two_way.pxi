@@ -1,34 +1,31 @@
-# A route under any moves: A* from both ends, with balanced potentials (Ikeda and others, 1994).
+# A route under any moves: A* from both ends. A cell's key is the least that a route through it must add to the span,
+# which is the free-space distance between the ends. No step lowers a key.
 #
-#         .-----------.                          A route in a volume mostly detours near its ends. A* from one end
-#        (  ##     ##  )       ##       ##       must then search all the space between, to rule out a better way
-#       (  S #     # G  )    (S #)-----(# G)     round the other. From both ends, each side finds the way out of its
-#        (  ##     ##  )       ##       ##       own pocket, and one straight run joins them. A goal that is walled in
-#         '-----------'                          costs only its own region.
+#                                .-----------.
+#         ##                    (  ##     ##  )         ##       ##
+#       (S #)------- G         (  S #     # G  )      (S #)-----(# G)
+#         ##                    (  ##     ##  )         ##       ##
+#       one pocket, raced        '-----------'          two, balanced
 #
-# A cell's key is its total, plus half the free-space distance to the far end, less half of that to the near end. The
-# two keys of a cell add up to the cost of the best route through it, and no step lowers a key. So the best route seen
-# is a cheapest one once the two least keys add up to as much.
+# A route in a volume mostly detours near its ends. A* soon finds its way out of a pocket, but to find its way into one
+# it must search all the space before it. So the two ends race (Pohl, 1971), and the one whose least key has risen
+# higher gets most of the turns. The best route seen is a cheapest one once either least key is as high as its detour.
 #
-# With no costs, diagonal routes are put in canonical order (Sturtevant and Rabin, 2016). Where no wall is next to a
-# cell, a step onward may only keep or drop changes of the step that led there. Any other pair of steps can be made
-# shorter, or swapped so that the last step is shorter. So of a cell's cheapest routes, the one with the shortest last
-# step is never cut off.
+# If that takes long, both ends lie in pockets or the free-space distance says little, as it does among costs. The keys
+# are then balanced (Ikeda and others, 1994): the estimate becomes half the distance to the far end, less half of that to
+# the near end. A cell's two keys now add up to the detour through it, so the least keys count together, and each end
+# has only its own pocket to search. Either way, a goal that is walled in costs little more than its own region.
 #
-# Labels are kept in chunks of 16 cells, made when first written, so a search pays only for the cells that it visits.
+# With no costs, diagonal routes are put in canonical order (Sturtevant and Rabin, 2016): a step may only keep or drop
+# changes of the step before it. Any other pair of steps can be made shorter, or swapped so that the last step is
+# shorter, unless there is a wall in the box that the pair spans. Only then is it tried. So of a cell's cheapest routes,
+# the one with the shortest last step is never cut off.
 
 cdef enum:
-    CHUNK = 16
     LENGTH_BITS = 38  # lengths are rounded to as many bits of the shortest, so that equal routes tie exactly
     MOST_STRETCH = 64  # of the longest step over the shortest, for those lengths to keep the canonical order
-
-ctypedef struct Labels:  # one end's, for a chunk
-    double totals[CHUNK]
-    uint8_t steps[CHUNK]  # that led to each cell
-
-ctypedef struct Chunk:
-    Labels ends[2]
-    Py_ssize_t number
+    TURN = 8  # cells that one end expands before the two are compared again
+    LEAD = 7  # the most that one end of a race works, over the other
 
 # The weights of the free-space distance. It is linear in the changes along the axes and in their minima.
 ctypedef struct Metric:
@@ -54,15 +51,13 @@ cdef inline Voxel gaps_between(Voxel one, Voxel other) noexcept nogil:
     return Voxel(abs(one.layer - other.layer), abs(one.row - other.row), abs(one.col - other.col))
 
 
-cdef inline double difference(const Metric *metric, Voxel far, Voxel near) noexcept nogil:
-    """The free-space distance across the gaps `far`, less that across `near`."""
+cdef inline double free_distance(const Metric *metric, Voxel one, Voxel other) noexcept nogil:
+    cdef Voxel gaps = gaps_between(one, other)
     return (
-        metric.layers * (far.layer - near.layer) + metric.rows * (far.row - near.row)
-        + (metric.cols * (far.col - near.col)
-           + metric.layers_rows * (min(far.layer, far.row) - min(near.layer, near.row)))
-        + (metric.layers_cols * (min(far.layer, far.col) - min(near.layer, near.col))
-           + metric.rows_cols * (min(far.row, far.col) - min(near.row, near.col))
-           + metric.all_three * (min(far.layer, far.row, far.col) - min(near.layer, near.row, near.col)))
+        metric.layers * gaps.layer + metric.rows * gaps.row
+        + (metric.cols * gaps.col + metric.layers_rows * min(gaps.layer, gaps.row))
+        + (metric.layers_cols * min(gaps.layer, gaps.col) + metric.rows_cols * min(gaps.row, gaps.col)
+           + metric.all_three * min(gaps.layer, gaps.row, gaps.col))
     )
 
 
@@ -83,158 +78,196 @@ cdef class TwoWaySearch:
 
     cdef Graph graph
     cdef Steps steps  # the graph's, with rounded lengths
-    cdef Metric metric  # half the least that a route can cost
+    cdef Metric metric  # the least that a route can cost
+    cdef bint is_canonical
     cdef uint32_t onward[STEPS]  # the steps worth taking after each, where no wall is near
     cdef Voxel changes[STEPS]
-    cdef int32_t *chunk_at  # for each 16 cells; chunk 0 stands for all that are not made
-    cdef Chunk *chunks
-    cdef Py_ssize_t used, capacity
+    cdef LabelStore store
     cdef RadixHeap queues[2]
     cdef Voxel ends[2]
-    cdef double half_span  # added to every key, so that an end's own is 0
+    cdef double span  # the free-space distance between them
+    cdef bint is_balanced
     cdef double best  # the cost of the best route seen
-    cdef Py_ssize_t meeting  # a cell of that route, or -1
+    cdef Voxel meeting  # a cell of that route
     cdef WorkCounter counter
-    cdef public int64_t expansions, pushes
 
     def __cinit__(self, Graph graph):
         cdef double *lengths = self.steps.lengths
         cdef int step, exponent
         self.graph, self.steps = graph, graph.steps
         cdef double shortest = min(lengths[22], lengths[16], lengths[14])
-        cdef bint rounded = self.steps.diagonal and lengths[26] <= MOST_STRETCH * shortest
+        cdef bint rounded = self.steps.diagonal and lengths[26] <= min(MOST_STRETCH * shortest, 1e290)
+        self.is_canonical = rounded and not self.steps.cost_size
         frexp(shortest, &exponent)
         for step in range(STEPS):
             if rounded:
                 lengths[step] = ldexp(round(ldexp(lengths[step], LENGTH_BITS - exponent)), exponent - LENGTH_BITS)
-            self.onward[step] = canonical_after(step if rounded and not self.steps.cost_size else STAY)
+            self.onward[step] = canonical_after(step if self.is_canonical else STAY) & ~(1u << STAY)
+            self.onward[step] &= ALL_AROUND if self.steps.diagonal else STRAIGHT
             self.changes[step] = change_of(step)
-        self.metric = metric_of(lengths, self.steps.diagonal, min(self.steps.least_cost, 1e290 / lengths[26]) / 2)
-        self.chunk_at = <int32_t *> allocate_zeros((self.steps.space.size // CHUNK + 1) * sizeof(int32_t))
-        self.make_chunk(0)
+        self.metric = metric_of(lengths, self.steps.diagonal, min(self.steps.least_cost, 1e290 / lengths[26]))
+        open_store(&self.store, &self.steps.space)
 
     def __dealloc__(self):
-        release(self.chunk_at)
-        release(self.chunks)
+        close_store(&self.store)
         release_radix_heap(&self.queues[0])
         release_radix_heap(&self.queues[1])
 
-    cdef int make_chunk(self, Py_ssize_t number) except -1 nogil:
-        cdef int i
-        if self.used == self.capacity:
-            self.chunks = <Chunk *> resize(self.chunks, (2 * self.capacity + 64) * sizeof(Chunk))
-            self.capacity = 2 * self.capacity + 64
-        cdef Chunk *chunk = self.chunks + self.used
-        for i in range(CHUNK):
-            chunk.ends[0].totals[i] = chunk.ends[1].totals[i] = INFINITY
-        chunk.number, self.chunk_at[number] = number, <int32_t> self.used
-        self.used += 1
-        return 0
+    cdef inline uint64_t key_for(self, int end, Voxel voxel, double total) noexcept nogil:
+        """An end's own is 0."""
+        cdef double potential = free_distance(&self.metric, voxel, self.ends[1 - end]) - self.span
+        if self.is_balanced:
+            potential = (potential - free_distance(&self.metric, voxel, self.ends[end])) / 2
+        return key_of(total + potential) if total + potential > 0 else 0
 
-    cdef inline Labels *labels_of(self, size_t cell, int end) noexcept nogil:
-        return &self.chunks[self.chunk_at[cell // CHUNK]].ends[end]
-
-    cdef inline double total_at(self, size_t cell, int end) noexcept nogil:
-        return self.labels_of(cell, end).totals[cell % CHUNK]
-
-    cdef inline int label(self, int end, size_t cell, Voxel voxel, double total, int step) except -1 nogil:
+    cdef inline int label(self, int end, size_t slot, Voxel voxel, double total, int step) except -1 nogil:
         """Give a cell a lower total, and queue it. Its entry names the step too, which shows when it is overtaken."""
-        if not self.chunk_at[cell // CHUNK]:
-            self.make_chunk(cell // CHUNK)
-        cdef Labels *labels = self.labels_of(cell, end)
-        labels.totals[cell % CHUNK], labels.steps[cell % CHUNK] = total, step
-        cdef double rest = self.total_at(cell, 1 - end)
+        cdef Labels *labels = own_labels(&self.store, slot, end, voxel)
+        labels.totals[slot % PLACES], labels.steps[slot % PLACES] = total, step
+        cdef double rest = labels_at(&self.store, slot, 1 - end).totals[slot % PLACES]
         if rest != INFINITY and min(total + rest, DBL_MAX) < self.best:
-            self.best, self.meeting = min(total + rest, DBL_MAX), cell
-        cdef double key = total - self.half_span + difference(
-            &self.metric, gaps_between(voxel, self.ends[1 - end]), gaps_between(voxel, self.ends[end])
-        )
-        self.pushes += 1
-        return radix_push(&self.queues[end], key_of(key if key > 0 else 0), cell << 5 | step)
+            self.best, self.meeting = min(total + rest, DBL_MAX), voxel
+        return radix_push(&self.queues[end], self.key_for(end, voxel, total), slot << 5 | step)
 
-    cdef inline int expand(self, int end, size_t cell, int came_by) except -1 nogil:
+    cdef inline uint32_t ways_on(self, uint32_t open, int came_by) noexcept nogil:
+        """The steps to try from a cell that has these open cells round it."""
+        if open == ALL_AROUND:
+            return self.onward[came_by]
+        cdef uint32_t ways = self.onward[came_by]
+        if self.is_canonical:
+            ways |= ~open_boxes_from(open, self.changes[came_by])
+        return ways & (with_open_boxes(open) if self.steps.avoids_corners else open) & ~(1u << STAY)
+
+    cdef inline int expand(self, int end, size_t slot, int came_by) except -1 nogil:
         cdef const Steps *steps = &self.steps
-        cdef Voxel voxel = voxel_at(&steps.space, cell), change
-        cdef uint32_t inside = inside_around(&steps.space, voxel), ways = legal_steps(steps, cell, inside), some
-        if ways | 1u << STAY == inside:
-            ways &= self.onward[came_by]
-        cdef Origin origin = origin_at(steps, cell, self.total_at(cell, end), end)
-        cdef uint32_t[3] kinds = [STRAIGHT, FACE_DIAGONAL, SPACE_DIAGONAL]  # the last of a tie goes first
-        cdef double totals[STEPS]
-        cdef uint32_t useful = 0
-        cdef int kind, step
-        while ways:
-            step = lowest_bit(ways)
-            ways &= ways - 1
-            totals[step] = total_after(steps, &origin, step)
-            useful |= <uint32_t> (totals[step] < self.total_at(cell + steps.space.offsets[step], end)) << step
-        self.expansions += 1
-        for kind in range(3):
-            some = useful & kinds[kind]
-            while some:
-                step = lowest_bit(some)
-                some &= some - 1
-                change = self.changes[step]
-                self.label(
-                    end,
-                    cell + steps.space.offsets[step],
-                    Voxel(voxel.layer + change.layer, voxel.row + change.row, voxel.col + change.col),
-                    totals[step],
-                    step,
-                )
+        cdef const Labels *labels = labels_at(&self.store, slot, end)
+        if labels.steps[slot % PLACES] != came_by:
+            return 0
+        cdef Voxel voxel = shifted(labels.corner, self.store.places[slot % PLACES])
+        cdef uint32_t ways = self.ways_on(surroundings_of(&self.store, &steps.space, slot, labels.corner), came_by)
+        cdef Origin origin
+        origin.total = labels.totals[slot % PLACES]
+        if not self.is_canonical:
+            origin = origin_at(steps, index_of(&steps.space, voxel), origin.total, end)
+        cdef const int64_t *offsets = self.store.offsets[slot % PLACES]
+        cdef uint64_t in_order = ways & STRAIGHT | <uint64_t> (ways & ~STRAIGHT) << 32  # the last of a tie goes first
+        cdef double total
+        cdef size_t near
+        cdef int step
+        while in_order:
+            step = lowest_bit(in_order) & 31
+            in_order &= in_order - 1
+            total = origin.total + steps.lengths[step] if self.is_canonical else total_after(steps, &origin, step)
+            near = slot + offsets[step]
+            if total < labels_at(&self.store, near, end).totals[near % PLACES]:
+                self.label(end, near, shifted(voxel, self.changes[step]), total, step)
         return 0
 
-    cdef int run(self, Voxel start, Voxel goal) except -1 nogil:
-        cdef Py_ssize_t i
-        cdef size_t cell
-        cdef int end, step
+    cdef inline Py_ssize_t take_turn(self, int end) except -1 nogil:
+        """Expand a few of the cells that share an end's least key, and return how many."""
+        cdef Py_ssize_t count = 0
         cdef Entry entry
-        for i in range(1, self.used):
-            self.chunk_at[self.chunks[i].number] = 0
-        self.used, self.best, self.meeting = 1, INFINITY, -1
-        self.ends[0], self.ends[1] = start, goal
-        self.half_span = difference(&self.metric, gaps_between(start, goal), Voxel(0, 0, 0))
+        while count < TURN and has_ties(&self.queues[end]):
+            entry = radix_pop(&self.queues[end])
+            self.expand(end, entry.item >> 5, entry.item & 31)
+            count += 1
+        poll_interrupt(&self.counter, 32 * count)
+        return count
+
+    cdef inline int find_least_keys(self, double *keys) except -1 nogil:
+        """Returns False if an end has nothing left to search."""
+        cdef int end
+        for end in range(2):
+            if not self.queues[end].count:
+                return False
+            find_least(&self.queues[end], &self.counter)
+            keys[end] = value_of(self.queues[end].least)
+        return True
+
+    cdef inline bint is_proven(self, double detour) noexcept nogil:
+        """Whether the best route seen is a cheapest, if any other must add this much to the span."""
+        return self.best < INFINITY and self.span + detour >= self.best
+
+    cdef int race(self, double budget) except -1 nogil:
+        """Run each end's own A* for so many cells in all. Returns whether that was enough."""
+        cdef double[2] work = [0, 0]
+        cdef double keys[2]
+        cdef int end
+        while self.find_least_keys(keys) and not self.is_proven(max(keys[0], keys[1])):
+            if work[0] + work[1] >= budget:
+                return False
+            end = keys[1] > keys[0] if keys[0] != keys[1] else work[1] < work[0]
+            end ^= work[end] > LEAD * work[1 - end]
+            work[end] += self.take_turn(end)
+        return True
+
+    cdef int balance(self) except -1 nogil:
+        """Give every waiting cell its balanced key."""
+        cdef Heap waiting = Heap(NULL, 0, 0)
+        cdef const Labels *labels
+        cdef Voxel voxel
+        cdef Py_ssize_t i, item, place
+        cdef int end
+        self.is_balanced = True
+        try:
+            for end in range(2):
+                drain_radix_heap(&self.queues[end], &waiting)
+                for i in range(waiting.count):
+                    item = waiting.entries[i].item
+                    labels, place = labels_at(&self.store, item >> 5, end), (item >> 5) % PLACES
+                    voxel = shifted(labels.corner, self.store.places[place])
+                    radix_push(&self.queues[end], self.key_for(end, voxel, labels.totals[place]), item)
+                    poll_interrupt(&self.counter, 16)
+        finally:
+            release(waiting.entries)
+        return 0
+
+    cdef int run(self, Voxel start, Voxel goal, double patience) except -1 nogil:
+        cdef Voxel gaps = gaps_between(start, goal)
+        cdef double side = max(gaps.layer, gaps.row, gaps.col)
+        cdef double keys[2]
+        cdef int end
+        clear_labels(&self.store)
+        self.best, self.ends[0], self.ends[1] = INFINITY, start, goal
+        self.span, self.is_balanced = free_distance(&self.metric, start, goal), False
         for end in range(2):
             clear_radix_heap(&self.queues[end])
-            self.label(end, index_of(&self.steps.space, self.ends[end]), self.ends[end], 0, STAY)
-        while self.queues[0].count and self.queues[1].count:
-            find_least(&self.queues[0], &self.counter)
-            find_least(&self.queues[1], &self.counter)
-            if value_of(self.queues[0].least) + value_of(self.queues[1].least) + 2 * self.half_span >= self.best:
-                if self.meeting >= 0:
-                    break
-            end = self.queues[1].count < self.queues[0].count
-            entry = radix_pop(&self.queues[end])
-            cell, step = entry.item >> 5, entry.item & 31
-            if self.labels_of(cell, end).steps[cell % CHUNK] == step:
-                self.expand(end, cell, step)
-            poll_interrupt(&self.counter, 32)
+            self.label(end, slot_of(&self.store, self.ends[end]), self.ends[end], 0, STAY)
+        if self.race(patience * side * side):
+            return 0
+        self.balance()
+        while self.find_least_keys(keys) and not self.is_proven(keys[0] + keys[1]):
+            self.take_turn(self.queues[1].count < self.queues[0].count)
         return 0
 
     cdef Py_ssize_t walk(self, int end, Voxel *cells) except -1 nogil:
         """The steps from the meeting to one end. Unless `cells` is NULL, it is the meeting's place in the route."""
-        cdef size_t cell = self.meeting
+        cdef Voxel voxel = self.meeting
+        cdef size_t slot = slot_of(&self.store, voxel)
         cdef Py_ssize_t count = 0
-        cdef int step
+        cdef int back
         while True:
             if cells != NULL:
-                cells[count if end else -count] = voxel_at(&self.steps.space, cell)
-            step = self.labels_of(cell, end).steps[cell % CHUNK]
-            if step == STAY:
+                cells[count if end else -count] = voxel
+            back = STEPS - 1 - labels_at(&self.store, slot, end).steps[slot % PLACES]
+            if back == STAY:
                 return count
-            cell -= self.steps.space.offsets[step]
-            count += 1
+            slot += self.store.offsets[slot % PLACES][back]
+            voxel, count = shifted(voxel, self.changes[back]), count + 1
             poll_interrupt(&self.counter, 8)
 
-    def route(self, start, goal):
-        """The (n, 3) cells of a cheapest route and its cost, which is DBL_MAX after an overflow; or None."""
+    def route(self, start, goal, double patience):
+        """The (n, 3) cells of a cheapest route and its cost, which is DBL_MAX after an overflow; or None.
+
+        The race lasts for `patience` cells, times the square of the ends' widest gap along an axis.
+        """
         cdef Voxel first = voxel_of(start), last = voxel_of(goal)
         cdef Py_ssize_t before = 0, after = 0
         with nogil:
-            self.run(first, last)
-            if self.meeting >= 0:
+            self.run(first, last, patience)
+            if self.best < INFINITY:
                 before, after = self.walk(0, NULL), self.walk(1, NULL)
-        if self.meeting < 0:
+        if self.best == INFINITY:
             return None
         cells = np.empty((before + after + 1, 3), np.int32)
         cdef int32_t[:, ::1] view = cells

@@ -14,10 +14,15 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_zeros, release, resize
 from core.union_find cimport number_sets, unite
 from simd.intrinsics cimport count_bits, lowest_bit, prefetch
-from volume.radix_heap cimport RadixHeap, clear_radix_heap, find_least, radix_pop, radix_push, release_radix_heap
+from volume.labels cimport (
+    PLACES, Labels, LabelStore, clear_labels, close_store, labels_at, open_store, own_labels, slot_of, surroundings_of,
+)
+from volume.radix_heap cimport (
+    RadixHeap, clear_radix_heap, drain_radix_heap, find_least, has_ties, radix_pop, radix_push, release_radix_heap,
+)
 from volume.space cimport (
-    FACE_DIAGONAL, SPACE_DIAGONAL, STAY, STEPS, STRAIGHT, Space, Voxel, change_of, in_tie_order, index_of,
-    inside_around, shape_space, stepped, voxel_at, walls_among, walls_around, with_open_boxes,
+    ALL_AROUND, FACE_DIAGONAL, SPACE_DIAGONAL, STAY, STEPS, STRAIGHT, Space, Voxel, change_of, in_tie_order, index_of,
+    inside_around, open_boxes_from, shape_space, shifted, stepped, voxel_at, walls_among, walls_around, with_open_boxes,
 )
 
 import numpy as np

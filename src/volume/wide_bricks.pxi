@@ -92,7 +92,6 @@ cdef class WideBricks:
     cdef Heap queue
     cdef int64_t credit
     cdef WorkCounter counter
-    cdef public int64_t sweeps, visits, loads
 
     # The brick that is being visited
     cdef Py_ssize_t corner[3]  # of its rim
@@ -107,7 +106,7 @@ cdef class WideBricks:
         cdef const uint8_t[::1] raw
         cdef double[::1] block = np.empty(RIMMED * RIMMED * sizeof(Line) // 8 + 8)
         self.arrays, self.walls, self.size = (walls, costs, block), &walls[0, 0, 0], walls.size
-        self.lines = <Line *> (<char *> &block[0] + (-<uintptr_t> &block[0] & 63))
+        self.lines = <Line *> aligned(&block[0])
         if costs is not None:
             raw = costs.reshape(-1).view(np.uint8)
             self.costs, self.cost_size = <const char *> &raw[0], costs.itemsize
@@ -158,7 +157,6 @@ cdef class WideBricks:
         row_store(line.costs, row_min(row_at_least(row_load(line.costs), self.least_cost), row_of(self.most_cost)))
         self.states[layer][row] = LineState(<uint16_t> ~open, 0, True)
         self.credit -= LOAD_COST
-        self.loads += 1
 
     cdef int wake(self, size_t layer, size_t row, size_t col, double total) except -1 nogil:
         """Make the row of this cell wait."""
@@ -277,7 +275,6 @@ cdef class WideBricks:
         memcpy(self.keys, &self.row_keys[brick, 0], ROWS * sizeof(int32_t))
         self.brick_keys[brick] = NOT_WAITING
         self.credit -= WIDE_VISIT_COST
-        self.visits += 1
         if not self.was_visited[brick]:  # most rows will be needed, and loads in a row overlap
             self.was_visited[brick] = True
             for layer in range(RIMMED):
@@ -294,7 +291,6 @@ cdef class WideBricks:
             self.keys[number] = NOT_WAITING
             self.expand(1 + number // EDGE, 1 + number % EDGE)
             self.credit -= ROW_COST
-            self.sweeps += 1
             poll_interrupt(&self.counter, SIDE)
         for layer in range(RIMMED):
             for row in range(RIMMED):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import mazefast
 from mazefast import EndpointError, MazeError, Moves, Volume
+from mazefast._volume import search
 
 from .reference import Graph
 
@@ -119,15 +120,17 @@ def test_each_kernel_for_six_neighbours(shape, density, highest_cost, volume_ker
 
 @pytest.mark.parametrize("corners", ["avoid", "cut"])
 @pytest.mark.parametrize("spacing", [(1, 1, 1), (2.5, 1, 0.6), (1, 60, 1)], ids=str)
-@pytest.mark.parametrize("seed", range(4))
-def test_canonical_routes_round_boxes(corners, spacing, seed):
-    """Open space, where steps are pruned, with walls that force detours. The field has been tested above."""
-    rng = np.random.default_rng(seed)
-    walls = rng.random((3 if seed == 3 else 22, 24, 26)) < 0.003
+@pytest.mark.parametrize("patience", [0, 0.5, math.inf])
+@pytest.mark.parametrize(("layers", "density"), [(22, 0.003), (13, 0.08), (9, 0.3), (3, 0.003), (1, 0.1)])
+def test_canonical_routes_round_boxes(corners, spacing, patience, layers, density, monkeypatch):
+    """Steps are pruned, and walls force detours. The keys are balanced at once, midway or never."""
+    monkeypatch.setattr(search, "PATIENCE", patience)
+    rng = np.random.default_rng(layers)
+    walls = rng.random((layers, 24, 26)) < density
     for corner, size in zip(rng.integers(0, walls.shape, (14, 3)), rng.choice([1, 4, 14], (14, 3)), strict=True):
         walls[tuple(map(slice, corner, corner + size))] = True
     volume, moves = Volume(walls), Moves(diagonal=True, corners=corners, spacing=spacing)
-    cells = rng.choice(np.argwhere(~walls), 120)
+    cells = rng.choice(np.argwhere(~walls), 60)
     for start in cells[:2]:
         routes = [mazefast.solve(volume, start, goal, moves=moves) for goal in cells]
         expected = mazefast.distances(volume, start, moves=moves)[tuple(cells.T)]
