@@ -47,7 +47,7 @@ _HOMES = {
     "visible": "_geometry.visibility",
     "check_routes": "_datasets",
     "random_endpoints": "_datasets",
-    "load_volume": "_volume.files",
+    "load_volume": "_formats.volume.files",
     "Scenarios": "_scenarios",
     "run_scenarios": "_scenarios",
 }
@@ -56,6 +56,7 @@ if _typing.TYPE_CHECKING:
     from ._batch import FileResult, solve_files
     from ._datasets import check_routes, random_endpoints
     from ._formats import load, save
+    from ._formats.volume.files import load_volume
     from ._generators import generate, generate_many, maze_from_route, random_route
     from ._geometry.clearance import clearance, inflate, nearest_open
     from ._geometry.visibility import smooth, visible
@@ -68,7 +69,6 @@ if _typing.TYPE_CHECKING:
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes
     from ._search.tables import distance_tables
-    from ._volume.files import load_volume
 else:
 
     def __getattr__(name):

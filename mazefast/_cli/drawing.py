@@ -108,7 +108,7 @@ def terminal_drawing(
 
 
 def _volume_drawing(volume: Volume, route: Route | None, stream: TextIO) -> str | None:
-    from .._volume.picture import volume_text
+    from .._pictures.volume_panels import volume_text
 
     (columns, lines), drawing = _screen(stream), volume_text(volume, route)
     fits = drawing.count("\n") < lines and max(map(len, drawing.split("\n"))) <= columns

@@ -12,9 +12,9 @@ from .._formats import sniff
 from .._formats.numeric import arrays
 from .._formats.request import checked_request
 from .._formats.source import fetch
+from .._formats.volume import tiff
+from .._formats.volume.files import is_volume, load_volume
 from .._maze import Maze, Volume
-from .._volume import tiff
-from .._volume.files import is_volume, load_volume
 from .files import read_costs, read_maze
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from .image.ros import ros_image_of
 from .loading import FORMATS, load, read, read_costs
 from .saving import WRITABLE, format_for, lost_endpoints, save, suffix_for
-from .source import name_of as _name_of  # noqa: F401
 
 __all__ = [
     "FORMATS",

@@ -85,7 +85,7 @@ def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = Non
     """
     path = name_of(target, "write")
     if isinstance(maze, Volume):
-        from .._volume.files import written
+        from .volume.files import written
 
         _write(*written(maze, path, format), target)
         return

@@ -1,4 +1,4 @@
-"""The `Picture` of a `Volume`: the one image that `_volume.picture` lays out, in each kind of file."""
+"""The `Picture` of a `Volume`: the one image that `volume_panels` lays out, in each kind of file."""
 
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -8,11 +8,11 @@ from .._checks import whole_number
 from .._errors import MazeError
 from .._maze import Volume
 from .._route import Route
-from .._volume.picture import volume_image, volume_text
 from .image_files import FORMATS, data_url, encoded, write_image
 from .markup import escaped, page
 from .picture import Picture, described
 from .scene import checked_route, copied_field
+from .volume_panels import volume_image, volume_text
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -50,7 +50,7 @@ class MapFile:
 
     @cached_property
     def volume(self) -> Volume:
-        from .._volume.files import load_volume
+        from .._formats.volume.files import load_volume
 
         return load_volume(self._file(), max_cells=self._request.max_cells)
 

@@ -2,7 +2,7 @@
 
 | Problem                                      | Search                                                 |
 |----------------------------------------------|--------------------------------------------------------|
-| Three dimensions                             | `_volume.search`                                       |
+| Three dimensions                             | `volume.search`                                        |
 | Straight steps that cost 1                   | `bfs`                                                  |
 | Steps of 1 and √2 that touch no corner       | `jumps`, or `bfs` if no diagonal step fits anywhere    |
 | Any other moves, costs, or starting values   | `weighted`                                             |
@@ -28,7 +28,7 @@ from .weighted import WeightedSearch
 
 def search_for(problem: Problem) -> Search:
     if problem.bare_walls.ndim == 3:
-        from .._volume import search as volume
+        from .volume import search as volume
 
         return volume.search_for(problem)
     if problem.is_unit:
@@ -79,7 +79,7 @@ def joined(batches: Sequence[Batch]) -> Batch:
 def components_of(problem: Problem) -> tuple[NDArray[np.int32], int]:
     """The regions' labels and their number. Only steps that cut corners join cells that straight steps do not."""
     if problem.bare_walls.ndim == 3:
-        from .._volume import search as volume
+        from .volume import search as volume
 
         return volume.components(problem.walls, problem.moves.corners == "cut")
     return bfs.components(problem.walls, problem.moves.corners == "cut")
@@ -88,7 +88,7 @@ def components_of(problem: Problem) -> tuple[NDArray[np.int32], int]:
 def backtrack_in(counts: NDArray[np.int32], goal: tuple[int, ...], cells: Cells) -> tuple[int, ...] | None:
     """Fill `cells` with the route to `goal`. Returns None, or a cell at which the field is no count of steps."""
     if counts.ndim == 3:
-        from .._volume import search as volume
+        from .volume import search as volume
 
         return volume.backtrack(counts, goal, cells)
     return bfs.backtrack(counts, goal, cells)

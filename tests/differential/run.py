@@ -20,7 +20,7 @@ import numpy as np
 
 from mazefast._native import tuned
 from mazefast._search import weighted
-from mazefast._volume import bricks
+from mazefast._search.volume import bricks
 from tests.differential.checks import CHECKS
 from tests.differential.samples import draw, pick
 from tests.volume.conftest import SETTINGS

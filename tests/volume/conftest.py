@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from mazefast._volume import bricks, search
+from mazefast._search.volume import bricks, search
 
 SETTINGS = {
     "bricks": {"MOST_PADDING": math.inf, "FEWEST_LANES": 1, "MOST_DEPTH": 3, "CREDIT": 2**60},

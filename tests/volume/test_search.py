@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import mazefast
 from mazefast import EndpointError, MazeError, Moves, Volume
-from mazefast._volume import search
+from mazefast._search.volume import search
 
 from .reference import Graph
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import tuned
-from .._pool import ScratchPool
-from .._search.interface import Cells
-from .._search.problem import Problem
-from .._search.results import field_for
-from .._types import MAX_CELLS, AnyCell, WallBytes
+from ..._native import tuned
+from ..._pool import ScratchPool
+from ..._types import MAX_CELLS, AnyCell, WallBytes
+from ..interface import Cells
+from ..problem import Problem
+from ..results import field_for
 
 SIDE, MOST_DEPTH = 16, 16
 MOST_PADDING = 1.6  # the bricks' cells over the volume's. Up to here, they take under 4 bytes a cell.

@@ -19,14 +19,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks, converted
-from .._native import volume_search as kernels
-from .._pool import ScratchPool
-from .._route import Route
-from .._search.interface import Cells, Descent, Search
-from .._search.problem import Problem
-from .._search.results import checked_route, deliver, field_for, refuse_overflow
-from .._types import MAX_CELLS, AnyCell, WallBytes
+from ..._arrays import blocks, converted
+from ..._native import volume_search as kernels
+from ..._pool import ScratchPool
+from ..._route import Route
+from ..._types import MAX_CELLS, AnyCell, WallBytes
+from ..interface import Cells, Descent, Search
+from ..problem import Problem
+from ..results import checked_route, deliver, field_for, refuse_overflow
 from .bricks import GaveUpError, NarrowSearch, layout_for, wide_field
 
 COST_SAMPLE = 255

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks
-from .._errors import FormatError
-from .._formats.archive import refusing_damage
-from .._formats.image import pixels
-from .._formats.request import Request
-from .._types import WallBytes
+from ..._arrays import blocks
+from ..._errors import FormatError
+from ..._types import WallBytes
+from ..archive import refusing_damage
+from ..image import pixels
+from ..request import Request
 from .shapes import check_shape
 
 if TYPE_CHECKING:

@@ -10,15 +10,14 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError, MazeError
-from .._formats import _name_of as name_of
-from .._formats import archive, sniff
-from .._formats.numeric import arrays, npy
-from .._formats.request import Request, checked_request
-from .._formats.source import GZIP_MAGIC, fetch
-from .._formats.text import as_utf8, quoted
-from .._maze import Volume
-from .._types import MAX_CELLS, PathLike
+from ..._errors import FormatError, MazeError
+from ..._maze import Volume
+from ..._types import MAX_CELLS, PathLike
+from .. import archive, sniff
+from ..numeric import arrays, npy
+from ..request import Request, checked_request
+from ..source import GZIP_MAGIC, fetch, name_of
+from ..text import as_utf8, quoted
 from . import tiff, voxel_map
 from .shapes import check_shape
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from .._arrays import blocks
 from .._errors import MazeError
 from .._maze import Maze, Volume
-from .._pictures import palette, raster
-from .._pictures.scene import Scene
 from .._route import Route
 from .._types import MAX_CELLS
+from . import palette, raster
+from .scene import Scene
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._arrays import blocks
-from .._errors import FormatError
-from .._formats.request import Request
-from .._formats.text import counted, error_at, quoted
-from .._maze import Volume
-from .._native.voxel_lines import mark_walls
-from .._spelling import cells_text
-from .._types import WallBytes
+from ..._arrays import blocks
+from ..._errors import FormatError
+from ..._maze import Volume
+from ..._native.voxel_lines import mark_walls
+from ..._spelling import cells_text
+from ..._types import WallBytes
+from ..request import Request
+from ..text import counted, error_at, quoted
 from .shapes import check_shape
 
 HEADER = re.compile(rb"(?i)(?:\s|#.*\n)*+(voxel)\b")

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from .._errors import FormatError
-from .._formats.request import Request
+from ..._errors import FormatError
+from ..request import Request
 
 
 def check_shape(shape: Sequence[int], request: Request) -> None:

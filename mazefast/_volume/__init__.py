@@ -1,1 +1,0 @@
-"""Three dimensions: the searches, the files and the picture of a `Volume`."""
