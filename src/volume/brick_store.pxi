@@ -89,7 +89,9 @@ cdef class BrickStore:
         return self.bricks[number].planes if self.bricks[number].planes != NULL else self.unread
 
     cdef inline PlaneCosts *costs_in(self, const Plane *planes, int plane) noexcept nogil:
-        return <PlaneCosts *> (planes + self.depth) + plane if self.weighted else <PlaneCosts *> (self.unread + self.depth)
+        if self.weighted:
+            return <PlaneCosts *> (planes + self.depth) + plane
+        return <PlaneCosts *> (self.unread + self.depth)
 
     cdef inline Py_ssize_t number_of(self, const int32_t *cell) noexcept nogil:
         return cell[0] // self.depth * self.strides[0] + cell[1] // SIDE * self.strides[1] + cell[2] // SIDE
@@ -135,6 +137,7 @@ cdef class BrickStore:
         cdef uint16_t bricks[STRIP][SIDE]
         cdef uint8_t gathered[SIDE * STRIP]
         cdef const uint8_t *walls
+        cdef uint64_t inside
         memset(self.is_packed + number - skipped, True, count)
         memset(gathered, 1, sizeof(gathered))
         for plane in range(self.depth):
@@ -147,9 +150,8 @@ cdef class BrickStore:
                     walls = gathered
                 for word in range(words_for(cols)):
                     prefetch(<const void *> (<uintptr_t> walls + ahead + 64 * word))
-                    store_word(
-                        &rows[row][4 * word], equal_bits(walls + 64 * word, 0) & UINT64_MAX >> max(64 * word + 64 - cols, 0)
-                    )
+                    inside = UINT64_MAX >> max(64 * word + 64 - cols, 0)
+                    store_word(&rows[row][4 * word], equal_bits(walls + 64 * word, 0) & inside)
             transpose_16x16(rows[0], bricks[0])
             for brick in range(count):
                 lanes_store(target + SIDE * (brick * self.depth + plane), lanes_load(bricks[brick]))

@@ -12,16 +12,16 @@ from core.heap cimport Entry, Heap, heap_pop, heap_push, key_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, allocate_big, allocate_zeros, release
 from simd.intrinsics cimport (
-    Lanes, count_bits, equal_bits, highest_bit, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load, lanes_min,
-    lanes_of, lanes_or, lanes_store, lanes_store_wide, lowest_bit, prefetch, store_word, transpose_16x16,
+    Lanes, count_bits, equal_bits, highest_bit, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load,
+    lanes_min, lanes_of, lanes_or, lanes_store, lanes_store_wide, lowest_bit, prefetch, store_word, transpose_16x16,
 )
 from simd.rows cimport (
     Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_load, row_min, row_of,
     row_store, row_times,
 )
 from volume.plane cimport (
-    AREA, FAR, SIDE, WALL, Plane, PlaneCosts, Window, fill, lower_plane, reaches, read_costs, start_plane, sweep_columns,
-    sweep_rows, unreached, useful_offers,
+    AREA, FAR, SIDE, WALL, Plane, PlaneCosts, Window, fill, lower_plane, reaches, read_costs, start_plane,
+    sweep_columns, sweep_rows, unreached, useful_offers,
 )
 
 import numpy as np

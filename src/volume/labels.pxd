@@ -121,9 +121,8 @@ cdef inline Labels *own_labels(LabelStore *store, size_t slot, int end, Voxel vo
     cdef Voxel place
     if not listing.labels[end]:
         place = store.places[slot % PLACES]
-        listing.labels[end] = add_labels(
-            store, <int32_t> (slot // PLACES), Voxel(voxel.layer - place.layer, voxel.row - place.row, voxel.col - place.col)
-        )
+        voxel = Voxel(voxel.layer - place.layer, voxel.row - place.row, voxel.col - place.col)
+        listing.labels[end] = add_labels(store, <int32_t> (slot // PLACES), voxel)
     return store.labels + listing.labels[end]
 
 

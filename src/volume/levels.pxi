@@ -35,7 +35,9 @@ cdef inline void close_faces(
         begin += period
 
 
-cdef int mark_ways(const Space *space, const Py_ssize_t *offsets, int32_t *labels, WorkCounter *counter) except -1 nogil:
+cdef int mark_ways(
+    const Space *space, const Py_ssize_t *offsets, int32_t *labels, WorkCounter *counter
+) except -1 nogil:
     """The volume is taken as one long row, so that any shape is as quick."""
     cdef Py_ssize_t[3] periods = [space.cols, space.area, space.size]
     cdef Py_ssize_t stretch, begin, count, offset, period, i
@@ -78,7 +80,8 @@ cdef inline int64_t claim(int32_t *labels, Py_ssize_t cell, int32_t label, int b
 
 
 cdef inline int advance(
-    const Level *level, Level *following, int32_t *labels, const Py_ssize_t *offsets, int32_t steps, WorkCounter *counter
+    const Level *level, Level *following, int32_t *labels, const Py_ssize_t *offsets, int32_t steps,
+    WorkCounter *counter,
 ) except -1 nogil:
     """Find the following level, and label it with `steps`. For -1, each cell passes its own label on."""
     cdef const int64_t *entry = level.entries

@@ -1,8 +1,8 @@
 # The search of a volume with six neighbours, at unit costs or costs of one byte: fast sweeping in bricks.
 #
-# A brick is a few planes of 16 x 16 cells (plane.pxd). Settling it sweeps each plane that is due, and carries the result
-# into the planes beside it, until none is due. Then each neighbouring brick that its faces would lower is queued, under
-# the lowest value that it is offered.
+# A brick is a few planes of 16 x 16 cells (plane.pxd). Settling it sweeps each plane that is due, and carries the
+# result into the planes beside it, until none is due. Then each neighbouring brick that its faces would lower is
+# queued, under the lowest value that it is offered.
 #
 #          +-------+ +-------+
 #         +-------+|+-------+|     Values only fall, and each is the cost of a real route, so the field is exact once
@@ -124,13 +124,14 @@ cdef class NarrowBricks:
     cdef inline int enqueue(self, Py_ssize_t number, uint16_t value) except -1 nogil:
         """Queue a brick that is offered `value`: by the least cost of a route through it, and then by that value."""
         cdef Py_ssize_t at[3]
-        cdef int64_t total = value, size
+        cdef int64_t total = value, size, gap
         cdef int axis
         if self.guide:
             self.store.locate(number, at)
             for axis in range(3):
                 size = SIDE if axis else self.store.depth
-                total += self.guide * max(at[axis] * size - self.goal[axis], self.goal[axis] + 1 - (at[axis] + 1) * size, 0)
+                gap = at[axis] * size - self.goal[axis]
+                total += self.guide * max(gap, 1 - size - gap, 0)
         cdef uint64_t key = total << 16 | value + 1
         if self.store.bricks[number].key == 0 or key < self.store.bricks[number].key:
             heap_push(&self.queue, key, number)
@@ -191,7 +192,7 @@ cdef class NarrowBricks:
         cdef int face, plane, last = self.store.depth - 1
         self.store.locate(number, at)
         for face in range(6):
-            visit.around[face] = number + (self.store.strides[face // 2] if face & 1 else -self.store.strides[face // 2])
+            visit.around[face] = number + (1 if face & 1 else -1) * self.store.strides[face // 2]
             if at[face // 2] == (self.store.counts[face // 2] - 1 if face & 1 else 0):
                 visit.around[face] = self.store.total
             visit.beyond[face] = self.store.planes_of(visit.around[face])
@@ -301,7 +302,8 @@ cdef class NarrowBricks:
             self.read(self.store.number_of(self.goal))
             self.add_source(first, 0)
             done = self.run(self.store.value_at(self.goal))
-        return None if not done else -1 if self.store.value_at(self.goal)[0] == FAR else self.store.value_at(self.goal)[0]
+        cdef int total = self.store.value_at(self.goal)[0]
+        return None if not done else -1 if total == FAR else total
 
     def route(self, const int32_t[:, ::1] changes):
         """The (n, 3) cells of the route that `aim` has found, by trying these changes in turn from the goal."""

@@ -122,7 +122,9 @@ cdef inline uint32_t open_along(uint32_t open, int change, int shift, uint32_t f
     """Those that are open, with all between them and the side `-change` of one axis, whose low side is `first`."""
     cdef uint32_t low = open & first, middle = open >> shift & first, high = open >> 2 * shift & first
     middle &= (low if change > 0 else first) & (high if change < 0 else first)
-    return low & (first if change > 0 else middle) | middle << shift | (high & (first if change < 0 else middle)) << 2 * shift
+    low &= first if change > 0 else middle
+    high &= first if change < 0 else middle
+    return low | middle << shift | high << 2 * shift
 
 
 cdef inline uint32_t open_boxes_from(uint32_t open, Voxel change) noexcept nogil:

@@ -12,9 +12,9 @@
 # higher gets most of the turns. The best route seen is a cheapest one once either least key is as high as its detour.
 #
 # If that takes long, both ends lie in pockets or the free-space distance says little, as it does among costs. The keys
-# are then balanced (Ikeda and others, 1994): the estimate becomes half the distance to the far end, less half of that to
-# the near end. A cell's two keys now add up to the detour through it, so the least keys count together, and each end
-# has only its own pocket to search. Either way, a goal that is walled in costs little more than its own region.
+# are then balanced (Ikeda and others, 1994): the estimate becomes half the distance to the far end, less half of that
+# to the near end. A cell's two keys now add up to the detour through it, so the least keys count together, and each
+# end has only its own pocket to search. Either way, a goal that is walled in costs little more than its own region.
 #
 # With no costs, diagonal routes are put in canonical order (Sturtevant and Rabin, 2016): a step may only keep or drop
 # changes of the step before it. Any other pair of steps can be made shorter, or swapped so that the last step is

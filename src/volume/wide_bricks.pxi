@@ -266,7 +266,7 @@ cdef class WideBricks:
             self.lower(layer + down, row + across, row_barred(offers, walls) if walls else offers)
 
     cdef int visit(self, Py_ssize_t brick) except -1 nogil:
-        cdef int layer, row, number
+        cdef int layer, row, number, open_cells
         cdef int32_t key
         self.corner[0] = brick // self.counts[2] // self.counts[1] * EDGE - 1
         self.corner[1] = brick // self.counts[2] % self.counts[1] * EDGE - 1
@@ -280,7 +280,8 @@ cdef class WideBricks:
             for layer in range(RIMMED):
                 for row in range(RIMMED):
                     self.load(layer, row)
-                    self.credit += WIDE_CELL_CREDIT * ROWS // (RIMMED * RIMMED) * (SIDE - count_bits(self.states[layer][row].walls))
+                    open_cells = SIDE - count_bits(self.states[layer][row].walls)
+                    self.credit += WIDE_CELL_CREDIT * ROWS // (RIMMED * RIMMED) * open_cells
         while True:
             key = NOT_WAITING
             for number in range(ROWS):

@@ -8,7 +8,7 @@ import numpy as np
 from ..._arrays import blocks
 from ..._errors import FormatError
 from ..._maze import Volume
-from ..._native.voxel_lines import mark_walls
+from ..._native.voxels import mark_walls
 from ..._spelling import cells_text
 from ..._types import WallBytes
 from ..request import Request

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._arrays import blocks, converted
-from ..._native import volume_search as kernels
+from ..._native import voxels as kernels
 from ..._pool import ScratchPool
 from ..._route import Route
 from ..._types import MAX_CELLS, AnyCell, WallBytes

@@ -1,9 +1,4 @@
-"""The body of a Moving AI `.3dmap`: a line `x y z` for each wall."""
-
-from libc.stdint cimport int64_t, uint8_t
-
-from core.interrupt cimport WorkCounter, poll_interrupt
-
+# The body of a Moving AI `.3dmap`: a line `x y z` for each wall.
 
 cdef inline bint is_blank(uint8_t byte) noexcept nogil:
     return byte == c' ' or byte == c'\t' or byte == c'\r' or byte == c','

@@ -1,4 +1,4 @@
-"""The searches of a volume that go cell by cell. Each part has its own header."""
+"""The work on a volume that goes cell by cell. Each part has its own header."""
 
 cimport cython
 from libc.float cimport DBL_MAX
@@ -11,7 +11,7 @@ from core.bit_rows cimport bits_from, pack_row, words_for
 from core.bucket_queue cimport BucketQueue, bucket_of, close_queue, enqueue, heap_is_due, next_bucket
 from core.heap cimport Entry, Heap, heap_pop, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
-from core.memory cimport allocate_zeros, release, resize
+from core.memory cimport release, resize
 from core.union_find cimport number_sets, unite
 from simd.intrinsics cimport count_bits, lowest_bit, prefetch
 from volume.labels cimport (
@@ -33,3 +33,4 @@ include "two_way.pxi"
 include "levels.pxi"
 include "descent.pxi"
 include "regions.pxi"
+include "voxel_lines.pxi"
