@@ -81,6 +81,8 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     largest = max((area for area, _, _ in found), default=0)
     marks = [_mark(image, tones, box, hues) for area, box, hues in found if area >= FAINT * largest]
     marks = [mark for mark in marks if not ink.explains(mark.hue, mark.chroma)]
+    strongest = max((mark.chroma * mark.pixels.sum() for mark in marks), default=0)
+    marks = [mark for mark in marks if mark.chroma > VIVID or mark.chroma * mark.pixels.sum() > strongest / 20]
     for mark in marks:
         mark.open(walls)
     if inked:  # what is left is colour on the floor
@@ -128,7 +130,7 @@ def _open_paint(mask: WallBytes, brightness: WallBytes, walls: WallBytes, reques
 
 
 def _is_walling(strokes: WallBytes, walls: WallBytes) -> bool:
-    """Whether strokes are thin, meet the other walls often but do not run along them, and leave the floor in one piece."""
+    """Whether strokes are thin, often meet the other walls but do not run along them, and leave the floor whole."""
     patches, others = Patches(strokes, True, diagonal=True), walls & ~within(strokes, 1.5)
     is_thin = patches.edge**2 > 48 * patches.area
     if 2 * patches.area[is_thin].sum() <= patches.area.sum():

@@ -71,6 +71,8 @@ def settle(walls: WallBytes, marks: list[Mark], request: Request) -> Ends:
 
 
 def _touches(mark: Mark, outline: Outline) -> bool:
+    if outline.outside is not None and _gap_near(outline, mark.centre, 2 * max(mark.box.shape)):
+        return outline.holds(mark.centre)
     cells = np.argwhere(mark.pixels) + mark.box[:2]
     extremes = cells[[*cells.argmin(axis=0), *cells.argmax(axis=0)]].tolist()
     return any(outline.holds((row, col)) for row, col in [mark.centre, *extremes])

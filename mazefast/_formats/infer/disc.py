@@ -20,7 +20,7 @@ from .rectangle import TOO_WIDE, Box, Outline, whole
 ROWS_SAMPLED = 400
 LARGEST_DISC = 4000  # cells of radius
 STRAGGLING = 150  # the square of an outline's length, over its area; a square has 16
-FULL = 0.8  # of its box, which a round maze does not fill
+SPARSE, FULL = 1 / 8, 0.8  # of its box; a round maze fills less than FULL
 TWO_GAPS, MORE_GAPS, CUT_GAPS = 0.2, 0.125, 0.05  # the most of an outer wall that they take
 CRACKED = Unknown("nothing marks it, and an opening in the outer wall is too narrow to be a gap")
 
@@ -46,7 +46,9 @@ def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | No
     dents = touching & (regions.area < min(radius**2, largest / 4))
     outside, floor = (swept | regions.paint(dents))[1:-1, 1:-1], regions.area[~dents].sum()
     enclosed, around = outside.size - np.count_nonzero(outside), np.count_nonzero(rim)
-    if floor < 6 * half**2 or 3 * regions.area[dents].sum() > largest or around**2 > STRAGGLING * enclosed:
+    if floor < 6 * min(2 * half - 1, half + 2) ** 2 or 3 * regions.area[dents].sum() > largest:
+        return None
+    if around**2 > STRAGGLING * enclosed or enclosed < SPARSE * outside.size:
         return None
 
     mouths = _mouths(regions.paint(touching & ~dents) & rim, half)
@@ -62,6 +64,8 @@ def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | No
     # A second maze has gaps of its own, and so has the far half of one with no route. A deep notch has none.
     shares = regions.area[owners] / largest
     leads_in = shares >= (1 / 4 if np.count_nonzero(shares >= 1 / 4) > 1 else 1 / 20)
+    if np.count_nonzero(leads_in) > 2 and len(set(owners)) > 3:  # the open ends of corridors, and no wall across them
+        return None
     mouths, is_one_region = (
         list(compress(mouths, leads_in)),
         len(set(owners[leads_in])) <= 1 and all(shares[leads_in] >= 1 / 4),
@@ -70,11 +74,15 @@ def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | No
     gaps = sorted((box.top + row - 1, box.left + col - 1) for row, col in middles)
     ends, widths = ends_of_gaps(gaps), sorted(map(len, mouths)) or [0]
     is_narrow = widths[-1] <= 3 * half + 3
+    if len(gaps) == 1 and 4 * widths[0] < half:  # a crack
+        return Outline(box, [], ends_of_gaps([]), True, outside)
     if len(gaps) == 2 and 2 * widths[0] < min(half, widths[1] * 2 / 3):
         ends = CRACKED, CRACKED
     elif len(gaps) == 2 and not is_narrow and (not is_one_region or widths[1] > 5 * half + 3):
         ends = TOO_WIDE, TOO_WIDE
-    return Outline(box, gaps, ends, len(gaps) <= 2 and is_narrow and is_one_region, outside)
+    return Outline(
+        box, gaps, ends, len(gaps) <= 2 and (bool(gaps) or not open_share) and is_narrow and is_one_region, outside
+    )
 
 
 def _swept(walls: WallBytes, radius: float) -> WallBytes:

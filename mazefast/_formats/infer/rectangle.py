@@ -136,8 +136,10 @@ def _openings(walls: WallBytes, box: Box) -> list[range] | None:
     runs = _open_runs(ring)
     if not runs and inner[len(inner) // 2].all() and inner.all():
         return None
-    runs = [run for run in runs if len(run) > 1 or not _is_corner(box, box.cell_on_ring(run[0]))]
-    return runs if len(runs) <= 2 else [run for run in runs if any(_leads_in(walls, box, place) for place in run)]
+    blind = [run for run in runs if not any(_leads_in(walls, box, place) for place in run)]
+    nicks = [run for run in blind if any(_is_corner(box, box.cell_on_ring(place)) for place in run)]
+    dents = set(nicks if len(runs) - len(nicks) <= 2 else blind)
+    return [run for run in runs if run not in dents]
 
 
 def _are_gaps(walls: WallBytes, box: Box, runs: list[range]) -> bool:
