@@ -1,25 +1,36 @@
 """The inputs that each fuzz target starts from: the files that the tests make."""
 
 import gzip
+import json
 
 import numpy as np
 from PIL import Image
 
-from tests.formats import test_maps
+from fuzz.targets import NEXT_ARRAY, SHEET
+from tests.formats import test_archives, test_maps, test_objects, test_parts
 from tests.formats.ascii import test_characters
 from tests.formats.image import test_images
 from tests.formats.numeric import test_numbers
-from tests.formats.samples import encoded, lattice, round_image, spelled, thick_image
+from tests.formats.rooms import test_rooms
+from tests.formats.samples import encoded, lattice, npz, round_image, spelled, thick_image, workbook
 
 
 def as_bytes(contents):
     return [content.encode() if isinstance(content, str) else content for content in contents]
 
 
+def as_members(*arrays):
+    return NEXT_ARRAY.join(b"" if array is None else test_maps.npy(array) for array in arrays)
+
+
+def rows_in_xml(rows):
+    sheet = test_archives.members_of(workbook(Maze=rows))[SHEET]
+    return sheet.partition(b"<sheetData>")[2].partition(b"</sheetData>")[0]
+
+
 SMALL, WIDE = lattice(3, 4).walls, lattice(2, 40).walls
 DRAWN = [style(walls) for style in test_characters.STYLES.values() for walls in (SMALL, WIDE)]
 RING = np.abs(np.hypot(*np.mgrid[-8:9, -8:9]) - 7) < 0.8
-ROS_IMAGE = b"P5 3 1 255\n\x00\xcd\xfe"
 
 SEEDS = {
     "numbers": as_bytes([*test_numbers.SPELLINGS.values(), *(spelled(WIDE, "0", "1", gap) for gap in ("", " ", ","))]),
@@ -46,6 +57,35 @@ SEEDS = {
         ]
     ),
     "npy": [test_maps.npy(SMALL.astype(dtype)) for dtype in ("?", ">i2", "f4", "O")],
+    "npz": [
+        npz(maze=SMALL),
+        as_members(SMALL, [0, 1], [6, 7]),
+        as_members(SMALL, [0, 1], [6, 7], 1, SMALL + 1.5, [0.05, 0, 0, 0]),
+        as_members([SMALL, SMALL], *[None] * 5, [[0, 1]] * 2, [[6, 7]] * 2),
+        as_members(test_rooms.numbers(SMALL)),
+    ],
+    "xlsx": [rows_in_xml(rows) for rows in test_archives.SHEETS.values()],
+    "objects": as_bytes(
+        map(
+            json.dumps,
+            [
+                *test_objects.DOCUMENTS.values(),
+                *test_rooms.DOCUMENTS.values(),
+                {"a": test_objects.GRID, "b": test_objects.ROWS, "start": [0, 2], "goal": {"x": 3, "y": 2}},
+            ],
+        )
+    ),
+    "parts": as_bytes([*test_parts.AMONG_OTHER_TEXT.values(), *test_parts.SEVERAL.values()]),
+    "rooms": as_bytes(
+        [
+            *test_rooms.TEXTS.values(),
+            test_rooms.TEXTS["hex"] + "\n0,0\n5,3\n",
+            test_rooms.maz(test_rooms.closed(16, 16)),
+        ]
+    ),
+    "costs": as_bytes(
+        [*test_numbers.SPELLINGS.values(), "1,5;2\n3;inf\n", test_maps.npy(SMALL + 1.5), npz(costs=SMALL)]
+    ),
     "ros": [b"image: map.pgm\nmode: trinary\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\nfree_thresh: 0.196\n"],
     "scen": [b"version 1\n0\tmaps/a.map\t4\t2\t0\t0\t1\t1\t1.41421356\n1 a.map 4 2 0 1 3 0 3.41\n"],
 }
