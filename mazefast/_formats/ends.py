@@ -5,7 +5,7 @@ outer wall. A guess is withdrawn if anything else in the file could as well be t
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -133,7 +133,7 @@ def _contradiction(walls: WallBytes, guess: Ends, statements: list[Statement]) -
     return None
 
 
-def is_cell(end: End) -> bool:
+def is_cell(end: End) -> TypeGuard[Cell]:
     return type(end) is tuple
 
 

@@ -28,6 +28,8 @@ def find_marks(counts: Mapping[str, int], cells_of: Callable[[str], list[Cell]])
         """The capitals among these letters, or else the small ones."""
         return [c for c in letters if c in present] or [c for c in letters.lower() if c in present]
 
+    if MARK_LETTERS.isdisjoint(counts):
+        return None
     present = {c for c, count in counts.items() if count <= MOST_MARKS}
     pairs = [(found(start), found(goals)) for start, goals in MARK_PAIRS]
     if found("P") and not found("G") and "." in present:

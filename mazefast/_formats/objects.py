@@ -19,7 +19,9 @@ LONGEST = 1 << 25  # bytes
 DEEPEST = 16
 MOST_VALUES = 100_000  # lists and objects that are looked into
 
-_OPENING = re.compile(rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|"(?:[^"\\\n]++\\n){2})')
+_OPENING = re.compile(
+    rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|\[\s*+"[01]{2}|"(?:[^"\\\n]++\\n){2})'
+)
 _SIZES = ("height", "width"), ("rows", "cols"), ("rows", "columns")
 _NOT_LETTERS = re.compile("^is_?|[-_ ]")
 # What a cell is, by a word that is its value, or by a key that is true in it.
@@ -118,7 +120,7 @@ def _grids(document: Any) -> Iterator[Found]:
 
 def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
     if isinstance(value, str):
-        value = value.splitlines()
+        value = value.splitlines() if "\n" in value else _cut_to_size(value, owner)
     elif isinstance(value, dict) and len(value) > 2 and list(value) == list(map(str, range(len(value)))):
         value = list(value.values())
     if not isinstance(value, list) or not value:
@@ -139,8 +141,12 @@ def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
         return value if not isinstance(first, list) or room_objects.are_lists_of_sides(value) else None
     if kinds == {dict} and room_objects.named_sides(value[0]):
         return room_objects.in_rows(value)
+    return _cut_to_size(value, owner) if kinds <= {int, float, bool, str} else None
+
+
+def _cut_to_size(cells: str | list[Any], owner: Mapping[str, Any]) -> list[Any] | None:
+    """The rows of a flat list or string, by the size that stands beside it."""
     for rows, cols in ((owner.get(down), owner.get(across)) for down, across in _SIZES):
-        is_size = type(rows) is type(cols) is int and min(rows, cols) > 1 and rows * cols == len(value)
-        if is_size and kinds <= {int, float, bool, str}:
-            return [value[at : at + cols] for at in range(0, len(value), cols)]
+        if type(rows) is int and type(cols) is int and min(rows, cols) > 1 and rows * cols == len(cells):
+            return [cells[at : at + cols] for at in range(0, len(cells), cols)]
     return None

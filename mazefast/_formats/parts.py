@@ -53,7 +53,7 @@ def find_parts(text: bytes, wall: str = "") -> list[Part]:
     # The values of a flat array in source code are laid out in lines too, which need not be its rows.
     spans = [span for span in runs if not text[max(0, span[0] - 80) : span[0]].rstrip().endswith((b"{", b"["))]
     spans = sorted(lists + spans) or runs
-    if len(spans) == 1:
+    if len(spans) == 1 and not lists:
         characters = bytes(set(text[slice(*spans[0])][:4096]))
         if any(len(line.translate(None, characters)) < (1 - ALIKE) * len(line) for line in strays):
             return []

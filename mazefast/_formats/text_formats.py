@@ -14,6 +14,7 @@ from .rooms import reader as rooms
 from .selection import Choice, choose
 from .statements import collect_statements
 from .text import quoted
+from .wrapping import unwrapped
 
 READERS: dict[str, Callable[[bytes, Request], Maze]] = {
     "matrix": numbers.read,
@@ -28,8 +29,8 @@ _ONE_VALUE = re.compile(rb"""(?i)[\s"']*(?:\d[.,]\d+(?:e[-+]\d+)?|true|false|\d)
 
 def read_grid(text: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
     """The maze of a text that is one grid, and its format."""
-    if not request.literal and text.find(b"\n", 0, -2) < 0:
-        text = _with_rows_split(text, request)
+    if not request.literal:
+        text = unwrapped(text, request) if text.find(b"\n", 0, -2) >= 0 else _with_rows_split(text, request)
     if format is None and (maze := rooms.read_if_rooms(text, request)):
         return maze, "rooms"
     format = format or sniff.grid_format(text)

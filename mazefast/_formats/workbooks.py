@@ -31,10 +31,9 @@ def read(data: bytes, format: str | None, request: Request) -> Maze:
         raise FormatError("the workbook holds no values, and colours are not read; export the maze as a picture")
     choices = [Choice(sheet, f"rows {first}-{first + len(rows) - 1}") for sheet, first, rows in tables]
     sheet, first_row, rows = tables[choose(choices, request)]
-    maze = read_embedded(_lines(rows, request), f"sheet {quoted(sheet)}", format, request, first_row)
-    if not maze.walls.any() and not any(field.strip("SGE") for row in rows for field in row):
+    if not any(field.strip("SGE") for row in rows for field in row):
         raise FormatError(f"no value in sheet {quoted(sheet)} is a wall, and colours are not read; export a picture")
-    return maze
+    return read_embedded(_lines(rows, request), f"sheet {quoted(sheet)}", format, request, first_row)
 
 
 def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
@@ -87,4 +86,4 @@ def _lines(rows: list[list[str]], request: Request) -> list[str]:
         request.note("alphabet", "the sheet has no 0, and its empty cells are open", "")
         empty = "0"
     padded = (row[indent:] + [""] * (width - len(row)) if any(row) else [] for row in rows)
-    return [",".join([field or empty for field in row]) + "," * bool(row) for row in padded]
+    return [",".join([field or empty for field in row]) + "," * (len(row) > 1) for row in padded]

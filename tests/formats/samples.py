@@ -115,3 +115,35 @@ def round_image(size=300, margin=25, sides=None):
     for angle in (0, 180):
         pen.line([point(radii[0], angle), point(radii[-1], angle)], 0, 3 * scale)
     return image.reduce(scale)
+
+
+def npz(**arrays):
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    """The bytes of an .xlsx with these rows in each sheet."""
+    import openpyxl
+
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def passes(maze):
+    """The names of the passes that left a note."""
+    return {note.partition(":")[0] for note in maze.notes}
+
+
+def solved(content, folder, **options):
+    """The row that `batch` gives for a file."""
+    (folder / "maze").write_bytes(content.encode() if isinstance(content, str) else content)
+    (result,) = mazefast.solve_files(folder / "maze", **options)
+    return result

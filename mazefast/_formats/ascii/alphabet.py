@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from ..._errors import FormatError
 from ..infer.outline import LEAST_WALL, bounds
 from ..marks import MARK_LETTERS, find_marks
@@ -17,6 +19,7 @@ JUNCTIONS = "+" + "".join(c for c in map(chr, range(0x2500, 0x2580)) if c not in
 STROKES = HORIZONTAL + VERTICAL + JUNCTIONS
 PACMAN_WALL = "%"
 RARE = 2  # a character that occurs no more often is some mark or thing on the floor
+MANY = 8  # walls, of which two would stand side by side
 
 
 def literal_walls(page: Page) -> None:
@@ -34,6 +37,7 @@ def tell_walls(page: Page) -> None:
         return
     walls, page.doubtful, floor = _guessed(page)
     _set_walls(page, walls, floor)
+    _refuse_separators(page)
     if walls not in ("#", ""):
         page.request.note("alphabet", f"the walls are {quoted(walls)}", "--wall gives others")
 
@@ -61,6 +65,19 @@ def _set_walls(page: Page, walls: str, floor: str = "") -> None:
     page.walls = page.glyphs.mask(walls)
     page.floor = floor or _floor(walls, counts)
     page.doubtful = page.doubtful.replace(page.floor, "")
+
+
+def _refuse_separators(page: Page) -> None:
+    """If commas stand between all the walls, they part the cells, and a route must not slip through them."""
+    counts, walls = page.glyphs.counts, page.walls
+    for separator in ",;":
+        if (
+            counts.get(separator, 0) > RARE
+            and counts[separator] > np.count_nonzero(walls) > MANY
+            and not (walls[:, 1:] & walls[:, :-1]).any()
+        ):
+            message = f"{separator!r} seems to part the cells, but not every line is a row of single characters"
+            raise page.error(separator, message)
 
 
 def _guessed(page: Page) -> tuple[str, str, str]:

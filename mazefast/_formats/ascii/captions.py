@@ -24,6 +24,7 @@ _CODE = re.compile(
 )
 _RULE = re.compile(r"\s*([-=_~*#/─━═])\1*\s*")
 _LABEL = re.compile(r"(?:<[-=]*\s?|(?<=\s\s)\S\s?[=:-]\s?)?([^\W\d_]{2,}):?(?:\s?[-=]*>)?")
+_DRAWN = "#█+-| .SEG\r".encode()
 _RULER = "1234567890" * 40
 _NOT_LETTERS = dict.fromkeys(map(ord, "#%.█ "))
 
@@ -87,6 +88,8 @@ def whole_body(text: bytes) -> Body:
 def find_body(text: bytes, wall: str) -> Body:
     """The span of the grid's lines."""
     start, end = 0, whole_body(text).end
+    if _starts_as_a_maze(text, lines_from(text, 0, end)) and _starts_as_a_maze(text, lines_back(text, 0, end)):
+        return Body(start, end)
     judge = Judge(text, _usual_width(text, start, end), Lexicon(text, wall))
     above = judge.captions(lines_from(text, start, end))
     start = above[-1].span[1] + 1 if above else start
@@ -96,6 +99,12 @@ def find_body(text: bytes, wall: str) -> Body:
     if start >= end or (prose > 3 and text.find(b"\n", start, end) < 0):
         raise FormatError("there is no maze in the file")
     return Body(start, end, tuple(line for line in above if line.kind is Kind.NUMBERS))
+
+
+def _starts_as_a_maze(text: bytes, lines: Iterator[tuple[int, int]]) -> bool:
+    """A short cut past the judging of lines: a wall and then a row, with nothing in them that a caption would have."""
+    outer, inner = glance(text, next(lines, (0, 0))), glance(text, next(lines, (0, 0)))
+    return not (outer + inner).translate(None, _DRAWN) and bool(outer.translate(None, b" -|SEG\r"))
 
 
 def refuse_second_size_line(text: bytes, body: Body, counts: dict[str, int], wall: str) -> None:

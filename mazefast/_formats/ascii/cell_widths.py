@@ -29,7 +29,7 @@ def reduce_drawing(page: Page) -> None:
         page.is_line_drawing = True
         return
     for step, what in (
-        (_without_spacing, "every other column only parts the cells"),
+        (_without_spacing, "the blank columns only part the cells"),
         (_with_half_blocks_split, "half blocks draw two rows of cells in each line"),
         (_without_trailing_blanks, "the blanks after each row are no cells"),
     ):
@@ -63,17 +63,16 @@ def _line_drawing(page: Page) -> WallBytes | None:
 
 
 def _without_spacing(glyphs: Glyphs) -> WallBytes | None:
-    """`# # . #`: every other column is blank, and parts the cells."""
+    """`# # . #`: the cells stand in evenly spaced columns, with blanks between."""
     grid = glyphs.grid
     if 2 * glyphs.counts.get(" ", 0) < grid.size - len(grid) or grid.shape[1] < 3:
         return None
-    middle = np.flatnonzero(grid[len(grid) // 2] != BLANK)
-    if len(middle) and (middle % 2 != middle[0] % 2).any():
+    if 1 in np.diff(np.flatnonzero(grid[len(grid) // 2] != BLANK)):
         return None
     drawn = np.flatnonzero((grid != BLANK).any(axis=0))
-    if len(drawn) < 2 or (drawn % 2 != drawn[0] % 2).any():
+    if len(drawn) < 2 or (pitch := np.gcd.reduce(np.diff(drawn))) < 2:
         return None
-    cells = grid[:, drawn[0] : drawn[-1] + 1 : 2]
+    cells = grid[:, drawn[0] : drawn[-1] + 1 : pitch]
     has_floor = any(c in FLOOR or c in "0O" for c in glyphs.counts if c != " ") and not (cells == BLANK).any()
     has_top_wall = cells.shape[1] >= 4 and len(cells) >= 3 and (cells[0] != BLANK).mean() >= 0.75
     return cells if has_floor or has_top_wall else None

@@ -73,6 +73,7 @@ def _parsed(page: Page) -> Page:
         raise error_at(page.text, listed.start(), "this is source code, and no whole list of rows can be found in it")
     if "\r" not in counts and any(c in counts for c in ",;\t") and (fields := without_delimiters(bytes(page.lines))):
         page.set_lines(fields)
+        page.has_fields = True
     return page
 
 

@@ -40,7 +40,8 @@ def restore_first_indent(page: Page) -> None:
     lines = bytes(page.lines)
     first, *rows = (row.rstrip() for row in lines.split(b"\n") if row.strip())
     indent = min(map(_indent, rows), default=0)
-    if len(first) > 3 and rows and len(first) + indent == max(map(len, rows)):
+    is_shorter = len(lines.partition(b"\n")[0].rstrip(b"\r")) < grid.shape[1]
+    if is_shorter and len(first) > 3 and rows and len(first) + indent == max(map(len, rows)):
         page.request.note("indent", "the first row has lost the indent of the others")
         page.set_lines(b" " * indent + lines)
 
@@ -49,7 +50,7 @@ def blank_labels(page: Page) -> None:
     """Words such as `START-->` become blanks, so that their letters are no marks."""
     counts, alphabet = page.glyphs.counts, page.glyphs.alphabet
     letters = {c for c in counts if c.isalpha() and counts[c] < max(page.glyphs.grid.size // 8, 100)}
-    if len(letters) < 2 or (len(letters) == 2 and letters <= MARK_LETTERS):
+    if page.has_fields or len(letters) < 2 or (len(letters) == 2 and letters <= MARK_LETTERS):
         return
     lexicon = Lexicon(page.text, page.given_walls)
     foreign = bytes(code for code, c in enumerate(alphabet) if c.isalpha() and c not in lexicon.material)
@@ -61,7 +62,8 @@ def blank_labels(page: Page) -> None:
         if (blanked := lexicon.without_labels(words)) != words:
             labels += 1
             drawn = sum(c in SOLID or c in STROKES or c in lexicon.material for c in blanked.replace(" ", ""))
-            if labels > MOST_LABELS or drawn < 2:
+            maze = slice(_indent(rows[row - 1]), len(rows[row - 1].rstrip()))
+            if labels > MOST_LABELS or drawn < (1 if words[maze] == blanked[maze] else 2):
                 raise page.error_in_row(row, 0, "this line is text, in the midst of what should be a maze")
             rows[row] = blanked.translate({ord(c): code for code, c in table.items()}).encode("latin-1")
     if labels:

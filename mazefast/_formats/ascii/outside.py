@@ -11,8 +11,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._search.regions import components
 from ..._search.single import distances
 from ..._types import Cell, WallBytes
+from ..infer.endpoints import ends_of_gaps
 from ..infer.outline import FEW_GAPS, Outline, box_outline, find_outline, whole
 from .alphabet import FLOOR, RARE, SOLID
 from .glyphs import BLANK
@@ -31,6 +33,8 @@ def close_outside(page: Page) -> None:
     if outline is None:
         _without_outer_wall(page)
         return
+    if len(outline.gaps) > 2:
+        outline = _without_notches(walls, outline)
     ends = _possible_ends(page, outline)
     beyond = [cell for cell in ends if not outline.holds(cell)]
     lanes, longest = _lanes(walls, beyond, outline.gaps)
@@ -38,7 +42,7 @@ def close_outside(page: Page) -> None:
         _without_outer_wall(page)
         return
     is_near = longest <= NEAR + max(outline.box.shape) // 4
-    closed, before = walls if is_near else walls.copy(), np.count_nonzero(walls)
+    closed = walls if is_near else walls.copy()
     outline.close_outside(closed)
     for lane in lanes.values():
         closed[lane] = 0
@@ -46,10 +50,23 @@ def close_outside(page: Page) -> None:
         message = "this endpoint is outside the outer wall, and near no gap; --literal opens the outside"
         page.doubts.append(Doubt(closed, partial(page.error_in_row, *beyond[0], message), False))
         return
-    if count := np.count_nonzero(walls) - before:
-        page.request.note("outline", f"closed {count:,} blank cells outside the outer wall")
+    if outline.box != whole(walls) or (outline.outside is not None and outline.outside.any()):
+        page.request.note("outline", "the blank ground outside the outer wall is closed")
     is_taken = lanes if marks and len(outline.gaps) <= 2 else ()
     page.gaps, page.gap_ends = [gap for gap in outline.gaps if gap not in is_taken], outline.ends
+
+
+def _without_notches(walls: WallBytes, outline: Outline) -> Outline:
+    """A narrow notch in the outer wall looks like a gap, but leads into a small region of its own."""
+    labels, _ = components(np.ascontiguousarray(walls[outline.box.slices]))
+    regions = [labels[row - outline.box.top, col - outline.box.left] for row, col in outline.gaps]
+    main = max(regions, key=regions.count)
+    if regions.count(main) != 2 or 2 * np.count_nonzero(labels == main) < np.count_nonzero(
+        walls[outline.box.slices] == 0
+    ):
+        return outline
+    gaps = [gap for gap, region in zip(outline.gaps, regions, strict=True) if region == main]
+    return outline._replace(gaps=gaps, ends=ends_of_gaps(gaps))
 
 
 def _possible_ends(page: Page, outline: Outline) -> list[Cell]:

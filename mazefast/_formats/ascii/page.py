@@ -36,6 +36,7 @@ class Page:
     glyphs: Glyphs = field(init=False)
     shapes: list[tuple[int, ...]] = field(default_factory=list)  # that the grid has had, for a size line to match
 
+    has_fields: bool = False  # as a spreadsheet saves them, each of which has become a character
     is_line_drawing: bool = False  # whose strokes have become `#`
 
     walls: WallBytes = field(init=False)

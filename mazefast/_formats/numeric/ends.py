@@ -73,7 +73,8 @@ def _is_walled_with_zeros(walls: WallBytes, marks: Marks | None) -> bool:
         sizes = np.sort(np.bincount(labels[walls.view(bool)]))
         return bool(sizes[-2:].sum() >= JOINED * sizes.sum())
     ends = marks.starts[:1] + marks.goals[:1]
-    if len(ends) < 2 or _count_gaps(whole(inner).ring(inner)) <= 2:  # a maze of 1s, with a margin of 0s
+    is_within = all(whole(inner).holds((row - 1, col - 1)) for row, col in ends)
+    if len(ends) < 2 or (is_within and _count_gaps(whole(inner).ring(inner)) <= 2):  # a maze of 1s in a margin of 0s
         return False
     inverted[tuple(np.transpose(ends))] = 0
     return solve(inverted, *ends) is not None

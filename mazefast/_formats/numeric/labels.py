@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from ..marks import MARK_LETTERS
 from ..text import glance, lines_from
 from .lines import SEPARATORS, TOKEN, counts_up
 from .values import Value
@@ -69,6 +70,8 @@ def _column_labels(text: bytes, line: tuple[int, int]) -> tuple[int, bool]:
     fields = [field.strip(SEPARATORS) for field in re.split(rb"[,;\t]", row)]
     fields = fields if len(fields) > 1 else row.split()
     corner = not fields[0].isdigit()
+    if len(fields) < 4 and fields[0].decode(errors="replace") in MARK_LETTERS:
+        return 0, False
     fields = fields[corner:]
     if all(field.isdigit() and len(field) < 10 for field in fields) and counts_up([int(field) for field in fields]):
         return len(fields), corner

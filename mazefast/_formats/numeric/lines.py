@@ -44,7 +44,7 @@ def share_of_cells(line: bytes) -> float:
 def is_caption(line: bytes) -> bool:
     """Whether a line is empty, a title, a comment, a rule or column names. A row with a stray word in it is not."""
     unusual = line.translate(None, SEPARATORS)
-    if unusual.isdigit():
+    if unusual.translate(None, b"[].").isdigit() and unusual.count(b".") != 2:  # which a date may have
         return False
     words = line.decode(errors="replace")
     tokens = TOKEN.findall(words)

@@ -13,10 +13,10 @@ import numpy as np
 from ..._errors import FormatError
 from ..._maze import Maze
 from ..._native import tuned
-from ..._types import WallBytes
-from ..ends import is_open
+from ..._types import Cell, WallBytes
+from ..ends import is_cell
 from ..infer.endpoints import Ends, Unknown, assemble
-from ..infer.outline import LEAST_WALL
+from ..infer.outline import LEAST_WALL, whole
 from ..marks import Marks
 from ..request import Request, Statement
 from ..statements import NOWHERE, collect_statements, line_says
@@ -105,10 +105,14 @@ class Sheet(NamedTuple):
 def _ends(walls: WallBytes, stated: Ends | None, request: Request, marks: Marks | None = None) -> Ends:
     if stated is None:
         return ends_of_matrix(walls, request, marks)
-    if request.wall is None and all(end and not is_open(walls, end) and is_open(1 - walls, end) for end in stated):
+    if request.wall is None and all(is_cell(end) and _is_wall(walls, end) for end in stated):
         doubt = Unknown("the header puts both on walls; if 1 is the floor, use --wall 0")
         return doubt, doubt
     return stated
+
+
+def _is_wall(walls: WallBytes, cell: Cell) -> bool:
+    return whole(walls).holds(cell) and bool(walls.item(cell))
 
 
 def _is_parted(body: Body) -> bool:
@@ -178,18 +182,16 @@ def _among_numbers(sheet: Sheet) -> Maze | None:
     except FormatError:
         return None
     lines = [*_NUMBER_LINE.finditer(text, sheet.start, start), *_NUMBER_LINE.finditer(text, end, sheet.end)]
-    numbers = [[int(word[:18]) for word in re.findall(rb"\d+", line[0])] for line in lines]
+    numbers = [[int(word[:18]) for word in re.findall(rb"-?\d+", line[0])] for line in lines]
     shape = sorted((body.rows.rows, body.rows.width))
     sized = [at for at, line in enumerate(lines[:2]) if line.start() < start and sorted(numbers[at]) == shape]
     rest = [at for at in range(len(lines)) if at not in sized[:1]]
     cells = [n for at in rest for n in numbers[at]]
     is_framing = all(len(numbers[at]) == 1 and numbers[at][0] < 10 for at in rest) or (cells, rest) == ([0, 0], [1])
     could_be_cells = len(cells) == 4 and 1 < max(cells) <= shape[1] and all(len(numbers[at]) != 1 for at in rest)
-    if (
-        body.rows.uneven_row >= 0
-        or shape[0] < 2
-        or not ((sized and len(cells) <= 4 and len(cells) != 3) or could_be_cells)
-    ):
+    is_cut_short = len(lines) == 2 and lines[0].start() < start < lines[1].start() and body.rows.width in numbers[0]
+    is_explained = (sized and len(cells) in (0, 1, 2, 4)) or (could_be_cells and not is_cut_short)
+    if body.rows.uneven_row >= 0 or shape[0] < 2 or not is_explained:
         return None
     note_captions(text, start, end, request)
     if not is_framing:
@@ -241,7 +243,8 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Maze:
         try:
             return _without_header(sheet)
         except FormatError as error:
-            if len(numbers) not in (2, 6) or min(sizes) < 2 or error.line != sheet.error(sheet.start, "").line:
+            could_be_header = len(numbers) in (2, 6) and min(sizes) > 1 and len(body.rows.tokens) <= 2
+            if not could_be_header or error.line != sheet.error(sheet.start, "").line:
                 raise
     raise _misfit(sheet, header, body)
 

@@ -57,7 +57,7 @@ def decode(
 ) -> Marks | None:
     """Turns the codes of `number_rows.scan` into walls, in place, and returns the marks if there are any."""
     values = [0.0, 1.0, *(value_of(token.text.decode(errors="replace")) for token in tokens)]
-    walls = {1.0} if request.wall is None else listed_walls(request.wall, values)
+    walls: set[Value] = {1.0} if request.wall is None else listed_walls(request.wall, values)
     others: Counter[Value] = Counter()
     for value, token in zip(values[2:], tokens, strict=True):
         if value not in (0, 1) and value not in walls:

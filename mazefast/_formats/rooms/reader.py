@@ -9,7 +9,7 @@ from ..._maze import Maze
 from ..._native import tuned
 from ..._types import WallBytes
 from ..numeric.brackets import OPENING
-from ..numeric.lines import is_caption
+from ..numeric.lines import is_caption, without_captions
 from ..request import Request
 from ..statements import collect_statements
 from ..text import GLANCE, MOST_CAPTIONS, note_captions
@@ -18,10 +18,11 @@ from .sides import Sides, cell_of, inferred_sides
 
 SAMPLE = 256
 _NO_HIGH_DIGITS = bytes(set(range(256)) - set(b"23456789ABCDEFabcdef"))
-_BITS = re.compile(rb"[01]{4}[ \t,;]+[01]{4}")
+_BITS = re.compile(rb"[01]{4}[ \t,;]++[01]{4}")
 _ROWS = re.compile(rb'(?m)(?:^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX \t,;"]*+\r*+(?:\n|\Z)){2,}+')
 _PACKED = re.compile(rb'[ \t"]*+[0-9A-Fa-f]{2,}+[ \t,;"]*+[\r\n]')
 _SIZE = re.compile(rb'[ \t"]*+(\d{1,9})(?:[ \t,;"]++|[xX])(\d{1,9})[ \t,;"\r]*+\n')
+_FIRST_SIZE = re.compile(rb"(?:\n|[^\d\n].*\n){0,4}?" + _SIZE.pattern)
 _POINT = rb'(?m:^)[ \t"(]*+(\d{1,9})[ \t,;]++(\d{1,9})[ \t,;")\r]*+(?:#[^\n]*+)?(?:\n|\Z)\s*+'
 # The entry, the exit, and perhaps the moves between them.
 _POINTS = re.compile(_POINT * 2 + rb"(?!\d)(?:[NESW]++\s*+)?")
@@ -43,7 +44,7 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
     if maze := tables.read_table(text, request, is_certain=is_certain) or _read_two_grids(text, request):
         return maze
     sample = text[max(0, len(text) // 2 - SAMPLE) : len(text) // 2 + SAMPLE]
-    if not (is_certain or len(set(sample.translate(None, _NO_HIGH_DIGITS))) > 1 or _BITS.search(text, 0, 32)):
+    if not (is_certain or len(set(sample.translate(None, _NO_HIGH_DIGITS))) > 1 or _BITS.search(sample[-64:])):
         return None
     if opening := OPENING.match(text.lstrip()):
         text = text.lstrip()[opening.end() :].translate(_ROW_A_LINE).rstrip(b" \n;)")
@@ -69,13 +70,14 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
 
 def _read_two_grids(text: bytes, request: Request) -> Maze | None:
     """Under one size line, a grid of the rooms' east walls and then one of their south walls."""
-    size = _SIZE.match(text)
+    size = _FIRST_SIZE.match(text, 0, 4 * SAMPLE)
     rows, cols = map(int, size.groups()) if size else (0, 0)
     if size is None or min(rows, cols) < 2 or request.select is not None:
         return None
     if not 4 * rows * cols <= len(text) or not 2 * rows <= text.count(b"\n") <= 2 * rows + MOST_CAPTIONS:
         return None
-    values = _values(text, size.end(), len(text))
+    start, end = without_captions(text)
+    values = _values(text, size.end(), end) if _SIZE.fullmatch(text, start, size.end()) else None
     if values is None or values.shape != (2 * rows, cols) or values.max() > 1:
         return None
     east, south = values[:rows], values[rows:]

@@ -44,7 +44,7 @@ def _maz_sides(data: bytes) -> Sides:
 def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | None:
     """The maze of a table with a line for each room, or None if the text is none."""
     head = text[:1024]
-    if header := _PYAMAZE.search(head):
+    if b"cell" in head.lower() and (header := _PYAMAZE.search(head)):
         names = b"".join(header.groups()).upper()
         if len(set(names)) < 4:
             raise error_at(text, header.start(), "the columns after 'cell' must be E, W, N and S")
@@ -52,7 +52,7 @@ def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | Non
         doors = table[:, [2 + names.index(side) for side in b"NESW"]]
         sides = _placed(table[:, 0] - 1, table[:, 1] - 1, 1 - doors, request)
         return sides.maze(request, name=lambda room: f"({room[0] + 1}, {room[1] + 1})")
-    if not _NUM_START.search(head) or not (is_certain or text.translate(None, b"01 \t,;\r\n")):
+    if not (is_certain or b"2" in head) or not _NUM_START.search(head):
         return None
     try:
         table = _parsed(text, *without_captions(text))

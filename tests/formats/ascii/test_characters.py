@@ -18,6 +18,7 @@ from tests.formats.samples import (
     spelled,
     underscore_drawing,
 )
+from tests.grids import grids
 
 STYLES = {
     **{f"{wall} on blanks": lambda walls, wall=wall: spelled(walls, " ", wall) for wall in "#%*Xx@█▓■WO+1H0"},
@@ -123,7 +124,7 @@ def test_captions_are_not_rows(frame):
         ("S.# /... /#.G ", "S.#/.../#.G"),
         ("  S#./  ..G", "##S#./##..G"),
         ("######/S    G/######", "######/S....G/######"),
-        ("#S###/# X #/#####", "#S###/#...#/#####"),
+        ("#S###/# X #/#####", "#S###/#.G.#/#####"),
         ("+---+/|S#G|/|   |/+---+", "#####/#S#G#/#...#/#####"),
         ("+-+-+/|S|G|/+ + +/|   |/+-+-+", "#####/#S#G#/#.#.#/#...#/#####"),
         ("+--+--+/|SG   |/+  +  +/|  |  |/+--+--+", None),
@@ -142,14 +143,19 @@ def test_marks_and_small_grids(rows, expected):
         assert picture(loaded(rows.replace("/", "\n"))) == expected
 
 
-@given(rows=st.lists(st.text("#.", min_size=2, max_size=3), min_size=1, max_size=4), data=st.data())
-def test_the_short_cut_for_plain_files_changes_nothing(rows, data):
-    letters = list("".join(row + "\n" for row in rows))
-    for mark in "SG":
-        letters[data.draw(st.integers(0, len(letters) - 1))] = mark
-    text, request = "".join(letters).encode(), checked_request(None, None, 2**30)
-    if plain := characters.read_plain(text, request):
-        assert plain[0] == characters.read(text, request)
+@given(walls=grids(6, 12).filter(lambda walls: walls.size > 1), data=st.data())
+def test_the_short_cut_for_plain_files_changes_nothing(walls, data):
+    letters = np.where(walls, "#", ".")
+    letters.flat[data.draw(st.permutations(range(walls.size)))[:2]] = "S", "G"
+    text, request = "".join("".join(row) + "\n" for row in letters).encode(), checked_request(None, None, 2**30)
+    assert characters.read_plain(text, request) == (characters.read(text, request), "ascii")
+
+
+@pytest.mark.parametrize(
+    "text", ["S#\n.G", "S#.\n.G\n", "S#\n\n.G\n", "S\n#.G\n", "SS\n.G\n", "S#\r\n.G\r\n", "S #\n..G\n"]
+)
+def test_the_short_cut_leaves_all_else_to_the_passes(text):
+    assert characters.read_plain(text.encode(), checked_request(None, None, 2**30)) is None
 
 
 def framed(maze, floor=" "):
