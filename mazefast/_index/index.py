@@ -114,8 +114,8 @@ class Index:
         >>> Index([[0, 0, 0, 1, 0]]).steps((0, 0), [(0, 2), (0, 4)])
         array([ 2, -1], dtype=int32)
         """
-        answer = self._lookup.one_pair(starts, goals, False) if threads is None else None
-        if answer is None or answer == _NEEDS_SEARCH:
+        answer = self._lookup.answer(starts, goals, False)
+        if answer is None or answer is _NEEDS_SEARCH or threads is not None:
             return self._measure(starts, goals, threads, False, answer)
         return answer
 
@@ -148,8 +148,8 @@ class Index:
         >>> Index([[0, 0], [0, 0]], diagonal=True).costs((0, 0), (1, 1))
         1.4142135623730951
         """
-        answer = self._lookup.one_pair(starts, goals, True) if threads is None else None
-        if answer is None or answer == _NEEDS_SEARCH:
+        answer = self._lookup.answer(starts, goals, True)
+        if answer is None or answer is _NEEDS_SEARCH or threads is not None:
             return self._measure(starts, goals, threads, True, answer)
         return answer
 
@@ -187,12 +187,11 @@ class Index:
     def _searched_route(self, start: Any, goal: Any) -> Route | None:
         return search_of(self._maze, self._diagonal).route(self._cell(start, "start"), self._cell(goal, "goal"))
 
-    def _measure(self, starts: Any, goals: Any, threads: int | None, as_cost: bool, answer: float | None) -> Any:
-        """`steps` or `costs`, past the quick way for two plain cells. `answer` is what that gave, if it was tried."""
+    def _measure(self, starts: Any, goals: Any, threads: int | None, as_cost: bool, answer: Any) -> Any:
+        """`steps` or `costs`, past the quick way for small jobs. `answer` is what that gave."""
         if threads is not None:
             thread_count(threads)
-            answer = self._lookup.one_pair(starts, goals, as_cost)
-        if answer == _NEEDS_SEARCH:
+        if answer is _NEEDS_SEARCH:
             route = self._searched_route(starts, goals)
             return (-1.0 if as_cost else -1) if route is None else route.cost if as_cost else route.steps
         if answer is not None:

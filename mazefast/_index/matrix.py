@@ -1,6 +1,7 @@
 """`distance_matrix`: every source with every goal, by a field for each or by sweeps over a hierarchy."""
 
 import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,9 @@ from .._native import cancel, tuned
 from .._search.choice import search_of
 from .._search.interface import Cells, Search
 from .._search.results import check_out
-from .._threads import map_ranges, thread_count
-from .planning import lookup_if_it_pays
+from .._threads import TASK_CELLS, map_ranges, thread_count
+from . import planning
 
-_TASK_CELLS = 1 << 18  # the cells of fields that make a task worth handing to a thread
 _BLOCK_ENTRIES = 1 << 17  # of the matrix, that a thread computes before it stores them
 _GOALS_AT_ONCE = 1 << 13  # in one restricted hierarchy
 _BATCH = 16  # sources in one sweep
@@ -101,10 +101,15 @@ def distance_matrix(
     if backwards:
         first, last = last, first
     matrix = _Matrix(out, backwards)
-    if (lookup := lookup_if_it_pays(problem, len(first), len(last))) is None:
-        _fill_by_fields(search, first, last, matrix, threads)
-    else:
-        _fill_by_sweeps(lookup, *(_flat(cells, search) for cells in (first, last)), matrix, threads)
+    job, rest = planning.Job(problem, len(first), len(last)), np.arange(len(first))
+    fields = _Fields(search, first, last, matrix)
+    if sample := planning.sources_to_sample(job):
+        reached = sum(int(np.count_nonzero(field >= 0)) for field in fields.each(sample)) / len(sample)
+        if (lookup := planning.lookup_if_it_pays(job._replace(reached=reached))) is not None:
+            _fill_by_sweeps(lookup, _flat(first, search), _flat(last, search), matrix, threads)
+            return out
+        rest = np.delete(rest, sample)
+    fields.fill(rest, threads)
     return out
 
 
@@ -122,8 +127,8 @@ class _Matrix:
             if block.item(row, col) > float(np.iinfo(dtype).max if dtype.kind == "i" else np.finfo(dtype).max):
                 source, goal = (left + col, top + row) if self.backwards else (top + row, left + col)
                 raise MazeError(
-                    f"the distance {block[row, col]:.16g} from source {source} to goal {goal} does not fit in {dtype.name}"
-                    + ("; pass float costs" if dtype.name == "int32" else "")
+                    f"the distance {block[row, col]:.16g} from source {source} to goal {goal} "
+                    f"does not fit in {dtype.name}" + ("; pass float costs" if dtype.name == "int32" else "")
                 )
         self.rows[top : top + len(block), left : left + block.shape[1]] = block
 
@@ -133,18 +138,29 @@ def _flat(cells: Cells, search: Search) -> NDArray[np.int32]:
     return flat
 
 
-def _fill_by_fields(search: Search, sources: Cells, goals: Cells, matrix: _Matrix, threads: int | None) -> None:
-    problem, picks = search.problem, _flat(goals, search)[None].astype(np.intp)
-    to_the_source = matrix.backwards and problem.costs is not None
+class _Fields:
+    """Fills rows of a matrix, with a field for each."""
 
-    def fill(begin: int, end: int) -> None:
-        field = None
-        for item in range(begin, end):
-            source = sources[item : item + 1]
+    def __init__(self, search: Search, sources: Cells, goals: Cells, matrix: _Matrix):
+        self.search, self.sources, self.matrix = search, sources, matrix
+        self.picks = _flat(goals, search)[None].astype(np.intp)
+
+    def each(self, items: Iterable[int]) -> Iterator[NDArray[Any]]:
+        """Store the row of each of these sources, and yield its field, which the next may overwrite."""
+        search, field = self.search, None
+        to_the_source = self.matrix.backwards and search.problem.costs is not None
+        for item in items:
+            source = self.sources[item : item + 1]
             field = search.flow(source, math.inf)[0] if to_the_source else search.field(source, out=field)
-            matrix.store(field.take(picks), item)
+            self.matrix.store(field.take(self.picks), item)
+            yield field
 
-    map_ranges(fill, len(sources), threads, least=_TASK_CELLS // problem.bare_walls.size)
+    def fill(self, items: NDArray[np.intp], threads: int | None) -> None:
+        def fill_some(begin: int, end: int) -> None:
+            for _ in self.each(items[begin:end].tolist()):
+                pass
+
+        map_ranges(fill_some, len(items), threads, least=TASK_CELLS // self.search.problem.bare_walls.size)
 
 
 def _fill_by_sweeps(

@@ -19,9 +19,9 @@ LAYOUT = 2
 _NODE_BYTES = 28  # its number, cell and first edge, and its slots in a query's scratch space
 _EDGE_BYTES = 16
 _LANDMARK_BYTES = 32  # for each node
-_MOST_BLOCK_BYTES = 1 << 28
+_MOST_BLOCK_BYTES, _MOST_BLOCK_WORK = 1 << 28, 4 * 10**9  # block labels save only some microseconds a query
 _HIERARCHY = ("nodes", "cells", "indptr", "edges", "uncontracted")
-_SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
+SMALL_MAP_ALLOWANCE = 50_000  # cells added to the budgets of work and loops, which would else starve a small map
 
 
 class Budget(NamedTuple):
@@ -32,7 +32,7 @@ class Budget(NamedTuple):
     work_per_open_cell: int
     work_per_subgoal: int
     loops_per_open_cell: float  # in a subgoal graph with more, a search is as quick as what the work would give
-    most_block_work: int  # in all, on block labels, which only save a few microseconds a query
+    block_work_per_open_cell: int  # on block labels
     most_top_nodes: int = 4096
     most_label_size: int = 100  # on average; reading longer ones takes as long as a climb
     subgoals_always_tried: int = 64  # in sight of a cell, for a climb from it
@@ -44,7 +44,7 @@ STRAIGHT = Budget(
     work_per_open_cell=500,
     work_per_subgoal=6000,
     loops_per_open_cell=0.2,
-    most_block_work=0,
+    block_work_per_open_cell=0,
 )
 DIAGONAL = Budget(
     bytes_per_cell=74,
@@ -52,7 +52,7 @@ DIAGONAL = Budget(
     work_per_open_cell=4000,
     work_per_subgoal=30_000,
     loops_per_open_cell=4,
-    most_block_work=3 * 10**9,
+    block_work_per_open_cell=10_000,
 )
 
 
@@ -65,7 +65,7 @@ def build(walls: WallBytes, diagonal: bool) -> Tables:
     budget = budget_for(diagonal)
     tables = forest_and_subgoals(walls)
     count = subgoal_count(tables)
-    open_cells = walls.size - int(np.count_nonzero(walls)) + _SMALL_MAP_ALLOWANCE
+    open_cells = walls.size - int(np.count_nonzero(walls)) + SMALL_MAP_ALLOWANCE
     most_work = budget.work_per_open_cell * open_cells + budget.work_per_subgoal * count
     visibility = visibility_tables(tables, diagonal)
     spare = budget.bytes_per_cell * (walls.size + 100) - size_of(tables | visibility) - _NODE_BYTES * count
@@ -80,7 +80,7 @@ def build(walls: WallBytes, diagonal: bool) -> Tables:
     uncontracted = contraction.run(most_edges, most_work)
     tables |= visibility | contraction.result(cells)
     del contraction
-    return tables if uncontracted or not count else _summarised(tables, diagonal, spare)
+    return tables if uncontracted or not count else _summarised(tables, diagonal, spare, open_cells)
 
 
 def forest_and_subgoals(walls: WallBytes) -> Tables:
@@ -126,7 +126,7 @@ def describe(tables: Tables) -> str:
     return ", ".join([*parts, f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{math.ceil(size / 1e3)} kB"])
 
 
-def _summarised(tables: Tables, diagonal: bool, spare: int) -> Tables:
+def _summarised(tables: Tables, diagonal: bool, spare: int, open_cells: int) -> Tables:
     """The tables with the best summary that fits: block labels, hub labels, or landmarks and a table of the top nodes.
 
     `spare` is the bytes that the hierarchy's edges and its summary may take.
@@ -135,10 +135,9 @@ def _summarised(tables: Tables, diagonal: bool, spare: int) -> Tables:
     left = spare - tables["edges"].nbytes
     most_edges = min((left - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
     if labels := kernels.label_hubs(tables, diagonal, most_edges):
+        most_work = min(budget.block_work_per_open_cell * open_cells, _MOST_BLOCK_WORK)
         lookup = kernels.Lookup(tables | labels, diagonal, 0)
-        if budget.most_block_work and (
-            blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), budget.most_block_work)
-        ):
+        if most_work and (blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), most_work)):
             return {name: table for name, table in tables.items() if name not in _HIERARCHY} | blocks
         return tables | labels
     if _LANDMARK_BYTES * count < left:

@@ -27,6 +27,11 @@ class Scenarios:
         The published lengths. Between two different cells, 0 says that there is no route.
     found : ndarray of float64
         -1 where there is no route or an endpoint is on a wall.
+
+    Examples
+    --------
+    >>> Scenarios(np.array([[0, 0]]), np.array([[1, 1]]), expected=np.array([1.41421]), found=np.array([2.0]))
+    <Scenarios: 1 problem, 1 mismatch>
     """
 
     __module__ = "mazefast"

@@ -1,7 +1,7 @@
 # Makes the tables of block_labels.pxd from the subgoals' hub labels, with a vector lane for each cell of a block.
 #
-#     1  look round from each cell      which gives the block's entrances
-#     2  merge their labels             each hub gets a row: its least length from each cell
+#     1  look round from each cell      the subgoals that it sees, and the others that it has a clear route to
+#     2  merge the seen ones' labels    each hub gets a row: its least length from each cell
 #     3  prune                          a cell needs no hub that is as near by way of a higher one
 #     4  cover                          each hub takes the entrance that serves most of its cells, until all are served
 #
@@ -30,7 +30,7 @@ from index.block_labels cimport (
     short_free_length,
 )
 from index.forest cimport is_core
-from index.graph cimport SHORT_STRAIGHT, STRAIGHT, Edge, EdgeList, cell_at, find_edge, free_length, shortened
+from index.graph cimport DIRECT, SHORT_STRAIGHT, STRAIGHT, Edge, EdgeList, cell_at, find_edge, free_length, shortened
 from index.hub_labels cimport HubLabels, Label, label_of
 from index.unpacking cimport first_subgoal_toward
 from index.visibility cimport View, record_nothing, subgoal_number
@@ -44,14 +44,16 @@ cdef enum:
 
 # What the block in hand knows of a node.
 ctypedef struct NodeNotes:
-    uint64_t viewers
+    uint64_t viewers  # the cells with a clear route to it
+    uint64_t wanted_by  # the cells that need it as a hub, and have no entry for it yet
     int32_t row  # as a hub, or -1
     int32_t entrance  # or -1
+    uint32_t nearest  # the least of its row, or UNSEEN
+    bint is_seen  # by some cell, as visibility.pxd means it
 
 # A hub of the block in hand.
 ctypedef struct HubRow:
     uint32_t lengths[BLOCK_CELLS]
-    uint64_t wanted_by  # the cells that need it, and have no entry for it yet
     int64_t node
     int64_t best_score
     Entry best  # of its candidates
@@ -85,6 +87,31 @@ cdef inline uint64_t lanes_within(const uint32_t *source, uint32_t length, const
     return equal_bits(is_within, 1)
 
 
+cdef inline uint64_t seen_lanes(const uint32_t *lengths) noexcept nogil:
+    cdef uint8_t is_seen[BLOCK_CELLS]
+    cdef int lane
+    for lane in range(BLOCK_CELLS):
+        is_seen[lane] = lengths[lane] < <uint32_t> UNSEEN
+    return equal_bits(is_seen, 1)
+
+
+cdef inline uint32_t least_of(const uint32_t *lengths) noexcept nogil:
+    cdef uint32_t least = UNSEEN
+    cdef int lane
+    for lane in range(BLOCK_CELLS):
+        least = min(least, lengths[lane])
+    return least
+
+
+cdef inline uint32_t greatest_seen(const uint32_t *lengths) noexcept nogil:
+    """Of lengths that are at most UNSEEN."""
+    cdef uint32_t greatest = 0
+    cdef int lane
+    for lane in range(BLOCK_CELLS):
+        greatest = max(greatest, lengths[lane] & <uint32_t> (UNSEEN - 1))
+    return greatest
+
+
 @cython.final
 @cython.internal
 cdef class BlockLabelling:
@@ -104,14 +131,17 @@ cdef class BlockLabelling:
 
     def __init__(self, Lookup lookup, Py_ssize_t most_bytes):
         """The tables have space for `most_bytes` each, and then for one block."""
+        cdef Py_ssize_t node
         self.lookup, self.arrays = lookup, {}
         self.entrances = <Entrance *> self.keep(
             "entrances", np.empty((most_bytes // sizeof(Entrance) + MOST_ENTRANCES, 3), np.uint32)
         )
         self.entries = <uint64_t *> self.keep("entries", np.empty(most_bytes // 8 + MOST_BLOCK_ENTRIES, np.uint64))
         self.short_lengths = <uint32_t *> self.keep("lengths", np.empty(len(lookup.tables["label_edges"]), np.uint32))
-        self.notes = <NodeNotes *> self.keep("notes", np.tile(np.int64([0, -1]), lookup.node_count))
-        self.rows = <HubRow *> self.keep("rows", np.empty((min(lookup.node_count, MOST_HUBS), sizeof(HubRow)), np.uint8))
+        self.notes = <NodeNotes *> self.keep("notes", np.empty((lookup.node_count, sizeof(NodeNotes)), np.uint8))
+        self.rows = <HubRow *> self.keep("rows", np.empty(min(lookup.node_count, MOST_HUBS) * sizeof(HubRow), np.uint8))
+        for node in range(lookup.node_count):
+            self.forget(node)
 
     def __dealloc__(self):
         release(self.seen.edges)
@@ -121,6 +151,9 @@ cdef class BlockLabelling:
     cdef void *keep(self, name, array) except NULL:
         self.arrays[name] = array
         return address(array)
+
+    cdef inline void forget(self, Py_ssize_t node) noexcept nogil:
+        self.notes[node] = NodeNotes(0, 0, -1, -1, UNSEEN, False)
 
     cdef inline int charge(self, int64_t work) except -1 nogil:
         self.work += work
@@ -142,20 +175,22 @@ cdef class BlockLabelling:
 
     cdef int look_from_block(self, Cell corner) except -1 nogil:
         """List the nodes that its cells have a clear route to."""
-        cdef Py_ssize_t place, row, col, at, node
+        cdef Py_ssize_t place, row, col, cell, at, node
         cdef View view
         record_nothing(&view)
         view.rays.is_wide, self.in_sight.count = True, 0
         for place in range(BLOCK_CELLS):
             row, col = corner.row + place // BLOCK_SIDE, corner.col + place % BLOCK_SIDE
-            if self.lookup.open_index(row, col) >= 0 and is_core(self.lookup.forest.masks[row * self.lookup.cols + col]):
+            cell = self.lookup.open_index(row, col)
+            if cell >= 0 and is_core(self.lookup.forest.masks[cell]):
                 self.seen.count = 0
-                self.charge(4 * self.lookup.look_from(row * self.lookup.cols + col, &self.seen, &view))
+                self.charge(8 * self.lookup.look_from(cell, &self.seen, &view) + 8 * self.seen.count)
                 for at in range(self.seen.count):
                     node = self.seen.edges[at].to
                     if not self.notes[node].viewers:
                         append_entry(&self.in_sight, 0, node)
                     self.notes[node].viewers |= <uint64_t> 1 << place
+                    self.notes[node].is_seen |= self.seen.edges[at].via == DIRECT
         return 0
 
     cdef inline Cell cell_of(self, Py_ssize_t node) noexcept nogil:
@@ -182,6 +217,8 @@ cdef class BlockLabelling:
         cdef Py_ssize_t item, at, hub
         cdef Label label
         for item in range(self.in_sight.count):
+            if not self.notes[self.in_sight.entries[item].item].is_seen:
+                continue
             self.measure_viewers(corner, self.in_sight.entries[item].item, to_node)
             label = label_of(&self.lookup.labels, self.in_sight.entries[item].item)
             for at in range(label.count):
@@ -197,19 +234,28 @@ cdef class BlockLabelling:
         return True
 
     cdef int prune_hubs(self) except -1 nogil:
-        cdef uint32_t by_higher[BLOCK_CELLS]
-        cdef Py_ssize_t row, at, higher
-        cdef Label label
-        for row in range(self.row_count):
-            clear_row(by_higher)
-            label = label_of(&self.lookup.labels, self.rows[row].node)
-            for at in range(1, label.count):
-                higher = self.notes[label.edges[at].to].row
-                if higher >= 0:
-                    min_plus_row(by_higher, self.rows[higher].lengths, self.lengths_of(label)[at])
-            self.rows[row].wanted_by = ~lanes_within(by_higher, 0, self.rows[row].lengths)
-            self.charge(32 + 6 * label.count)
+        cdef Py_ssize_t at
+        for at in range(self.row_count):
+            self.notes[self.rows[at].node].nearest = least_of(self.rows[at].lengths)
+        for at in range(self.row_count):
+            self.prune_hub(self.rows + at)
         return 0
+
+    cdef inline int prune_hub(self, const HubRow *row) except -1 nogil:
+        """Find the cells that want it. Most higher hubs are too far from the whole block to need a look at its row."""
+        cdef Label label = label_of(&self.lookup.labels, row.node)
+        cdef const uint32_t *onward = self.lengths_of(label)
+        cdef uint32_t farthest = greatest_seen(row.lengths)
+        cdef uint64_t wanted_by = seen_lanes(row.lengths)
+        cdef const NodeNotes *higher
+        cdef Py_ssize_t at = 1
+        while wanted_by and at < label.count:
+            higher = self.notes + label.edges[at].to
+            if higher.nearest + onward[at] <= farthest:
+                wanted_by &= ~lanes_within(self.rows[higher.row].lengths, onward[at], row.lengths)
+            at += 1
+        self.notes[row.node].wanted_by = wanted_by
+        return self.charge(64 + 6 * at)
 
     cdef int list_candidates(self, Cell corner) except -1 nogil:
         cdef uint32_t to_node[BLOCK_CELLS]
@@ -223,11 +269,12 @@ cdef class BlockLabelling:
             self.measure_viewers(corner, node, to_node)
             for place in range(label.count):
                 row = self.notes[label.edges[place].to].row
-                served = self.rows[row].wanted_by & self.notes[node].viewers
+                served = self.notes[label.edges[place].to].wanted_by & self.notes[node].viewers
                 if served:
                     served &= lanes_within(to_node, self.lengths_of(label)[place], self.rows[row].lengths)
                 if served:
                     append_entry(&self.candidates, served, (place << FIELD_BITS | node) << FIELD_BITS | row)
+            self.charge(64 + 6 * label.count)
         return 0
 
     cdef Py_ssize_t pick_candidates(self) except -1 nogil:
@@ -242,7 +289,7 @@ cdef class BlockLabelling:
         for at in range(self.candidates.count):
             candidate = self.candidates.entries[at]
             row, notes = self.rows + <uint16_t> candidate.item, self.notes + <uint16_t> (candidate.item >> FIELD_BITS)
-            candidate.key &= row.wanted_by
+            candidate.key &= self.notes[row.node].wanted_by
             score = count_bits(candidate.key) << 8 | (notes.entrance >= 0) << 7 | count_bits(notes.viewers)
             if candidate.key:
                 self.candidates.entries[kept] = candidate
@@ -256,6 +303,7 @@ cdef class BlockLabelling:
     cdef bint cover_hubs(self, Block *block) except -1 nogil:
         """Append the block's entrances and entries. False if it has too many."""
         cdef Py_ssize_t at, node, place
+        cdef uint32_t length
         cdef HubRow *row
         block[0] = Block(<int32_t> self.entrance_count, <int32_t> self.entry_count, 0, 0, 0)
         while self.pick_candidates():
@@ -268,10 +316,9 @@ cdef class BlockLabelling:
                 node, place = <uint16_t> (row.best.item >> FIELD_BITS), row.best.item >> 2 * FIELD_BITS
                 if self.notes[node].entrance < 0:
                     self.append_entrance(node, block)
-                row.wanted_by &= ~row.best.key
-                self.entries[self.entry_count] = entry_of(
-                    row.node, self.notes[node].entrance, place, self.lengths_of(label_of(&self.lookup.labels, node))[place]
-                )
+                self.notes[row.node].wanted_by &= ~row.best.key
+                length = self.lengths_of(label_of(&self.lookup.labels, node))[place]
+                self.entries[self.entry_count] = entry_of(row.node, self.notes[node].entrance, place, length)
                 self.entry_count += 1
                 block.entry_count += 1
             block.hub_count = block.hub_count or <uint16_t> block.entry_count
@@ -292,6 +339,7 @@ cdef class BlockLabelling:
         cdef const HubLabels *labels = &self.lookup.labels
         cdef const int32_t *cells = self.lookup.hierarchy.cells
         cdef int32_t node, onward, first
+        cdef const Edge *edge
         cdef Py_ssize_t place
         cdef Label label
         cdef Cell cell
@@ -301,10 +349,9 @@ cdef class BlockLabelling:
             waypoints[subgoal_number(&self.lookup.visibility, cells[node])] = Waypoint(cell.row, cell.col, first)
             for place in range(1, label.count):
                 onward = first_subgoal_toward(&self.lookup.hierarchy.graph, node, label.edges[place].via)
-                hops[first + place] = Hop(
-                    subgoal_number(&self.lookup.visibility, cells[onward]),
-                    find_edge(&labels.rows, labels.highest - onward, label.edges[place].to) - label_of(labels, onward).edges,
-                )
+                edge = find_edge(&labels.rows, labels.highest - onward, label.edges[place].to)
+                hops[first + place].subgoal = subgoal_number(&self.lookup.visibility, cells[onward])
+                hops[first + place].place = edge - label_of(labels, onward).edges
             poll_interrupt(&self.counter, 64 * label.count)
         return 0
 
@@ -319,9 +366,9 @@ cdef class BlockLabelling:
         if not self.cover_hubs(block):
             return False
         for at in range(self.in_sight.count):
-            self.notes[self.in_sight.entries[at].item] = NodeNotes(0, -1, -1)
+            self.forget(self.in_sight.entries[at].item)
         for at in range(self.row_count):
-            self.notes[self.rows[at].node].row = -1
+            self.forget(self.rows[at].node)
         self.row_count = 0
         self.charge(BLOCK_CELLS)
         return True

@@ -1,9 +1,9 @@
 # Shortest routes by hub labels for every core cell, with eight neighbours. block_labelling.pxi makes them.
 #
-# A cell's label is the union of the labels of the subgoals that it sees, less each hub that a higher one serves as well.
-# Neighbours have nearly the same, so a block of 8 x 8 cells shares one, as in Euclidean hub labelling (Du, Shen and
-# Cheema, 2023). Its lengths count from an entrance: a subgoal, with a bit for each cell that has a clear route
-# to it, diagonal first.
+# A cell's label is the union of the labels of the subgoals that it sees, less each hub that a higher one serves as
+# well. Neighbours have nearly the same, so a block of 8 x 8 cells shares one, as in Euclidean hub labelling (Du, Shen
+# and Cheema, 2023). Its lengths count from an entrance: a subgoal, with a bit for each cell that has a clear route to
+# it, diagonal first.
 #
 #     +-------+                        entrances   a: for 1 and 2     b: for 2
 #     | 1     |--- a ------- h         entries     (h, a, 7)  (k, b, 5)
@@ -11,8 +11,8 @@
 #     +-------+                        label of 2  h is 7 beyond a, and k is 5 beyond b
 #
 # Every entry stands for a real route, and each cell keeps all the hubs that it needs, so the best common hub is exact.
-# A query reads two runs of memory, and neither looks round nor searches. Each entry also names its place in the entrance's
-# own label. There a hop leads to the next subgoal, and its place in that one's label, and so on to the hub.
+# A query reads two runs of memory, and neither looks round nor searches. Each entry also names its place in the
+# entrance's own label. There a hop leads to the next subgoal, and its place in that one's label, and so on to the hub.
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
@@ -134,7 +134,9 @@ cdef inline BestEntries best_entries(const BlockLabels *labels, Cell start, Cell
     return found
 
 
-cdef inline Hop first_hop(const BlockLabels *labels, const Visibility *visibility, Cell cell, int number) noexcept nogil:
+cdef inline Hop first_hop(
+    const BlockLabels *labels, const Visibility *visibility, Cell cell, int number
+) noexcept nogil:
     """Where one of its block's entries leads a cell."""
     cdef Block block = block_of(labels, cell)
     cdef uint64_t entry = labels.entries[block.first_entry + number]

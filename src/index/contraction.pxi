@@ -62,9 +62,9 @@ cdef class Contraction:
     cdef int32_t *order  # the nodes that are out, in the order they went
     cdef int32_t *left  # the others
     cdef Py_ssize_t count
-    cdef readonly Py_ssize_t out
+    cdef Py_ssize_t out
     cdef int64_t edge_count, most_edges  # the sum of the degrees
-    cdef readonly int64_t work_left
+    cdef int64_t work_left
     cdef int64_t far
     cdef Witnesses witnesses
     cdef uint8_t needless[MOST_DEGREE]  # for each edge of the node last tried, whether another is as good
@@ -161,7 +161,7 @@ cdef class Contraction:
         """Seek witnesses round a node, and return the number of shortcuts that it would leave."""
         cdef const Edge *edges = self.pool.edges + self.nodes[node].first
         cdef Py_ssize_t degree = self.nodes[node].degree, shortcuts = 0, one, other
-        cdef int64_t lengths = 0, work = 16 + degree * degree * (degree + 16) // 16
+        cdef int64_t lengths = 0, work = 16 + degree * degree * (degree + 16) // 16, excess
         cdef Adjacency neighbour
         if degree > MOST_DEGREE or degree * (degree + 3) > self.witnesses.capacity:
             self.work_left = -1
@@ -178,8 +178,9 @@ cdef class Contraction:
             join_routes(&self.witnesses, degree)
             for one in range(degree):
                 for other in range(one):
-                    self.needless[one] |= has_witness(&self.witnesses, one, other, edges[one].length - edges[other].length)
-                    self.needless[other] |= has_witness(&self.witnesses, one, other, edges[other].length - edges[one].length)
+                    excess = edges[one].length - edges[other].length
+                    self.needless[one] |= has_witness(&self.witnesses, one, other, excess)
+                    self.needless[other] |= has_witness(&self.witnesses, one, other, -excess)
         for one in range(degree):
             for other in range(one):
                 shortcuts += self.needs_shortcut(edges, one, other)

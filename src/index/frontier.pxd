@@ -58,7 +58,9 @@ cdef inline void relax_edges(
     frontier.count = count
 
 
-cdef inline bint is_as_near_by(const Frontier *frontier, const Edge *edges, Py_ssize_t degree, int64_t length) noexcept nogil:
+cdef inline bint is_as_near_by(
+    const Frontier *frontier, const Edge *edges, Py_ssize_t degree, int64_t length
+) noexcept nogil:
     """Whether one of a node's edges, followed backwards, gives it at most `length`."""
     cdef Py_ssize_t at
     for at in range(degree):

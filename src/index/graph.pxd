@@ -72,7 +72,8 @@ cdef inline uint32_t shortened(uint64_t length) noexcept nogil:
 
 
 cdef inline int64_t widened(uint32_t short_length) noexcept nogil:
-    cdef int64_t diagonals = short_length % <uint32_t> SHORT_STRAIGHT * INVERSE_OF_SHORT_DIAGONAL % <uint32_t> SHORT_STRAIGHT
+    cdef uint32_t rest = short_length % <uint32_t> SHORT_STRAIGHT
+    cdef int64_t diagonals = rest * INVERSE_OF_SHORT_DIAGONAL % <uint32_t> SHORT_STRAIGHT
     return (short_length - diagonals * SHORT_DIAGONAL) // SHORT_STRAIGHT * STRAIGHT + diagonals * DIAGONAL
 
 

@@ -1,4 +1,5 @@
-# Shortest routes in a contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008). contraction.pxi makes it.
+# Shortest routes in a contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008). contraction.pxi makes
+# it.
 #
 # Nodes are numbered by importance, and each keeps only its edges to higher ones. With the shortcuts among those, some
 # shortest route between any two nodes first only climbs, and then only descends.
@@ -166,7 +167,8 @@ cdef inline int trace_climb(const Climb *climb, int32_t node, Heap *nodes) excep
         append_entry(nodes, 0, visits[place].to)
         place = visits[place].via
     for item in range(nodes.count // 2):
-        nodes.entries[item], nodes.entries[nodes.count - 1 - item] = nodes.entries[nodes.count - 1 - item], nodes.entries[item]
+        place = nodes.count - 1 - item
+        nodes.entries[item], nodes.entries[place] = nodes.entries[place], nodes.entries[item]
     return 0
 
 
@@ -178,7 +180,9 @@ cdef inline int32_t step_toward(const Hierarchy *hierarchy, int32_t low, int32_t
     return edge.to
 
 
-cdef inline int trace_meeting(const Hierarchy *hierarchy, Meeting meeting, const Climb *climbs, Heap *sides) except -1 nogil:
+cdef inline int trace_meeting(
+    const Hierarchy *hierarchy, Meeting meeting, const Climb *climbs, Heap *sides
+) except -1 nogil:
     """Make two lists of nodes, each an edge from the next, from either end of the route to the node where they meet."""
     cdef int side
     for side in range(2):

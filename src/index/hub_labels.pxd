@@ -73,7 +73,9 @@ cdef inline BestHub best_hub(
     return best
 
 
-cdef inline int32_t entrance_to(const HubLabels *labels, const EdgeList *seen, int32_t hub, int64_t length) noexcept nogil:
+cdef inline int32_t entrance_to(
+    const HubLabels *labels, const EdgeList *seen, int32_t hub, int64_t length
+) noexcept nogil:
     """The first node in sight by which a hub is `length` away. There must be one."""
     cdef Py_ssize_t item, at
     cdef Label label

@@ -9,15 +9,18 @@ A Lookup answers pairs of cells from those tables, and a ManyToMany fills a matr
 
 import numpy as np
 
-from libc.stdint cimport uint8_t
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 
 
 cdef void *address(table) except? NULL:
     """Where a C-contiguous array begins, or NULL if it is empty or None."""
+    cdef Py_buffer view
     if table is None:
         return NULL
-    cdef const uint8_t[::1] raw = table.reshape(-1).view(np.uint8)
-    return <void *> &raw[0] if len(raw) else NULL
+    PyObject_GetBuffer(table, &view, PyBUF_SIMPLE)
+    cdef void *first = view.buf if view.len else NULL
+    PyBuffer_Release(&view)
+    return first
 
 
 include "peel.pxi"

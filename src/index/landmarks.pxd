@@ -8,7 +8,9 @@
 from libc.stdint cimport int64_t, uint16_t
 
 from index.graph cimport EdgeList
-from simd.intrinsics cimport Lanes, lanes_add, lanes_excess, lanes_least, lanes_load, lanes_min, lanes_of, lanes_or, lanes_store
+from simd.intrinsics cimport (
+    Lanes, lanes_add, lanes_excess, lanes_least, lanes_load, lanes_min, lanes_of, lanes_or, lanes_store
+)
 
 
 cdef enum:
@@ -22,15 +24,18 @@ ctypedef struct Landmarks:
 
 cdef inline void locate(const Landmarks *landmarks, const EdgeList *seen, uint16_t *position) noexcept nogil:
     """Write a cell's lengths from the landmarks, given its edges to the nodes that it sees."""
-    cdef Lanes least = lanes_of(OUT_OF_REACH), step
+    cdef Lanes least = lanes_of(OUT_OF_REACH), step, onward
     cdef Py_ssize_t at
     for at in range(seen.count):
         step = lanes_of(<uint16_t> min(seen.edges[at].length >> landmarks.shift, <int64_t> OUT_OF_REACH))
-        least = lanes_min(least, lanes_add(lanes_load(landmarks.lengths + <Py_ssize_t> seen.edges[at].to * LANDMARKS), step))
+        onward = lanes_load(landmarks.lengths + <Py_ssize_t> seen.edges[at].to * LANDMARKS)
+        least = lanes_min(least, lanes_add(step, onward))
     lanes_store(position, least)
 
 
-cdef inline int64_t landmark_bound(const Landmarks *landmarks, Py_ssize_t node, const uint16_t *position) noexcept nogil:
+cdef inline int64_t landmark_bound(
+    const Landmarks *landmarks, Py_ssize_t node, const uint16_t *position
+) noexcept nogil:
     """A shift rounds a node's length down by less than 1, and a position's by less than 2."""
     cdef Lanes one = lanes_load(landmarks.lengths + node * LANDMARKS), other = lanes_load(position)
     cdef Lanes gaps = lanes_or(lanes_excess(one, other), lanes_excess(other, one))

@@ -6,9 +6,11 @@
 # them. Failing those, if there is no hierarchy, or a root sees too many subgoals, the caller must search.
 
 cimport cython
+from cpython.buffer cimport PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
 from core.grid cimport NO_ROUTE, Cell
 from core.heap cimport Heap
@@ -18,14 +20,17 @@ from index.block_labels cimport (
     UNSEEN, BestEntries, Block, BlockLabels, Entrance, Hop, Waypoint, best_entries, first_hop, prefetch_block
 )
 from index.forest cimport Forest, TreeNode, common_ancestor_depth, tree_node_of
-from index.graph cimport DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of, widened
+from index.graph cimport (
+    DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of, widened
+)
 from index.hierarchy cimport Climb, Hierarchy, Meeting, meet, trace_meeting
 from index.hub_labels cimport BestHub, HubLabels, best_hub, prefetch_labels, trace_to_hub
-from index.landmarks cimport Landmarks
 from index.staircase cimport draw_staircase, has_staircase
 from index.unpacking cimport draw_hops, draw_nodes, draw_rise, draw_to
-from index.visibility cimport View, Visibility, is_in_plain_view, is_subgoal, look_around, record_nothing, subgoal_number
-from simd.intrinsics cimport prefetch
+from index.visibility cimport (
+    View, Visibility, is_in_plain_view, is_subgoal, look_around, record_nothing, subgoal_number
+)
+from simd.intrinsics cimport load_word, prefetch
 
 from mazefast._route import Route
 
@@ -34,11 +39,12 @@ cdef enum:
     UNKNOWN = -2  # only a search can tell
     NEAR = 300  # up to this distance, trying a staircase costs less than climbing the hierarchy
     LOOK_AHEAD = 6  # pairs between a prefetch and its use
+    FEW_PAIRS = 2000  # too few to share among threads, if labels or trees answer them
 
 NEEDS_SEARCH = <int> UNKNOWN
 
-cdef object ARRAY_TYPE = np.ndarray, INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64)
-cdef object ROUTE_TYPE = Route, new_object = object.__new__
+cdef object ARRAY_TYPE = np.ndarray, INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64), FLOAT64 = np.dtype(float)
+cdef object ROUTE_TYPE = Route, new_object = object.__new__, new_array = np.empty
 cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.typecodes["AllInteger"]])
 
 cdef enum Crossing:
@@ -95,18 +101,31 @@ cdef inline int64_t coordinate(number) except? -1:
     return -1
 
 
+cdef inline int64_t integer_at(const char *place, Py_ssize_t size) noexcept nogil:
+    """Of four bytes or eight, which need not be aligned."""
+    cdef int32_t narrow
+    if size == 8:
+        return load_word(place)
+    memcpy(&narrow, place, 4)
+    return narrow
+
+
+cdef inline Py_ssize_t count_of(cells) except -2:
+    """The length of a list or of a 2-D integer array, and -1 for all else."""
+    if type(cells) is list or type(cells) is ARRAY_TYPE and cells.ndim == 2 and cells.dtype.kind in "iu":
+        return len(cells)
+    return -1
+
+
 cdef Hierarchy hierarchy_of(dict tables, bint diagonal):
-    cdef Py_ssize_t top_count = len(tables["table"]) if "table" in tables else tables["uncontracted"][0]
-    return Hierarchy(
-        graph_of(tables["indptr"], tables["edges"]),
-        metric_of(diagonal),
-        <const int32_t *> address(tables["cells"]),
-        tables["masks"].shape[1],
-        len(tables["nodes"]) - top_count,
-        top_count,
-        address(tables.get("table")),
-        Landmarks(<const uint16_t *> address(tables.get("landmarks")), tables.get("landmark_shift", [0])[0]),
-    )
+    cdef Hierarchy hierarchy
+    hierarchy.graph, hierarchy.metric = graph_of(tables["indptr"], tables["edges"]), metric_of(diagonal)
+    hierarchy.cells, hierarchy.cols = <const int32_t *> address(tables["cells"]), tables["masks"].shape[1]
+    hierarchy.top_count = len(tables["table"]) if "table" in tables else tables["uncontracted"][0]
+    hierarchy.first_top, hierarchy.table = len(tables["nodes"]) - hierarchy.top_count, address(tables.get("table"))
+    hierarchy.landmarks.lengths = <const uint16_t *> address(tables.get("landmarks"))
+    hierarchy.landmarks.shift = tables.get("landmark_shift", [0])[0]
+    return hierarchy
 
 
 cdef BlockLabels block_labels_of(dict tables):
@@ -136,6 +155,7 @@ cdef class Lookup:
     cdef HubLabels labels
     cdef BlockLabels blocks  # in place of the nodes, the hierarchy and its labels
     cdef Py_ssize_t most_seen  # from a cell that sees more subgoals than this, a search is quicker than a climb
+    cdef bint is_quick  # no pair needs a climb or a search
     cdef list spare_scratch
 
     def __cinit__(self, dict tables not None, bint diagonal, Py_ssize_t most_seen):
@@ -159,7 +179,9 @@ cdef class Lookup:
             self.blocks = block_labels_of(tables)
         else:
             self.nodes, self.hierarchy = <const int32_t *> address(tables["nodes"]), hierarchy_of(tables, diagonal)
-            self.labels = HubLabels(graph_of(tables.get("label_indptr"), tables.get("label_edges")), self.node_count - 1)
+            self.labels.rows = graph_of(tables.get("label_indptr"), tables.get("label_edges"))
+            self.labels.highest = self.node_count - 1
+        self.is_quick = not self.nodes or self.labels.rows.edges != NULL
 
     # Endpoints
 
@@ -172,7 +194,7 @@ cdef class Lookup:
     cdef inline Py_ssize_t flat(self, cell) except -2:
         """The index of a tuple, list or array of two whole numbers that is an open cell, or else -1."""
         cdef Py_ssize_t index = -1
-        if type(cell) is ARRAY_TYPE and cell.shape == (2,):
+        if type(cell) is ARRAY_TYPE and cell.ndim == 1 and len(cell) == 2:
             cell = cell.tolist()
         if type(cell) is list and len(<list> cell) == 2:
             cell = tuple(<list> cell)
@@ -182,30 +204,45 @@ cdef class Lookup:
             prefetch(self.forest.places + index)
         return index
 
-    def indices(self, cells):
-        """The flat indices of a list or (n, 2) integer array of cells, or None unless all are plainly open cells."""
-        cdef Py_ssize_t item, worst = 0
+    cdef bint read_cells(self, cells, int32_t *indices, Py_ssize_t count) except -1:
+        """Write the flat indices of so many cells, as `count_of` found. False unless all are plainly open cells."""
         cdef WorkCounter counter = WorkCounter(0)
-        cdef const int64_t[:, :] pairs
-        cdef int32_t[::1] indices
+        cdef Py_ssize_t item
+        cdef Py_buffer view
+        cdef const char *row
         if type(cells) is list:
-            indices = result = np.empty(len(cells), INT32)
-            for item in range(indices.shape[0]):
+            for item in range(count):
                 indices[item] = <int32_t> self.flat(cells[item])
                 if indices[item] < 0:
-                    return None
+                    return False
                 poll_interrupt(&counter, 32)
-            return result
-        if type(cells) is not ARRAY_TYPE or cells.shape[1:] != (2,) or cells.dtype.kind not in "iu":
+            return True
+        if cells.dtype is not INT64 and cells.dtype is not INT32:
+            cells = cells.astype(INT64)
+        PyObject_GetBuffer(cells, &view, PyBUF_STRIDED_RO)
+        try:
+            if view.ndim != 2 or view.shape[0] != count or view.shape[1] != 2:
+                return False
+            with nogil:
+                for item in range(count):
+                    row = <const char *> view.buf + item * view.strides[0]
+                    indices[item] = <int32_t> self.open_index(
+                        integer_at(row, view.itemsize), integer_at(row + view.strides[1], view.itemsize)
+                    )
+                    if indices[item] < 0:
+                        return False
+                    poll_interrupt(&counter, 4)
+            return True
+        finally:
+            PyBuffer_Release(&view)
+
+    def indices(self, cells):
+        """The flat indices of a list or (n, 2) integer array of cells, or None unless all are plainly open cells."""
+        cdef Py_ssize_t count = count_of(cells)
+        if count < 0:
             return None
-        pairs = cells if cells.dtype is INT64 and cells.flags.aligned else cells.astype(INT64)
-        indices = result = np.empty(pairs.shape[0], INT32)
-        with nogil:
-            for item in range(pairs.shape[0]):
-                indices[item] = <int32_t> self.open_index(pairs[item, 0], pairs[item, 1])
-                worst |= indices[item]
-                poll_interrupt(&counter, 4)
-        return result if worst >= 0 else None
+        result = new_array(count, INT32)
+        return result if self.read_cells(cells, <int32_t *> address(result), count) else None
 
     # Lengths
 
@@ -237,12 +274,15 @@ cdef class Lookup:
             seen.edges[item].to = self.nodes[seen.edges[item].to]
         return work
 
-    cdef int64_t cross_hierarchy(self, Cell start, Cell goal, Plan *plan, Scratch scratch, WorkCounter *counter) except? -3 nogil:
+    cdef int64_t cross_hierarchy(
+        self, Cell start, Cell goal, Plan *plan, Scratch scratch, WorkCounter *counter
+    ) except? -3 nogil:
         cdef EdgeList *seen = scratch.seen
-        cdef Cell[2] ends = [start, goal]
+        cdef Cell ends[2]
         cdef int side
         cdef View view
         record_nothing(&view)
+        ends[0], ends[1] = start, goal
         for side in range(2):
             seen[side].count = 0
             poll_interrupt(counter, self.look_from(ends[side].row * self.cols + ends[side].col, &seen[side], &view))
@@ -251,7 +291,8 @@ cdef class Lookup:
             elif seen[side].count > self.most_seen:
                 return UNKNOWN
         if self.labels.rows.edges:
-            plan.crossing, plan.hub = BY_HUB, best_hub(&self.labels, &seen[0], &seen[1], scratch.lengths, self.metric.far)
+            plan.crossing = BY_HUB
+            plan.hub = best_hub(&self.labels, &seen[0], &seen[1], scratch.lengths, self.metric.far)
             return plan.hub.length if plan.hub.length < self.metric.far else NO_ROUTE
         plan.crossing = BY_CLIMBS
         meet(&self.hierarchy, ends, seen, scratch.climbs, &plan.meeting, counter)
@@ -307,42 +348,59 @@ cdef class Lookup:
             plan.length += self.metric.straight * plan.start_rise + self.metric.straight * plan.goal_rise
         return poll_interrupt(counter, 16)
 
-    def one_pair(self, start, goal, bint as_cost):
-        """The steps or the cost between two cells, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
-        cdef Py_ssize_t one = self.flat(start), other = self.flat(goal)
+    def answer(self, starts, goals, bint as_cost):
+        """What `Index.steps` or `Index.costs` gives, by a quick way for small jobs on plainly open cells, or else None.
+
+        For a single pair, it may also be the object NEEDS_SEARCH.
+        """
+        cdef Py_ssize_t start = self.flat(starts), goal = self.flat(goals)
+        if start < 0 or goal < 0:
+            return self.few_pairs(starts, goals, as_cost) if self.is_quick else None
+        cdef Scratch scratch = self.borrow_scratch()
         cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
-        if one < 0 or other < 0:
-            return None
-        cdef Scratch scratch = self.borrow_scratch()
         if self.nodes or self.regions:
             with nogil:
-                self.plan(one, other, &plan, scratch, &counter)
+                self.plan(start, goal, &plan, scratch, &counter)
         else:  # quicker than giving up the GIL
-            self.plan(one, other, &plan, scratch, &counter)
+            self.plan(start, goal, &plan, scratch, &counter)
         self.give_back(scratch)
+        if plan.length == UNKNOWN:
+            return NEEDS_SEARCH
         if as_cost:
             return cost_of(&self.metric, plan.length)
         return steps_of(&self.metric, plan.length)
 
-    def pairs(self, const int32_t[::1] starts, const int32_t[::1] goals, result):
+    cdef object few_pairs(self, starts, goals, bint as_cost):
+        cdef int32_t first[FEW_PAIRS]
+        cdef int32_t last[FEW_PAIRS]
+        cdef Py_ssize_t count = count_of(starts)
+        if not 0 <= count <= FEW_PAIRS or count != count_of(goals):
+            return None
+        if not self.read_cells(starts, first, count) or not self.read_cells(goals, last, count):
+            return None
+        result = new_array(count, FLOAT64 if as_cost else INT32)
+        self.measure_pairs(first, last, count, address(result), as_cost)
+        return result
+
+    def pairs(self, starts, goals, result):
         """Fill an array with int32 steps or float64 costs, for checked indices. Returns how many are UNKNOWN."""
+        return self.measure_pairs(
+            <int32_t *> address(starts), <int32_t *> address(goals), len(result), address(result), result.dtype != INT32
+        )
+
+    cdef Py_ssize_t measure_pairs(
+        self, const int32_t *starts, const int32_t *goals, Py_ssize_t count, void *answers, bint as_cost
+    ) except -1:
         cdef Scratch scratch = self.borrow_scratch()
-        cdef bint as_cost = result.dtype != INT32
-        cdef void *answers = address(result)
-        cdef Py_ssize_t count = len(result), item, side, cell, unknown = 0
+        cdef Py_ssize_t item, unknown = 0
         cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
         with nogil:
             for item in range(count):
-                # An answer from the forest is mostly two waits for memory: a cell's place, and then its tree node.
-                if self.forest.blocks and item + 2 * LOOK_AHEAD < count:
-                    for side in range(2):
-                        cell = goals[item + 2 * LOOK_AHEAD] if side else starts[item + 2 * LOOK_AHEAD]
-                        prefetch(self.forest.masks + cell)
-                        prefetch(self.forest.places + cell)
-                        cell = goals[item + LOOK_AHEAD] if side else starts[item + LOOK_AHEAD]
-                        prefetch(self.forest.tree_nodes + self.forest.places[cell])
+                if item + 2 * LOOK_AHEAD < count:
+                    self.look_ahead(starts + item)
+                    self.look_ahead(goals + item)
                 self.plan(starts[item], goals[item], &plan, scratch, &counter)
                 if as_cost:
                     (<double *> answers)[item] = cost_of(&self.metric, plan.length)
@@ -351,6 +409,16 @@ cdef class Lookup:
                 unknown += plan.length == UNKNOWN
         self.give_back(scratch)
         return unknown
+
+    cdef inline void look_ahead(self, const int32_t *cells) noexcept nogil:
+        """Fetch what later pairs will wait for: a cell's place and then its tree node, or its block's label."""
+        if self.blocks.blocks:
+            prefetch(self.visibility.clearances.bytes + 4 * <Py_ssize_t> cells[2])
+            prefetch_block(&self.blocks, cell_at(cells[1], self.cols))
+        elif self.forest.blocks:
+            prefetch(self.forest.masks + cells[2 * LOOK_AHEAD])
+            prefetch(self.forest.places + cells[2 * LOOK_AHEAD])
+            prefetch(self.forest.tree_nodes + self.forest.places[cells[LOOK_AHEAD]])
 
     # Routes
 

@@ -10,9 +10,9 @@
 #         / \ / \ / \        The goals are the lowest nodes of all, with an edge to each subgoal that they see.
 #        s   g   g   g
 #
-# That leaves two kinds of pair, which are mended row by row. For the goals in plain view of a source, they are sorted by
-# their roots' rows. For those in its own tree, they are then sorted in preorder, so that the depth of the lowest common
-# ancestor is a running minimum from the source's place outward.
+# That leaves two kinds of pair, which are mended row by row. For the goals in plain view of a source, they are sorted
+# by their roots' rows. For those in its own tree, they are then sorted in preorder, so that the depth of the lowest
+# common ancestor is a running minimum from the source's place outward.
 
 cimport cython
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint32_t
@@ -57,7 +57,7 @@ cdef inline void min_plus_lanes(Length *target, const Length *source, Length len
 
 @cython.final
 cdef class ManyToMany:
-    """Many threads may fill rows at once. Its nodes are the goals, then the sources, and then those of the hierarchy."""
+    """Many threads may fill rows at once. Its nodes are the goals, then the sources, and then the hierarchy's."""
 
     cdef Lookup lookup
     cdef Py_ssize_t goal_count, end_count, node_count
@@ -113,7 +113,8 @@ cdef class ManyToMany:
         for end in range(self.end_count):
             cell = goals[self.columns[end]] if end < self.goal_count else sources[end - self.goal_count]
             tree_node = tree_node_of(&self.lookup.forest, cell)
-            self.ends[end] = End(cell, tree_node.depth, cell_at(tree_node.root, self.lookup.cols))
+            self.ends[end].cell, self.ends[end].depth = cell, tree_node.depth
+            self.ends[end].root = cell_at(tree_node.root, self.lookup.cols)
             if 0 < end < self.goal_count and self.keys[end - 1] >> 32 == tree_node.root:
                 self.ancestor_depths[end] = common_ancestor_depth(&self.lookup.forest, self.ends[end - 1].cell, cell)
             if self.lookup.nodes:
@@ -151,7 +152,7 @@ cdef class ManyToMany:
 
     def fill(self, Py_ssize_t first, rows):
         """Fill rows of the matrix, from that of source `first` on: float64 with diagonals, and else int32."""
-        cdef Py_ssize_t count = len(rows)
+        cdef Py_ssize_t count = len(rows), most_steps = min(self.lookup.rows, self.lookup.cols)
         cdef void *out = address(rows)
         cdef Batch batch
         memset(&batch, 0, sizeof(batch))
@@ -160,7 +161,7 @@ cdef class ManyToMany:
             batch.is_reached = <uint8_t *> allocate(self.node_count)
             batch.row = allocate(self.goal_count * sizeof(int64_t))
             if self.lookup.diagonal:
-                batch.view.rays.lengths = <int32_t *> allocate(8 * min(self.lookup.rows, self.lookup.cols) * sizeof(int32_t))
+                batch.view.rays.lengths = <int32_t *> allocate(8 * most_steps * sizeof(int32_t))
                 with nogil:
                     fill_rows[int64_t](self, &batch, first, count, <int64_t *> out)
             else:
@@ -176,7 +177,9 @@ cdef class ManyToMany:
             release(batch.view.windows.by_row)
 
 
-cdef int sweep_hierarchy(ManyToMany table, Batch *batch, Py_ssize_t first, Py_ssize_t count, Length *vectors) except -1 nogil:
+cdef int sweep_hierarchy(
+    ManyToMany table, Batch *batch, Py_ssize_t first, Py_ssize_t count, Length *vectors
+) except -1 nogil:
     """Give each goal its lengths through the hierarchy, from `count` ends that begin with `first`."""
     cdef Py_ssize_t lanes = VECTOR_BYTES // sizeof(Length), node, at, lane
     cdef const Edge *edges = table.edges.edges

@@ -20,6 +20,7 @@ from index.graph cimport DIAGONAL, DIRECT, STRAIGHT, Edge, EdgeList, append_edge
 cdef enum:
     LONG_WAY = 127  # the most cells that a clearance tells of
     SATURATED = 2 * LONG_WAY
+    OUT_OF_SIGHT = -2  # the `via` of an edge that only a wide look finds
 
 ctypedef struct Clearances:
     const uint8_t *bytes  # [cell][direction]
@@ -31,7 +32,7 @@ ctypedef struct Rays:
     int32_t *lengths  # [diagonal step][quadrant][horizontal]: the cells that count; NULL if they are not wanted
     Py_ssize_t steps[4]  # that each quadrant's walk took
     Py_ssize_t top, bottom  # no row beyond these was seen
-    bint is_wide  # every ray counts in full, which finds each subgoal whose diagonal-first route has no stop
+    bint is_wide  # also find each other subgoal whose diagonal-first route has no stop
 
 
 cdef inline uint8_t clearance_before(bint can_step, bint is_subgoal, uint8_t onward) noexcept nogil:
@@ -72,17 +73,19 @@ cdef inline bint parallelogram_is_clear(const Clearances *grid, Cell one, Cell o
 
 cdef inline Py_ssize_t look_aside(
     const Clearances *grid, Py_ssize_t cell, int direction, Py_ssize_t offset, int64_t length, Py_ssize_t most,
-    EdgeList *seen
+    bint is_wide, EdgeList *seen
 ) noexcept nogil:
-    """Cast a ray of up to `most` cells from one that is `length` away, without a branch. Returns the cells that count."""
-    cdef Py_ssize_t clearance = cast_ray(grid, cell, direction, most), free = clearance >> 1
-    seen.edges[seen.count] = Edge(<int32_t> (cell + (free + 1) * offset), DIRECT, length + (free + 1) * STRAIGHT)
-    seen.count += clearance & (free < most)
+    """Cast a ray of up to `most` cells from one that is `length` away, with no branch. Returns the cells that count."""
+    cdef Py_ssize_t clearance = cast_ray(grid, cell, direction, INT32_MAX if is_wide else most), free = clearance >> 1
+    cdef int32_t via = DIRECT if free < most else OUT_OF_SIGHT
+    seen.edges[seen.count] = Edge(<int32_t> (cell + (free + 1) * offset), via, length + (free + 1) * STRAIGHT)
+    seen.count += clearance & ((free < most) | is_wide)
     return min(free, most)
 
 
 cdef inline Py_ssize_t look_in_quadrant(
-    const Clearances *grid, Py_ssize_t cell, int quadrant, const Py_ssize_t *first_rays, EdgeList *seen, const Rays *view
+    const Clearances *grid, Py_ssize_t cell, int quadrant, const Py_ssize_t *first_rays, EdgeList *seen,
+    const Rays *view
 ) except -1 nogil:
     """Returns the number of diagonal steps taken."""
     cdef int vertical = (quadrant + 1) & 2, horizontal = quadrant | 1
@@ -102,14 +105,14 @@ cdef inline Py_ssize_t look_in_quadrant(
             return steps
         steps += 1
         reserve(seen, 2)
-        if view.is_wide:
-            most_rows = most_cols = INT32_MAX
-        most_rows = look_aside(grid, cell, vertical, down, steps * DIAGONAL, most_rows, seen)
-        most_cols = look_aside(grid, cell, horizontal, across, steps * DIAGONAL, most_cols, seen)
+        most_rows = look_aside(grid, cell, vertical, down, steps * DIAGONAL, most_rows, view.is_wide, seen)
+        most_cols = look_aside(grid, cell, horizontal, across, steps * DIAGONAL, most_cols, view.is_wide, seen)
         onward = can_pass(grid, cell, vertical, horizontal)
 
 
-cdef inline int64_t look_in_parallelograms(const Clearances *grid, Cell eye, EdgeList *seen, Rays *view) except -1 nogil:
+cdef inline int64_t look_in_parallelograms(
+    const Clearances *grid, Cell eye, EdgeList *seen, Rays *view
+) except -1 nogil:
     """Append an edge to the cell of each subgoal that `eye` sees, other than itself. Returns the work done."""
     cdef Py_ssize_t cell = eye.row * grid.cols + eye.col
     cdef Py_ssize_t first_rays[4]
@@ -117,7 +120,7 @@ cdef inline int64_t look_in_parallelograms(const Clearances *grid, Cell eye, Edg
     cdef int side
     reserve(seen, 4)
     for side in range(4):
-        first_rays[side] = look_aside(grid, cell, side, flat_offset(side, grid.cols), 0, INT32_MAX, seen)
+        first_rays[side] = look_aside(grid, cell, side, flat_offset(side, grid.cols), 0, INT32_MAX, False, seen)
     for side in range(4):
         view.steps[side] = look_in_quadrant(grid, cell, side, first_rays, seen, view)
         work += view.steps[side] + first_rays[side] // LONG_WAY * (1 + view.steps[side])
@@ -129,4 +132,5 @@ cdef inline int64_t look_in_parallelograms(const Clearances *grid, Cell eye, Edg
 cdef inline bint is_on_rays(const Rays *view, Cell eye, Cell cell) noexcept nogil:
     cdef Py_ssize_t rows = llabs(cell.row - eye.row), cols = llabs(cell.col - eye.col), steps = min(rows, cols)
     cdef int quadrant = 3 * (cell.col > eye.col) ^ (cell.row > eye.row)
-    return steps <= view.steps[quadrant] and llabs(rows - cols) <= view.lengths[8 * steps + 2 * quadrant + (cols > rows)]
+    cdef Py_ssize_t ray = 8 * steps + 2 * quadrant + (cols > rows)
+    return steps <= view.steps[quadrant] and llabs(rows - cols) <= view.lengths[ray]

@@ -84,7 +84,8 @@ def find_stops(dict tables):
 
 
 cdef inline void find_clearance(
-    const uint8_t *masks, const uint64_t *subgoals, Py_ssize_t cell, int direction, Py_ssize_t offset, uint8_t *clearances
+    const uint8_t *masks, const uint64_t *subgoals, Py_ssize_t cell, int direction, Py_ssize_t offset,
+    uint8_t *clearances
 ) noexcept nogil:
     cdef bint can_step = masks[cell] >> direction & is_core(masks[cell])
     cdef Py_ssize_t ahead = cell + can_step * offset

@@ -10,7 +10,9 @@ from libc.string cimport memset
 from core.grid cimport Cell
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
-from index.frontier cimport Frontier, clear_frontier, close_frontier, is_as_near_by, open_frontier, relax_edges, visit_to
+from index.frontier cimport (
+    Frontier, clear_frontier, close_frontier, is_as_near_by, open_frontier, relax_edges, visit_to
+)
 from index.graph cimport DIRECT, Edge, EdgeList, Graph, Metric, append_edge, cell_at, free_length, metric_of, reserve
 from index.hub_labels cimport HubLabels, Label, label_of
 from index.landmarks cimport LANDMARKS, OUT_OF_REACH
@@ -159,7 +161,7 @@ def place_landmarks(dict tables, bint diagonal):
     """The tables of a Landmarks. They lie in the region of the highest node, which is as a rule the largest."""
     cdef Graph graph = graph_of(tables["indptr"], tables["edges"])
     cdef Py_ssize_t count = len(tables["nodes"]), node
-    cdef Cell corner = Cell(tables["masks"].shape[0], tables["masks"].shape[1])
+    cdef int32_t rows = tables["masks"].shape[0], cols = tables["masks"].shape[1]
     table, scratch = np.empty((count, LANDMARKS), np.uint16), np.empty(count, np.int64)
     cdef const int32_t *cells = <const int32_t *> address(tables["cells"])
     cdef uint16_t *shifted = <uint16_t *> address(table)
@@ -172,7 +174,8 @@ def place_landmarks(dict tables, bint diagonal):
         while 2 * longest >> shift >= OUT_OF_REACH:
             shift += 1
         for point in range(LANDMARKS):
-            sweep_from(&graph, count, nearest_to_rim(cells, count, corner, point, lengths, far), far, lengths, &counter)
+            node = nearest_to_rim(cells, count, Cell(rows, cols), point, lengths, far)
+            sweep_from(&graph, count, node, far, lengths, &counter)
             for node in range(count):
                 shifted[node * LANDMARKS + point] = <uint16_t> min(lengths[node] >> shift, <int64_t> OUT_OF_REACH)
     return {"landmarks": table, "landmark_shift": np.array([shift], np.int32)}

@@ -78,7 +78,7 @@ cdef inline int32_t first_subgoal_toward(const Graph *graph, int32_t node, int32
 cdef inline Cell *draw_nodes(
     const Hierarchy *hierarchy, const Heap *start_side, Heap *goal_side, Cell *last, WorkCounter *counter
 ) except NULL nogil:
-    """Go along two lists of nodes that end in the same one: up the first, and back down the second, which is used up."""
+    """Go along two lists of nodes that end in the same one: up the first, and down the second, which is used up."""
     cdef int64_t item
     cdef int32_t here = -1, onward, via
     cdef Cell *before

@@ -7,7 +7,8 @@
 #     . . . # # # . .      flipped inward, until the route touches a subgoal or the ground beside it is swept clear.
 #     s . c . . . c g
 #
-# rectangles.pxd looks round with four neighbours, and parallelograms.pxd with eight. subgoal_graph.pxi makes the tables.
+# rectangles.pxd looks round with four neighbours, and parallelograms.pxd with eight. subgoal_graph.pxi makes the
+# tables.
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 

@@ -10,8 +10,8 @@
 #       \    |    /      c          7  3  .
 #         node           x          2  2  ∞
 #
-# A route is missed if it has two nodes in a row that are no neighbours. That costs a needless shortcut and never a wrong
-# answer, and the shortcut is dropped again once the nodes between are out.
+# A route is missed if it has two nodes in a row that are no neighbours. That costs a needless shortcut and never a
+# wrong answer, and the shortcut is dropped again once the nodes between are out.
 #
 # The lanes are doubles, which have a vector minimum on every CPU, and hold whole numbers exactly up to 2**53.
 
@@ -93,6 +93,8 @@ cdef inline void join_routes(Witnesses *search, Py_ssize_t degree) noexcept nogi
             min_plus(search.rows + lane * stride, from_middle, from_middle[lane], lane)
 
 
-cdef inline bint has_witness(const Witnesses *search, Py_ssize_t later, Py_ssize_t earlier, int64_t most) noexcept nogil:
+cdef inline bint has_witness(
+    const Witnesses *search, Py_ssize_t later, Py_ssize_t earlier, int64_t most
+) noexcept nogil:
     """Whether a route of at most that length was found between two neighbours."""
     return search.rows[later * search.stride + earlier] <= <double> most

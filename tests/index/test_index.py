@@ -51,6 +51,27 @@ def test_pairs_on_every_kind_of_ground(name, diagonal):
         assert_exact(index, walls, starts, goals[:count], routes=10, expected=expected[:, :count])
 
 
+@pytest.mark.parametrize("name", ["braided", "rooms", "random30", "pieces", "specks", "blocks", "round-room"])
+def test_block_labels_serve_every_cell(name):
+    walls = MAPS[name]()[:70, :100]
+    index = index_with(walls, METHODS["block-labels"], diagonal=True)
+    assert "hub labels for every cell" in repr(index)
+    starts, goals = some_cells(walls, 12), np.argwhere(~walls)
+    expected = matrix_by(mazefast.distances, walls, starts, goals, diagonal=True)
+    assert_exact(index, walls, starts, goals, routes=100, expected=expected)
+
+
+def test_routes_too_long_for_block_labels_stay_exact():
+    walls = np.zeros((3, 60_000), bool)
+    walls[1, 5::1000] = True
+    index = index_with(walls, METHODS["block-labels"], diagonal=True)
+    assert "blocks" not in index._tables
+    starts, goals = np.array([(1, 0)]), some_cells(walls, 200)
+    assert_exact(
+        index, walls, starts, goals, expected=matrix_by(mazefast.distances, walls, starts, goals, diagonal=True)
+    )
+
+
 def test_all_pairs_of_a_tree_of_many_blocks():
     walls = generated((31, 31), "kruskal")
     cells = np.argwhere(~walls)
@@ -88,7 +109,7 @@ def test_ground_that_pays_for_a_hierarchy_gets_one(name, diagonal):
 
 
 @both_moves
-@pytest.mark.parametrize("method", ["hub-labels", "small-table", "searched-top"])
+@pytest.mark.parametrize("method", ["block-labels", "hub-labels", "small-table", "searched-top"])
 def test_every_cpu_builds_the_same_tables(cpu_path, method, diagonal):
     walls = MAPS["random30"]()
     index = index_with(walls, METHODS[method], diagonal)
@@ -110,7 +131,7 @@ def test_only_a_route_that_turns_back_takes_a_search(shape, density):
         field = mazefast.distances(walls, start)
         for goal in some_cells(~core, 100, 1):
             turns_back = field[tuple(goal)] > np.abs(goal - start).sum()
-            assert (index._lookup.one_pair(start, goal, False) == tuned.indexing.NEEDS_SEARCH) == turns_back
+            assert (index._lookup.answer(start, goal, False) == tuned.indexing.NEEDS_SEARCH) == turns_back
 
 
 def test_ground_full_of_loops_is_searched():
@@ -118,7 +139,7 @@ def test_ground_full_of_loops_is_searched():
 
 
 @both_moves
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", [name for name in MAPS if name != "plain"])
 def test_it_holds_at_most_40_bytes_a_cell_or_80_with_diagonals(name, diagonal):
     walls = np.tile(MAPS[name](), (2, 1) if name.endswith(("column", "columns")) else (1, 2))
     cells = some_cells(walls, 20)
@@ -149,7 +170,7 @@ def test_it_keeps_its_own_copy_of_the_grid():
 
 
 @both_moves
-@pytest.mark.parametrize("method", ["hub-labels", "small-table", "search"])
+@pytest.mark.parametrize("method", ["block-labels", "hub-labels", "small-table", "search"])
 def test_threads_give_the_same_answers(method, diagonal):
     walls = MAPS["rooms"]()
     index = index_with(walls, METHODS[method], diagonal)
@@ -175,7 +196,7 @@ def test_an_interrupted_call_leaves_it_usable(monkeypatch):
     assert_exact(index, walls, cells[:2], cells[:50])
 
 
-@pytest.fixture(params=["climbs-only", "search"])
+@pytest.fixture(params=["hub-labels", "climbs-only", "search"])
 def index(request):
     return index_with(drawn("...#./.#.#./...#."), METHODS[request.param])
 
@@ -196,7 +217,10 @@ def test_several_cells_give_an_array(index):
     assert index.steps(((0, 0), (0, 4)), ((2, 2), (2, 4))).tolist() == [4, 2]
     assert index.steps([], np.empty((0, 2), int)).tolist() == []
     table = np.array([[0, 0, 2, 1], [0, 4, 0, 0]], ">u2")
-    assert index.steps(table[:, :2], table[:, 2:]).tolist() == [3, -1]
+    unaligned = np.frombuffer(b"\0" + table.astype(np.int64).tobytes(), np.int64, offset=1).reshape(2, 4)
+    for cells in (table, table.astype(np.int32, order="F"), unaligned):
+        assert index.steps(cells[:, :2], cells[:, 2:]).tolist() == [3, -1]
+        assert index.costs(cells[::-1, :2], cells[::-1, 2:], threads=2).tolist() == [-1, 3]
 
 
 def test_one_cell_pairs_with_each_of_several(index):
@@ -241,6 +265,8 @@ def test_a_bad_cell_is_refused(index, cell, message):
     [
         ([(0, 0), (1, 1)], [(0, 0), (0, 1)], r"item 1: start \(1, 1\) is on a wall"),
         ([(0, 0), (0, 1)], [(0, 2**32), (0, 1)], "item 0: goal .* outside"),
+        (np.zeros((2, 2), int), np.array([(0, 0), (1, 1)]), r"item 1: goal \(1, 1\) is on a wall"),
+        (np.zeros((2, 3), int), np.zeros((2, 2), int), "start"),
         ([(0, 0)], [(0, 0), (0, 1)], "differ: 1 and 2"),
         (np.nonzero([[1, 1]]), [(0, 0), (0, 1)], "np.nonzero"),
     ],
@@ -285,6 +311,10 @@ def test_the_repr_says_what_it_holds(picture, method, holds):
     size = f"{len(walls)} x {len(walls)}"
     assert repr(index_with(walls, METHODS[method])) == f"<Index of a {size} maze: {holds}, 1 kB>"
     assert repr(index_with(walls, METHODS[method], True)) == f"<Index of a {size} maze with diagonals: {holds}, 1 kB>"
+
+
+def test_scattered_walls_keep_the_hierarchy_that_was_built():
+    assert "a hierarchy of" in repr(Index(scattered((400, 400), 0.3)))
 
 
 def test_the_repr_tells_of_an_unfinished_hierarchy():

@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 
 import numpy as np
@@ -22,6 +23,8 @@ def sweeps(monkeypatch):
 
 @pytest.fixture(params=["fields", "sweeps"])
 def method(request, monkeypatch, sweeps):
+    for name in ("STRAIGHT", "DIAGONAL"):
+        monkeypatch.setattr(planning, name, getattr(planning, name)._replace(least_sources=1))
     monkeypatch.setattr(planning, "time_of_fields", lambda *_: 0 if request.param == "fields" else 10**15)
     yield request.param
     assert bool(sweeps) == (request.param == "sweeps")
@@ -89,12 +92,19 @@ def test_any_moves_and_costs_in_either_direction(moves, kind):
 
 @pytest.mark.parametrize(
     ("name", "count", "swept"),
-    [("kruskal", 5, False), ("kruskal", 1000, True), ("rooms", 1000, True), ("random10", 30, False)],
+    [("kruskal", 5, False), ("kruskal", 1000, True), ("rooms", 1000, True), ("random10", 100, False)],
 )
 def test_a_hierarchy_is_built_only_where_it_pays(sweeps, name, count, swept):
     walls = np.tile(MAPS[name](), (3, 3))
     distance_matrix(walls, some_cells(walls, count))
     assert bool(sweeps) == swept
+
+
+def test_fields_serve_sources_that_reach_little(sweeps):
+    walls = scattered((300, 300), 0.5)
+    cells = some_cells(walls, 100)
+    assert_close(distance_matrix(walls, cells), matrix_by(mazefast.distances, walls, cells, cells))
+    assert not sweeps
 
 
 @pytest.mark.parametrize(
@@ -110,9 +120,10 @@ def test_out_receives_the_result(method, diagonal, dtype, tmp_path):
 
 
 def test_a_distance_that_does_not_fit_is_named(method):
-    walls = serpentine(301, 301)
-    with pytest.raises(MazeError, match="the distance 45300 from source 2 to goal 0 does not fit in int16"):
-        distance_matrix(walls, [(0, 0), (0, 1), (300, 0)], [(0, 0)], out=np.empty((3, 1), np.int16))
+    sources, goals = np.tile((150, 0), (6, 1)), np.tile((150, 0), (4, 1))
+    sources[2], goals[1] = (300, 0), (0, 0)
+    with pytest.raises(MazeError, match="the distance 45300 from source 2 to goal 1 does not fit in int16"):
+        distance_matrix(serpentine(301, 301), sources, goals, out=np.empty((6, 4), np.int16))
 
 
 def test_only_the_distances_asked_for_must_fit():
@@ -158,8 +169,11 @@ def test_it_needs_only_the_matrix_and_scratch_space_for_one_map(method):
 
 
 def test_it_can_be_interrupted(method, monkeypatch):
+    calls = itertools.count()
+
     def interrupt():
-        raise KeyboardInterrupt
+        if next(calls) > 10:
+            raise KeyboardInterrupt
 
     walls = scattered((30, 30), 0.01)
     cells = some_cells(walls, 2000)
