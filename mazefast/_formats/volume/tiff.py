@@ -32,6 +32,8 @@ def read(data: bytes, request: Request) -> WallBytes:
     first, count = _described(image), 0
     while _turn_to(image, count):
         count += 1
+        if not _has_whole_directory(image, data):
+            raise FormatError(f"the TIFF is cut short at page {count}")
         if _described(image) != first:
             raise FormatError(f"page {count} of the TIFF is {_described(image)}, and page 1 is {first}")
         if count > MOST_PAGES:
@@ -47,6 +49,14 @@ def read(data: bytes, request: Request) -> WallBytes:
         for part in blocks(page):
             np.less(page[part], middle, out=layer[part])
     return walls.view(np.uint8)
+
+
+def _has_whole_directory(image: Any, data: bytes) -> bool:
+    """Pillow takes a page whose list of tags is cut short for the last, with only a warning."""
+    count_size, tag_size, link_size = (8, 20, 8) if b"+" in data[:4] else (2, 12, 4)
+    first: int = image.tag_v2.offset + count_size
+    count = int.from_bytes(data[first - count_size : first], "little" if data.startswith(b"II") else "big")
+    return first + count * tag_size + link_size <= len(data)
 
 
 def _described(image: "Image") -> str:
