@@ -39,6 +39,7 @@ class WideBricks:
         sources: NDArray[np.int32],
         initial: NDArray[np.float64] | None,
         limit: float,
+        goal: int,
         credit: int,
         field: NDArray[np.float64],
     ) -> bool: ...

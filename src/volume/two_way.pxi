@@ -222,7 +222,7 @@ cdef class TwoWaySearch:
             release(waiting.entries)
         return 0
 
-    cdef int run(self, Voxel start, Voxel goal, double patience) except -1 nogil:
+    cdef int run(self, Voxel start, Voxel goal, double patience, double budget) except -1 nogil:
         cdef Voxel gaps = gaps_between(start, goal)
         cdef double side = max(gaps.layer, gaps.row, gaps.col)
         cdef double keys[2]
@@ -234,11 +234,13 @@ cdef class TwoWaySearch:
             clear_radix_heap(&self.queues[end])
             self.label(end, slot_of(&self.store, self.ends[end]), self.ends[end], 0, STAY)
         if self.race(patience * side * side):
-            return 0
+            return True
         self.balance()
         while self.find_least_keys(keys) and not self.is_proven(keys[0] + keys[1]):
-            self.take_turn(self.queues[1].count < self.queues[0].count)
-        return 0
+            if budget <= 0:
+                return False
+            budget -= self.take_turn(self.queues[1].count < self.queues[0].count)
+        return True
 
     cdef Py_ssize_t walk(self, int end, Voxel *cells) except -1 nogil:
         """The steps from the meeting to one end. Unless `cells` is NULL, it is the meeting's place in the route."""
@@ -256,24 +258,30 @@ cdef class TwoWaySearch:
             voxel, count = shifted(voxel, self.changes[back]), count + 1
             poll_interrupt(&self.counter, 8)
 
-    def route(self, start, goal, double patience):
-        """The (n, 3) cells of a cheapest route and its cost, which is DBL_MAX after an overflow; or None.
+    def aim(self, start, goal, double patience, double budget):
+        """Search for a route. Returns False on giving up, after `budget` cells with balanced keys.
 
-        The race lasts for `patience` cells, times the square of the ends' widest gap along an axis.
+        The race before that lasts for `patience` cells, times the square of the ends' widest gap along an axis.
         """
         cdef Voxel first = voxel_of(start), last = voxel_of(goal)
-        cdef Py_ssize_t before = 0, after = 0
+        cdef bint done
         with nogil:
-            self.run(first, last, patience)
-            if self.best < INFINITY:
-                before, after = self.walk(0, NULL), self.walk(1, NULL)
+            done = self.run(first, last, patience, budget)
+        return done
+
+    def route(self):
+        """The (n, 3) cells of the route that `aim` has found and its cost, DBL_MAX after an overflow; or None."""
+        cdef Py_ssize_t before, after
+        cdef double cost
         if self.best == INFINITY:
             return None
+        with nogil:
+            before, after = self.walk(0, NULL), self.walk(1, NULL)
         cells = np.empty((before + after + 1, 3), np.int32)
         cdef int32_t[:, ::1] view = cells
         cdef Voxel *route = <Voxel *> &view[0, 0]
         with nogil:
             self.walk(0, route + before)
             self.walk(1, route + before)
-            self.best = route_cost(&self.graph.steps, route, before + after, &self.counter)
-        return cells, self.best
+            cost = route_cost(&self.graph.steps, route, before + after, &self.counter)
+        return cells, cost

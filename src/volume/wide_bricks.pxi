@@ -300,10 +300,13 @@ cdef class WideBricks:
         return 0
 
     def field(
-        self, const int32_t[:, ::1] sources, const double[::1] initial, double limit, int64_t credit,
-        double[:, :, ::1] field,
+        self, const int32_t[:, ::1] sources, const double[::1] initial, double limit, Py_ssize_t goal,
+        int64_t credit, double[:, :, ::1] field,
     ):
-        """Write the totals up to `limit`, and -1 elsewhere. Returns False on giving up. `initial` is None for zeros."""
+        """Write the totals up to `limit`, and -1 elsewhere. Returns False on giving up. `initial` is None for zeros.
+
+        Unless `goal` is -1, the first total to reach that flat index becomes the limit.
+        """
         cdef double beyond = nextafter(limit, INFINITY), total  # every cell starts here, so no higher offer is taken
         cdef double *totals = &field[0, 0, 0]
         cdef Py_ssize_t begin, i
@@ -325,6 +328,12 @@ cdef class WideBricks:
                 entry = heap_pop(&self.queue)
                 if <int32_t> entry.key == self.brick_keys[entry.item]:
                     self.visit(entry.item)
+                if goal >= 0 and totals[goal] < beyond:
+                    beyond, goal = nextafter(totals[goal], INFINITY), -1
+                    for begin in range(0, self.size, 65536):
+                        for i in range(begin, min(begin + 65536, self.size)):
+                            totals[i] = min(totals[i], beyond)
+                        poll_interrupt(&self.counter, 65536)
             for begin in range(0, self.size if self.credit >= 0 else 0, 65536):
                 for i in range(begin, min(begin + 65536, self.size)):
                     totals[i] = totals[i] if totals[i] < beyond else -1

@@ -78,9 +78,18 @@ class NarrowSearch:
 
 
 def wide_field(
-    problem: Problem, lengths: list[float], sources: Cells, limit: float, reverse: bool, field: NDArray[np.float64]
+    problem: Problem,
+    lengths: list[float],
+    sources: Cells,
+    limit: float,
+    reverse: bool,
+    field: NDArray[np.float64],
+    goal: AnyCell | None,
 ) -> None:
-    """Fill a C-contiguous field under any moves. No total may overflow, nor be so high that a step is lost in it."""
+    """Fill a C-contiguous field under any moves. No total may overflow, nor be so high that a step is lost in it.
+
+    Cells that are farther than `goal` may be left at -1.
+    """
     walls, costs, moves, initial = problem.walls, problem.costs, problem.moves, problem.initial
     axes = sorted(range(3), key=lambda axis: walls.shape[axis] >= FEWEST_LANES)
     if walls.shape[axes[2]] < FEWEST_LANES:
@@ -94,5 +103,6 @@ def wide_field(
         avoids_corners=moves.corners == "avoid",
         own_share=0.5 if moves.average else float(reverse),
     )
-    if not bricks.field(sources, None if initial is None else initial.astype(np.float64), limit, CREDIT, field):
+    last = -1 if goal is None else int(np.ravel_multi_index(goal, walls.shape))
+    if not bricks.field(sources, None if initial is None else initial.astype(np.float64), limit, last, CREDIT, field):
         raise GaveUpError

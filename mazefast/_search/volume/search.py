@@ -1,10 +1,10 @@
 """Picks the kernel for each job in a volume.
 
-| Moves                               | Field                                  | Route                            |
-|-------------------------------------|----------------------------------------|----------------------------------|
-| Six neighbours, unit costs          | narrow bricks, levels                  | beeline, narrow bricks, levels   |
-| Six neighbours, costs from 1 to 255 | narrow bricks, wide bricks, Dijkstra's | narrow bricks, A* from both ends |
-| Any other                           | wide bricks, Dijkstra's                | A* from both ends                |
+| Moves                        | Field                                  | Route                                |
+|------------------------------|----------------------------------------|--------------------------------------|
+| Six neighbours, no costs     | narrow bricks, levels                  | beeline, narrow bricks, levels       |
+| The same, costs of 1 to 255  | narrow bricks, wide bricks, Dijkstra's | narrow bricks, and then as below     |
+| Any other                    | wide bricks, Dijkstra's                | A* from both ends, wide bricks, A*   |
 
 Each takes over if the one before it does not suit the volume, or gives up.
 """
@@ -33,6 +33,11 @@ COST_SAMPLE = 255
 SAFE_TOTAL = sys.float_info.max / 2  # below it, no sum overflows
 PATIENCE = 16  # for a race from both ends, which nearly always ends by then in open space
 FIRST_MARGIN = 8  # cells round the box of a route's ends, in which levels look for it first
+
+# Among costs, A* visits so many cells before wide bricks take over. By then it has spent what they need to start.
+FEWEST_CELLS, CELLS_PER_VISIT = 500, 200
+
+_NO_ENDS = np.empty(0, np.int64)
 
 backtrack = kernels.backtrack
 
@@ -63,9 +68,24 @@ class VolumeSearch(Search):
                 return self._narrow.route(start, goal)
         if problem.is_unit:
             return _route_by_levels(problem.walls, start, goal)
+        if problem.costs is not None:
+            with suppress(GaveUpError):
+                return self._two_way_route(start, goal, 0, FEWEST_CELLS + problem.walls.size / CELLS_PER_VISIT)
+            with suppress(GaveUpError):
+                field = np.empty(problem.walls.shape)
+                self._wide_field(np.array([goal], np.int32), math.inf, True, field, goal=start)
+                return None if field.item(start) < 0 else kernels.Descent(self._graph, field, _NO_ENDS).route(start)
+        return self._two_way_route(start, goal, PATIENCE if problem.costs is None else 0, math.inf)
+
+    def _two_way_route(
+        self, start: AnyCell, goal: AnyCell, patience: float, budget: float
+    ) -> tuple[Cells, float] | None:
         search = self._two_way.borrow()
-        found = search.route(start, goal, PATIENCE if problem.costs is None else 0)
+        is_done = search.aim(start, goal, patience, budget)
+        found = search.route() if is_done else None
         self._two_way.give_back(search)
+        if not is_done:
+            raise GaveUpError
         return found
 
     def field(
@@ -83,16 +103,22 @@ class VolumeSearch(Search):
             kernels.level_field(problem.walls, sources, field, limit=int(min(limit, MAX_CELLS)))
             return field
         field = field_for(out if self._highest_total < SAFE_TOTAL else None, problem.walls.shape, np.float64)
-        if self._highest_total < min(SAFE_TOTAL, self._cheapest_step * 2**52):
-            with suppress(GaveUpError):
-                wide_field(problem, self._lengths, sources, limit, reverse, field)
-                return field
+        with suppress(GaveUpError):
+            self._wide_field(sources, limit, reverse, field)
+            return field
         self._dijkstra(sources, limit, reverse, field)
         return field
 
+    def _wide_field(
+        self, sources: Cells, limit: float, reverse: bool, field: NDArray[np.float64], goal: AnyCell | None = None
+    ) -> None:
+        if self._highest_total >= min(SAFE_TOTAL, self._cheapest_step * 2**52):
+            raise GaveUpError
+        wide_field(self.problem, self._lengths, sources, limit, reverse, field, goal)
+
     def flow(self, targets: Cells, limit: float) -> tuple[NDArray[Any], Descent]:
         field = deliver(self._field(targets, limit, None, reverse=True), self.problem.dtype)
-        ends = np.empty(0, np.int64)
+        ends = _NO_ENDS
         if self.problem.initial is not None:
             places = np.ravel_multi_index(tuple(targets.T), field.shape)
             ends = np.unique(places[field.take(places) == self.problem.initial]).astype(np.int64)
