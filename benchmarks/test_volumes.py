@@ -92,7 +92,7 @@ def test_diagonal_routes(versus_each, size, public_data, name):
     versus_each(
         lambda start, goal: mazefast.solve(volume, start, goal, diagonal=True).cost,
         baselines.router(volume.walls),
-        [(tuple(row[:3]), tuple(row[3:])) for row in problems[:: len(problems) // size(100, quick=3)].tolist()],
+        [(tuple(row[:3]), tuple(row[3:])) for row in problems[:: len(problems) // size(250, quick=3)].tolist()],
         check=lambda _, ours, baseline: ours == pytest.approx(baseline, rel=1e-12),
         against="textbook A*",
         target=5 if name == "Complex" else None,

@@ -14,7 +14,9 @@ SETTINGS = {
 
 @pytest.fixture(params=SETTINGS)
 def volume_kernel(request, monkeypatch):
-    """Runs the test with each kernel for six neighbours forced."""
+    """Runs the test with each kernel forced."""
     for name, value in SETTINGS[request.param].items():
         monkeypatch.setattr(bricks, name, value)
     monkeypatch.setattr(search, "FIRST_MARGIN", 1)
+    monkeypatch.setattr(search, "CELLS_PER_VISIT", math.inf)
+    monkeypatch.setattr(search, "FEWEST_CELLS", 0)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import mazefast
 from mazefast import EndpointError, MazeError, Moves, Volume
+from mazefast._native import cancel
 from mazefast._search.volume import search
 
 from .reference import Graph
@@ -116,6 +117,45 @@ def test_each_kernel_for_six_neighbours(shape, density, highest_cost, volume_ker
         if costs is None:
             for route in mazefast.solve(volume, cells[0], goal), mazefast.backtrack(field.astype(int), goal):
                 assert (route and list(route)) == graph.descend(field, goal)
+
+
+WIDE = {
+    "6 neighbours, floats": ((10, 9, 30), "six powers of ten", {"spacing": (2, 1, 1.5)}),
+    "26, no costs": ((9, 10, 29), "none", {"diagonal": True}),
+    "26, thin rows": ((17, 30, 2), "bytes", {"diagonal": True, "average": True}),
+    "26, cut": ((3, 18, 31), "float32 with inf", {"diagonal": True, "corners": "cut", "spacing": (1, 3, 2)}),
+}
+
+
+@cache
+def wide_case(name):
+    (shape, kind, options), rng = WIDE[name], np.random.default_rng(0)
+    walls, costs = rng.random(shape) < 0.15, COSTS[kind](rng, shape)
+    graph, initial = Graph(walls, costs, **options), [2.5, 0, 9]
+    cells = some_cells(graph, rng, 3)
+    fields = graph.field(cells, initial), graph.field(cells, initial, reverse=True), graph.field(cells[:1])
+    return walls, costs, graph, Moves(**options), cells, initial, fields
+
+
+@pytest.mark.parametrize("name", WIDE)
+def test_each_kernel_for_other_moves(name, volume_kernel, cpu_path):
+    walls, costs, graph, moves, cells, initial, (outward, inward, field) = wide_case(name)
+    volume = Volume(walls, costs=costs)
+    for goal in graph.cells[::151]:
+        check_route(graph, volume, cells[0], goal, field, moves=moves)
+    for limit in math.inf, np.median(outward[outward > 0]):
+        found = mazefast.distances(volume, cells, initial=initial, limit=limit, moves=moves)
+        assert np.array_equal(found, np.where(outward <= limit, outward, -1))
+        found = mazefast.flow(volume, cells, initial=initial, limit=limit, moves=moves).distances
+        assert np.array_equal(found, np.where(inward <= limit, inward, -1))
+
+
+@pytest.mark.parametrize("shape", [(30, 40, 50), (2, 5000, 3), (4097, 1, 2), (1, 3, 4100)], ids=str)
+def test_levels_that_are_long_or_wide(shape):
+    """With no walls, the nearest source is that by Manhattan distance."""
+    sources = np.random.default_rng(0).integers(0, shape, (9, 3))
+    gaps = np.abs(np.moveaxis(np.indices(shape), 0, -1)[..., None, :] - sources).sum(axis=-1)
+    assert np.array_equal(mazefast.nearest_source(Volume(np.zeros(shape)), sources), gaps.argmin(axis=-1))
 
 
 @pytest.mark.parametrize("corners", ["avoid", "cut"])
@@ -234,3 +274,30 @@ def test_threads_share_a_volume_and_no_search_depends_on_the_last(diagonal):
     with ThreadPoolExecutor(4) as pool:
         routes = list(pool.map(lambda pair: mazefast.solve(volume, *pair, diagonal=diagonal), pairs))
     assert routes == [mazefast.solve(Volume(walls), *pair, diagonal=diagonal) for pair in pairs]
+
+
+LONG_SEARCHES = {
+    "narrow bricks": lambda volume, costs: mazefast.distances(volume),
+    "wide bricks": lambda volume, costs: mazefast.distances(volume, diagonal=True),
+    "levels": lambda volume, costs: mazefast.nearest_source(volume, (0, 0, 0)),
+    "Dijkstra": lambda volume, costs: mazefast.nearest_source(volume, (0, 0, 0), costs=costs),
+    "both ends": lambda volume, costs: mazefast.solve(volume, diagonal=True),
+    "regions": lambda volume, costs: mazefast.components(volume, moves=Moves(diagonal=True, corners="cut")),
+}
+
+
+@pytest.mark.parametrize("name", LONG_SEARCHES)
+def test_a_long_search_can_be_interrupted(name, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    walls = np.zeros((170, 170, 170), bool)
+    walls[85] = True
+    walls[85, 0, 0] = False
+    walls[87, :-1] = True
+    volume, costs = Volume(walls), np.ones(walls.shape, np.uint8)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(cancel, "checkpoint", interrupt)
+        LONG_SEARCHES[name](volume, costs)
+    for diagonal in False, True:
+        assert mazefast.solve(volume, (84, 5, 0), (86, 5, 0), diagonal=diagonal).cost == 12
