@@ -22,6 +22,7 @@ cdef enum:
     SPAN = BUCKETS - 128
     NO_NODE = 0
     FIRST_NODES = 448
+    MANY_NODES = 1 << 15  # from which the pool grows more slowly
     FIRST_SLOTS = 1024
     SLOTS_A_NODE = 4  # at least, so that few chains have to be walked
 
@@ -65,7 +66,7 @@ cdef inline int reserve(Nodes *nodes, int64_t count) except -1 nogil:
         return 0
     if (nodes.used + count) >> 32:
         allocated(NULL)
-    nodes.capacity = max(2 * (nodes.used + count), <int64_t> FIRST_NODES)
+    nodes.capacity = max((4 if nodes.used < MANY_NODES else 2) * (nodes.used + count), <int64_t> FIRST_NODES)
     nodes.pool = <Node *> resize(nodes.pool, nodes.capacity * sizeof(Node))
     nodes.pool[NO_NODE].next = NO_NODE
     return 0

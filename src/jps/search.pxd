@@ -14,12 +14,12 @@
 # short by a node that carries it on, so on open ground the search stays near the route. Runs are cut at the same
 # rows, where those that overlap then merge.
 #
-# Lengths are integers, so ties are exact. The open list (nodes.pxd) orders estimates only to a sixteenth of a step,
+# Lengths are integers, so ties are exact. The open list (nodes.pxd) orders estimates only to an eighth of a step,
 # and a large search expands several nodes at a time. A cell that is later reached by a shorter way is expanded
 # again, and the search ends once no bucket can beat the best way to the goal.
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
-from libc.stdlib cimport llabs
+from libc.stdlib cimport abs, llabs
 
 from core.grid cimport UP_LEFT, Cell, col_change, row_change
 from core.interrupt cimport WorkCounter, poll_interrupt
@@ -34,7 +34,7 @@ cdef enum:
     # DIAGONAL / STRAIGHT is a convergent of √2, near enough to order the routes of any grid as √2 itself does.
     STRAIGHT = 543339720
     DIAGONAL = 768398401
-    BUCKET_SHIFT = 25
+    BUCKET_SHIFT = 26
     DIRECTION_BITS = 3
 
     # A step raises an estimate by at most twice its length, so a run and then a ray stay within the queue's SPAN.
@@ -134,6 +134,8 @@ cdef inline uint64_t *scan_quadrant(Search *search, uint32_t item, int first, ui
         one += one_step
         two += two_step
 
+    if min(abs(cell.row - search.goal.row), abs(cell.col - search.goal.col)) > RUN_CELLS:
+        return hits
     cdef int64_t along_one = goal_ahead(search, cell, first), along_two = goal_ahead(search, cell, second)
     cdef int64_t steps_past = <int64_t> (hit >> STEPS_AT & 0xFF) - min(along_one, along_two)
     if <uint64_t> min(along_one, along_two) <= hit >> STEPS_AT & 0xFF:
