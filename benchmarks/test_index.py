@@ -2,6 +2,7 @@
 
 import functools
 import pickle
+import time
 import tracemalloc
 
 import numpy as np
@@ -21,6 +22,10 @@ SAMPLE = 16  # the pairs that textbook C answers
 def prepared(name, side):
     walls = workloads.family(name, side)
     return walls, mazefast.Index(walls)
+
+
+def real_map(public_data, name):
+    return mazefast.load(public_data / "movingai" / f"{name}.map").walls.astype(np.uint8)
 
 
 def random_pairs(walls, count):
@@ -78,7 +83,7 @@ def test_pairs_on_open_ground(versus, size, name):
 
 @pytest.mark.parametrize("name", REAL_MAPS)
 def test_pairs_on_real_maps(versus, size, public_data, name):
-    walls = mazefast.load(public_data / "movingai" / f"{name}.map").walls.astype(np.uint8)
+    walls = real_map(public_data, name)
     against_solve(versus, walls, mazefast.Index(walls), size(200, quick=20))
 
 
@@ -133,3 +138,20 @@ def test_memory(note, size, name):
     assert steps.tolist() == textbook_steps(walls, as_tuples(starts, goals))
     assert held <= 40
     note(f"holds {held:.1f} bytes a cell, {peak:.1f} at the peak; pickled, {len(pickle.dumps(index)) / walls.size:.1f}")
+
+
+@pytest.mark.parametrize("moves", ["straight", "diagonal"])
+def test_a_large_noisy_map_repays_its_build(versus, note, size, moves):
+    walls, diagonal = workloads.family("random30", size(3163)), moves == "diagonal"
+    starts, goals = random_pairs(walls, SAMPLE)
+    began = time.perf_counter()
+    index = mazefast.Index(walls, diagonal=diagonal)
+    note(f"{index} took {time.perf_counter() - began:.1f} s")
+    versus(
+        lambda: index.steps(starts, goals, threads=1),
+        lambda: mazefast.solve_many(walls, starts, goals, diagonal=diagonal, threads=1).steps,
+        against="solve_many",
+        target=1,
+        rounds=2,
+        calls=SAMPLE,
+    )
