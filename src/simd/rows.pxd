@@ -11,6 +11,7 @@ cdef extern from "simd/rows.h" nogil:
     Row row_add(Row a, Row b) noexcept
     Row row_times(Row a, double factor) noexcept
     Row row_min(Row a, Row b) noexcept
+    Row row_max(Row a, Row b) noexcept
     Row row_at_least(Row a, double least) noexcept  # this one takes any lane, and makes a NaN `least`
     Row row_barred(Row a, unsigned bits) noexcept  # infinite in those lanes
     Row row_from_left(Row a) noexcept  # lane i - 1 in lane i, and infinity in lane 0

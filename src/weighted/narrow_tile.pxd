@@ -50,7 +50,9 @@ cdef inline void clear_plane(Plane *plane) noexcept nogil:
 
 
 cdef inline Lanes edge_of(const Plane *plane, int side) noexcept nogil:
-    return lanes_load(&plane.sides[SIDE * (side >> 1)] if side & 1 else &plane.values[LAST_ROW * (side >> 1)])
+    if side & 1:
+        return lanes_load(plane.sides + SIDE * (side >> 1))
+    return lanes_load(plane.values + LAST_ROW * (side >> 1))
 
 
 cdef inline Lanes costs_or_far(const uint8_t *walls, Lanes costs) noexcept nogil:

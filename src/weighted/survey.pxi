@@ -7,11 +7,13 @@
 # So a minimum and a maximum of integers, which compilers vectorise, tell all. A piece is read a second time, with
 # its walls, only if it holds something wrong, which on a wall is no fault.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from core.heap cimport value_of
+from core.heap cimport key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
+from simd.rows cimport Row, row_add, row_least, row_load, row_max, row_min, row_store
 
 
 cdef enum:
@@ -42,6 +44,26 @@ cdef inline void widen_range(
     found.most_finite = found.most if CostBits is uint8_t else max(found.most_finite, <int64_t> most_finite)
 
 
+cdef inline bint widen_by_doubles(BitRange *found, const double *costs) noexcept nogil:
+    """Take in a whole piece if all are finite, which is quicker than by 64-bit integers. The sum shows any NaN."""
+    cdef Row least = row_load(costs), most = least, total = least, row
+    cdef double lanes[2][16]
+    cdef int64_t low, high = 0
+    cdef int i
+    for i in range(16, SURVEY_PIECE, 16):
+        row = row_load(costs + i)
+        least, most, total = row_min(least, row), row_max(most, row), row_add(total, row)
+    row_store(lanes[0], most)
+    row_store(lanes[1], total)
+    for i in range(16):
+        if not lanes[1][i] < INFINITY:
+            return False
+        high = max(high, <int64_t> key_of(lanes[0][i]))
+    low = key_of(row_least(least))
+    found[0] = BitRange(min(found.least, low), max(found.most, high), max(found.most_finite, high))
+    return True
+
+
 cdef Py_ssize_t survey_bits(
     BitRange *found, const CostBits *bits, const uint8_t *walls, Py_ssize_t count, CostBits infinity
 ) except -2 nogil:
@@ -55,7 +77,10 @@ cdef Py_ssize_t survey_bits(
         length, widened = min(count - begin, <Py_ssize_t> SURVEY_PIECE), found[0]
         if needs_walls:
             widen_range(&widened, bits + begin, walls + begin, length, infinity)
-        else:
+        elif not (
+            CostBits is int64_t and length == SURVEY_PIECE and found.most < infinity
+            and widen_by_doubles(&widened, <const double *> bits + begin)
+        ):
             widen_range(&widened, bits + begin, NULL, length, infinity)
         if widened.least > 0 and widened.most <= infinity:
             found[0] = widened

@@ -1,23 +1,17 @@
-# From settled tiles to a row-major field, a band of tiles at a time.
-#
-# A piece of a row is first gathered from its tiles, so that the loop that converts it is long enough to vectorise.
+# From settled tiles to a row-major field. This is bound by memory, so later lines are fetched while a tile is written.
 
-from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.string cimport memcpy
 
 from core.heap cimport key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport Lanes, lanes_equal, lanes_excess, lanes_load, lanes_of, lanes_or, lanes_store
-from simd.rows cimport row_load, row_of, row_store
+from simd.intrinsics cimport prefetch
 from weighted.narrow_tile cimport FAR, NarrowCells
 from weighted.owner_tile cimport OwnedCells
 from weighted.terrain cimport LEFT_BEHIND
 from weighted.tile_grid cimport AREA, SIDE, Tile, TileGrid, tile_at
 from weighted.wide_tile cimport WideCells
 
-
-cdef enum:
-    PIECE = 16 * SIDE  # cells of a row
 
 ctypedef struct Output:
     const TileGrid *grid
@@ -26,58 +20,74 @@ ctypedef struct Output:
     bint is_float  # float64, and otherwise int32, which is all that narrow tiles write
 
 
-cdef void write_narrow(const Output *output, const Tile *tiles, int row, int count, int32_t *target) noexcept nogil:
-    cdef uint16_t totals[PIECE]
-    cdef uint16_t limit = <uint16_t> min(output.limit, FAR - 1.0)
-    cdef const NarrowCells *cells
-    cdef Lanes line, unreached
+cdef inline void convert_narrow(const Output *output, const NarrowCells *cells, Total *values) noexcept nogil:
+    cdef const uint16_t *totals = &(<const OwnedCells *> cells).owners.values[0] if output.grid.finds_owners else NULL
+    cdef uint16_t limit = <uint16_t> min(output.limit, FAR - 1.0), total
+    cdef uint16_t paid = -(output.grid.terrain.pays == LEFT_BEHIND)
+    cdef const uint16_t *costs = cells.costs
     cdef int i
-    for i in range((count + SIDE - 1) // SIDE):
-        cells, line = <const NarrowCells *> tiles[i].cells, lanes_of(FAR)
-        if cells != NULL and output.grid.finds_owners:
-            line = lanes_load((<const OwnedCells *> cells).owners.values + SIDE * row)
-        elif cells != NULL:
-            line = lanes_load(cells.totals.values + SIDE * row)
-            if output.grid.terrain.pays == LEFT_BEHIND:
-                unreached = lanes_equal(line, lanes_of(FAR))
-                line = lanes_or(lanes_excess(line, lanes_load(cells.costs + SIDE * row)), unreached)
-        lanes_store(totals + SIDE * i, line)
-    for i in range(count):
-        target[i] = totals[i] | -<int32_t> (totals[i] > limit)
+    if totals == NULL:
+        totals = cells.totals.values
+    if not paid:
+        costs = totals  # so that no more memory is read
+    for i in range(AREA):
+        total = totals[i] - (costs[i] & paid) | -<uint16_t> (totals[i] == FAR)
+        values[i] = total | -<int32_t> (total > limit)
 
 
-cdef void write_wide(const Output *output, const Tile *tiles, int row, int count, Total *target) noexcept nogil:
-    cdef double totals[PIECE]
+cdef inline void convert_wide(const Output *output, const WideCells *cells, Total *values) noexcept nogil:
+    cdef double totals[AREA]
     cdef double limit = output.limit
-    cdef const WideCells *cells
     cdef int i
-    for i in range((count + SIDE - 1) // SIDE):
-        cells = <const WideCells *> tiles[i].cells
-        row_store(totals + SIDE * i, row_of(INFINITY) if cells == NULL else row_load(cells.totals + SIDE * row))
-    for i in range(count):
-        totals[i] = totals[i] if totals[i] <= limit else -1.0
-    for i in range(count):
-        target[i] = <Total> totals[i]
+    for i in range(AREA):
+        if Total is double:
+            values[i] = cells.totals[i] if cells.totals[i] <= limit else -1.0
+        else:
+            totals[i] = cells.totals[i] if cells.totals[i] <= limit else -1.0
+    for i in range(0 if Total is double else <int> AREA):
+        values[i] = <Total> totals[i]
+
+
+cdef void write_tiles(const Output *output, int64_t band, Total *field) noexcept nogil:
+    cdef int64_t cols = output.grid.terrain.grid.cols, col, width
+    cdef int64_t height = min(output.grid.terrain.grid.rows - SIDE * band, <int64_t> SIDE)
+    cdef size_t row_size = SIDE * (sizeof(uint16_t) if output.grid.is_narrow else sizeof(double)), later
+    cdef const Tile *tile = tile_at(output.grid, band, 0)
+    cdef Total values[AREA]
+    cdef Total unreached[AREA]
+    cdef const Total *source
+    cdef Total *target
+    cdef int row
+    for row in range(AREA):
+        unreached[row] = -1
+    for col in range(output.grid.cols):
+        source, later = &unreached[0] if tile.cells == NULL else &values[0], <size_t> tile[2].cells
+        if tile.cells != NULL and Total is int32_t and output.grid.is_narrow:
+            convert_narrow(output, <const NarrowCells *> tile.cells, &values[0])
+        elif tile.cells != NULL:
+            convert_wide(output, <const WideCells *> tile.cells, &values[0])
+        target, width, later = field + SIDE * (band * cols + col), cols - SIDE * col, later or <size_t> source
+        for row in range(height):
+            prefetch(<const void *> (later + row * row_size))
+            prefetch(<const void *> (<size_t> target + 256))
+            if Total is double:
+                prefetch(<const void *> (later + row * row_size + 64))
+                prefetch(<const void *> (<size_t> target + 320))
+            if width >= SIDE:
+                memcpy(target, source + SIDE * row, SIDE * sizeof(Total))
+            else:
+                memcpy(target, source + SIDE * row, width * sizeof(Total))
+            target += cols
+        tile += 1
 
 
 cdef int write_band(void *argument, Py_ssize_t band, WorkCounter *counter) except -1 nogil:
     cdef const Output *output = <const Output *> argument
-    cdef int64_t rows = output.grid.terrain.grid.rows, cols = output.grid.terrain.grid.cols, left = 0, at
-    cdef const Tile *tiles
-    cdef int row, count
-    while left < cols:
-        tiles, count = tile_at(output.grid, band, left // SIDE), min(cols - left, <int64_t> PIECE)
-        for row in range(min(rows - SIDE * band, <int64_t> SIDE)):
-            at = (SIDE * band + row) * cols + left
-            if output.grid.is_narrow:
-                write_narrow(output, tiles, row, count, <int32_t *> output.field + at)
-            elif output.is_float:
-                write_wide(output, tiles, row, count, <double *> output.field + at)
-            else:
-                write_wide(output, tiles, row, count, <int32_t *> output.field + at)
-        left += PIECE
-        poll_interrupt(counter, 4 * count)
-    return 0
+    if output.is_float:
+        write_tiles(output, band, <double *> output.field)
+    else:
+        write_tiles(output, band, <int32_t *> output.field)
+    return poll_interrupt(counter, output.grid.cols * AREA // 4)
 
 
 cdef double highest_wide_total(const TileGrid *grid, double limit, WorkCounter *counter) except -1 nogil:

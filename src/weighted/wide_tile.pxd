@@ -11,8 +11,9 @@
 # first of them and ends after the last, and the tile is settled when none is left. Its changed edges are then
 # carried into the neighbouring tiles, which take those cells as their own changed lines.
 #
-# Whether a corner rule bars a diagonal step depends on the 2 x 2 block that it crosses, so that is one bit a block.
-# Costs are read afresh on each visit, which is about as quick as fetching a copy, and takes no memory.
+# Whether a corner rule bars a diagonal step depends on the 2 x 2 block that it crosses, so that is one bit a block. A
+# visit spells the bits out as barriers, 0 or infinity, for a maximum to apply. It also reads the costs afresh, which is
+# about as quick as fetching a copy, and takes no memory.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint32_t
@@ -22,12 +23,18 @@ from core.bit_rows cimport open_bits
 from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell, col_change, moved, row_change
 from simd.intrinsics cimport count_bits, highest_bit, lowest_bit, prefetch
 from simd.rows cimport (
-    Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_least, row_load, row_min,
-    row_of, row_store, row_times, transpose_rows,
+    Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_least, row_load, row_max,
+    row_min, row_of, row_store, row_times, transpose_rows,
 )
 from weighted.terrain cimport AVOID, BOTH, ENTERED, LEFT_BEHIND, TOUCH, Terrain, raw_cost, read_costs, step_cost
 from weighted.tile_grid cimport AREA, SIDE, Tile, TileGrid, enlist, new_cells, tile_beside, wake
 
+
+cdef extern from *:
+    """
+    static const double no_barriers[16 * 16 + 1] = {0};
+    """
+    const double no_barriers[]
 
 cdef enum:
     RINGED = SIDE + 2  # the lines of a tile with the ring of cells round it
@@ -47,11 +54,15 @@ ctypedef struct WideCells:
     uint32_t changed[2]  # the lines that hold a total that has not been passed on
     bint has_walls  # whether `walls` has been read
 
-# The steps from one line to the next. Where `pays` and `has_diagonals` are constants, their branches compile away.
+# The steps from one line to the next. Where the first three are constants, their branches compile away.
 ctypedef struct Steps:
     int pays
     bint has_diagonals
+    bint is_unit  # only if `straight` is 1
     double straight, diagonal
+
+ctypedef struct Barriers:  # of the diagonal steps into each cell of a line
+    Row left, right
 
 # A tile during its visit. Planes 1 are the transposes of planes 0.
 ctypedef struct Visit:
@@ -59,6 +70,7 @@ ctypedef struct Visit:
     const WideCells *cells
     double *totals[2]
     double *costs[2]
+    double *barriers[2]  # as `barred`, and one more that is never used
     uint32_t pending[4]  # for each direction, the lines that it has yet to pass on
     uint32_t changed[2]
     bint turns_back  # whether a cell that a pass has lowered may lower the one that it faces in the line before
@@ -128,6 +140,8 @@ cdef inline Row row_costs(const Terrain *terrain, Py_ssize_t first, uint32_t wal
     """The costs of 16 consecutive cells, which begin on the grid, and infinity on `walls`."""
     cdef double costs[SIDE]
     cdef Py_ssize_t remaining = terrain.grid.rows * terrain.grid.cols - first
+    if not terrain.cost_size:
+        return row_barred(row_of(1), walls)
     if remaining < SIDE:
         row_store(costs, row_of(0))
         read_costs(terrain, first, remaining, costs)
@@ -138,37 +152,37 @@ cdef inline Row row_costs(const Terrain *terrain, Py_ssize_t first, uint32_t wal
     return row_barred(row_at_least(row_load(costs), terrain.least), walls)
 
 
-cdef inline Row diagonal_steps(Row totals, uint32_t barred) noexcept nogil:
+cdef inline Row diagonal_steps(Row totals, Barriers barriers) noexcept nogil:
     """The lower of each lane's two neighbours, where the step from it is not barred."""
-    return row_min(row_barred(row_from_left(totals), barred), row_barred(row_from_right(totals), barred >> 1))
+    return row_min(row_max(row_from_left(totals), barriers.left), row_max(row_from_right(totals), barriers.right))
 
 
 cdef inline Row tentative_totals(
-    Steps steps, Row totals, const double *costs, const double *next_costs, uint32_t barred, uint32_t next_walls
+    Steps steps, Row totals, Row known, const double *costs, const double *next_costs, Barriers barriers,
+    uint32_t next_walls,
 ) noexcept nogil:
-    """The least total that a step from one line gives each cell of the next."""
-    cdef Row paid = row_load(next_costs if steps.pays == ENTERED else costs), reached, left, right
+    """The `known` totals of the next line, lowered by the steps from this one."""
+    cdef Row paid = row_load(next_costs if steps.pays == ENTERED else costs), straight, left, right
     if steps.pays == BOTH:
-        reached = row_add(totals, row_times(row_add(paid, row_load(next_costs)), steps.straight / 2))
+        straight = row_add(totals, row_times(row_add(paid, row_load(next_costs)), steps.straight / 2))
     else:
-        reached = row_add(totals, row_times(paid, steps.straight))
-    if steps.has_diagonals and steps.pays == ENTERED:
-        reached = row_min(reached, row_add(diagonal_steps(totals, barred), row_times(paid, steps.diagonal)))
-    elif steps.has_diagonals and steps.pays == LEFT_BEHIND:
-        reached = row_min(reached, diagonal_steps(row_add(totals, row_times(paid, steps.diagonal)), barred))
-    elif steps.has_diagonals:
-        left = row_times(row_add(row_from_left(paid), row_load(next_costs)), steps.diagonal / 2)
-        right = row_times(row_add(row_from_right(paid), row_load(next_costs)), steps.diagonal / 2)
-        reached = row_min(reached, row_barred(row_add(row_from_left(totals), left), barred))
-        reached = row_min(reached, row_barred(row_add(row_from_right(totals), right), barred >> 1))
-    return row_barred(reached, next_walls) if steps.pays == LEFT_BEHIND else reached
+        straight = row_add(totals, paid if steps.is_unit else row_times(paid, steps.straight))
+    if steps.pays == LEFT_BEHIND:
+        if steps.has_diagonals:
+            straight = row_min(straight, diagonal_steps(row_add(totals, row_times(paid, steps.diagonal)), barriers))
+        return row_min(known, row_barred(straight, next_walls))
+    known = row_min(known, straight)
+    if not steps.has_diagonals:
+        return known
+    if steps.pays == ENTERED:
+        return row_min(known, row_add(diagonal_steps(totals, barriers), row_times(paid, steps.diagonal)))
+    left = row_times(row_add(row_from_left(paid), row_load(next_costs)), steps.diagonal / 2)
+    right = row_times(row_add(row_from_right(paid), row_load(next_costs)), steps.diagonal / 2)
+    known = row_min(known, row_max(row_add(row_from_left(totals), left), barriers.left))
+    return row_min(known, row_max(row_add(row_from_right(totals), right), barriers.right))
 
 
-cdef inline Steps steps_of(const Terrain *terrain, int axis, int pays, bint has_diagonals) noexcept nogil:
-    return Steps(pays, has_diagonals, terrain.lengths[axis], terrain.lengths[4])
-
-
-cdef inline uint32_t make_pass(Visit *visit, int direction, int pays, bint has_diagonals) noexcept nogil:
+cdef inline uint32_t make_pass(Visit *visit, int direction, Steps steps) noexcept nogil:
     """Pass on the lines that are pending in one direction. Returns the lanes in which a total fell."""
     cdef int axis = direction & 1, step = (direction & 2) - 1, last = SIDE - 1 if direction & 2 else 0
     cdef uint32_t pending = visit.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
@@ -176,26 +190,28 @@ cdef inline uint32_t make_pass(Visit *visit, int direction, int pays, bint has_d
     if not pending:
         return 0
     cdef int first = lowest_bit(pending) if step > 0 else highest_bit(pending), line = first
-    cdef double *totals = visit.totals[axis] + SIDE * line
-    cdef const double *costs = visit.costs[axis] + SIDE * line
-    cdef const uint32_t *barred = visit.cells.barred[axis]
+    cdef int last_pending = highest_bit(pending) if step > 0 else lowest_bit(pending)
+    cdef Py_ssize_t at = SIDE * first, stride = SIDE * step
+    cdef double *totals = visit.totals[axis]
+    cdef const double *costs = visit.costs[axis]
+    cdef const double *barriers = visit.barriers[axis] + SIDE * (step < 0)
     cdef const uint32_t *walls = visit.cells.walls[axis]
-    cdef Steps steps = steps_of(visit.terrain, axis, pays, has_diagonals)
-    cdef Row front = row_load(totals), reached, known
+    cdef Row front = row_load(totals + at), known
+    steps.straight = visit.terrain.lengths[axis]
     while line != last:
-        reached = tentative_totals(
-            steps, front, costs, costs + SIDE * step, barred[line + (step > 0)], walls[line + step + 1] >> 1
+        line, at = line + step, at + stride
+        known = row_load(totals + at)
+        front = tentative_totals(
+            steps, front, known, costs + at - stride, costs + at,
+            Barriers(row_load(barriers + at), row_load(barriers + at + 1)), walls[line + 1] >> 1,
         )
-        pending &= ~(1U << line)
-        line, totals, costs = line + step, totals + SIDE * step, costs + SIDE * step
-        known = row_load(totals)
-        fell, front = row_below(reached, known), row_min(reached, known)
-        row_store(totals, front)
+        fell = row_below(front, known)
+        row_store(totals + at, front)
         lanes |= fell
         lines |= <uint32_t> (fell != 0) << line
-        if not pending | fell:
+        if not fell | <uint32_t> ((line - last_pending) * step <= 0):
             break
-    visit.work += (line - first) * step * (DIAGONAL_LINE_WORK if has_diagonals else STRAIGHT_LINE_WORK)
+    visit.work += (line - first) * step * (DIAGONAL_LINE_WORK if steps.has_diagonals else STRAIGHT_LINE_WORK)
     visit.pending[direction ^ 2] |= lines if visit.turns_back else 0
     visit.pending[direction ^ 1] |= lanes
     visit.pending[direction ^ 3] |= lanes
@@ -213,20 +229,22 @@ cdef inline bint can_turn_back(const Terrain *terrain) noexcept nogil:
     return terrain.pays == BOTH or terrain.lengths[0] != terrain.lengths[1]
 
 
-cdef inline void settle(Visit *visit, int pays, bint has_diagonals) noexcept nogil:
+cdef inline void settle(Visit *visit, int pays, bint has_diagonals, bint is_unit) noexcept nogil:
     """Make passes until none is pending. The planes of totals then agree."""
     cdef int axis = count_bits(visit.changed[1]) < count_bits(visit.changed[0]), direction
-    cdef bint fell
-    while visit.pending[UP] | visit.pending[LEFT] | visit.pending[DOWN] | visit.pending[RIGHT]:
-        fell = False
+    cdef Steps steps = Steps(pays, has_diagonals, is_unit, 1, visit.terrain.lengths[4])
+    cdef bint fell = axis == 0  # the turned plane is yet to be made
+    if axis:
+        transpose_rows(visit.totals[0], visit.totals[1])
+    while fell | visit.pending[UP] | visit.pending[LEFT] | visit.pending[DOWN] | visit.pending[RIGHT]:
         direction = axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
         while visit.pending[axis] | visit.pending[axis + 2]:
-            fell |= make_pass(visit, direction, pays, has_diagonals) != 0
+            fell |= make_pass(visit, direction, steps) != 0
             direction ^= 2
         if fell:
             transpose_rows(visit.totals[axis], visit.totals[1 - axis])
             visit.work += TRANSPOSE_WORK
-        axis = 1 - axis
+        axis, fell = 1 - axis, False
 
 
 cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Visit *visit, int side) except -1 nogil:
@@ -243,10 +261,11 @@ cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Visit *visit, int s
     cdef int facing = SIDE - 1 - line, begin = facing if axis else SIDE * facing, stride = SIDE if axis else 1
     cdef double costs[SIDE]
     cdef double totals[SIDE]
+    cdef uint32_t barred = visit.cells.barred[axis][max(line, outside)]
     cdef Row known = row_of(INFINITY)
     if axis:
-        row_store(costs, row_of(0))
-        for lane in range(min(terrain.grid.rows - top, <int64_t> SIDE)):
+        row_store(costs, row_of(1))
+        for lane in range(min(terrain.grid.rows - top, <int64_t> SIDE) if terrain.cost_size else 0):
             costs[lane] = raw_cost(terrain, first + lane * cols)
     if cells != NULL:
         for lane in range(SIDE):
@@ -257,18 +276,19 @@ cdef inline int carry_edge(TileGrid *grid, Tile *tile, const Visit *visit, int s
     else:
         row_store(costs, row_costs(terrain, first, walls))
     cdef Row reached = tentative_totals(
-        steps_of(terrain, axis, terrain.pays, terrain.directions == 8),
+        Steps(terrain.pays, terrain.directions == 8, False, terrain.lengths[axis], terrain.lengths[4]),
         row_load(visit.totals[axis] + SIDE * line),
+        known,
         visit.costs[axis] + SIDE * line,
         costs,
-        visit.cells.barred[axis][max(line, outside)],
+        Barriers(row_barred(row_of(0), barred), row_barred(row_of(0), barred >> 1)),
         walls,
     )
     fell = row_below(reached, known)
     if not fell:
         return 0
     cells = wide_cells(grid, neighbour, tile.row + row_change(side), tile.col + col_change(side))
-    row_store(totals, row_min(reached, known))
+    row_store(totals, reached)
     for lane in range(SIDE):
         cells.totals[begin + stride * lane] = totals[lane]
     cells.changed[axis] |= 1U << facing
@@ -317,35 +337,51 @@ cdef inline void prefetch_wide(const Terrain *terrain, const Tile *tile) noexcep
         at += terrain.grid.cols
 
 
+cdef inline void spell_ground(Visit *visit, const Tile *tile) noexcept nogil:
+    """Fill the planes of costs and barriers."""
+    cdef const Terrain *terrain = visit.terrain
+    cdef int64_t top = SIDE * <int64_t> tile.row, first = top * terrain.grid.cols + SIDE * <int64_t> tile.col
+    cdef uint32_t walls, any_barred = 0
+    cdef int line
+    for line in range(SIDE):
+        walls, any_barred = lanes_of_line(visit.cells, 0, line), any_barred | visit.cells.barred[0][line]
+        if top + line < terrain.grid.rows:
+            row_store(visit.costs[0] + SIDE * line, row_costs(terrain, first + line * terrain.grid.cols, walls))
+        else:
+            row_store(visit.costs[0] + SIDE * line, row_of(INFINITY))
+    transpose_rows(visit.costs[0], visit.costs[1])
+    if terrain.directions == 4 or not any_barred:
+        visit.barriers[0] = visit.barriers[1] = <double *> no_barriers
+        return
+    for line in range(SIDE):
+        row_store(visit.barriers[0] + SIDE * line, row_barred(row_of(0), visit.cells.barred[0][line]))
+    transpose_rows(visit.barriers[0], visit.barriers[1])
+
+
 cdef inline int visit_wide(TileGrid *grid, Tile *tile) except -1 nogil:
     """Settle a tile whose walls have been read, and carry its edges on. Returns the work done."""
     cdef const Terrain *terrain = grid.terrain
     cdef WideCells *cells = <WideCells *> tile.cells
-    cdef int64_t top = SIDE * <int64_t> tile.row, first = top * terrain.grid.cols + SIDE * <int64_t> tile.col
-    cdef Row planes[3 * SIDE]
+    cdef bint is_unit = terrain.lengths[0] == terrain.lengths[1] == 1
+    cdef Row planes[5][SIDE]
     cdef Visit visit
-    cdef int line, direction
+    cdef int direction
     visit.terrain, visit.cells, visit.turns_back, visit.work = terrain, cells, can_turn_back(terrain), WIDE_VISIT_WORK
-    visit.totals[0], visit.totals[1] = cells.totals, <double *> planes
-    visit.costs[0], visit.costs[1] = <double *> (planes + SIDE), <double *> (planes + 2 * SIDE)
-    for line in range(SIDE):
-        if top + line < terrain.grid.rows:
-            planes[SIDE + line] = row_costs(terrain, first + line * terrain.grid.cols, lanes_of_line(cells, 0, line))
-        else:
-            planes[SIDE + line] = row_of(INFINITY)
-    transpose_rows(visit.costs[0], visit.costs[1])
+    visit.barriers[0], visit.barriers[1] = <double *> planes[0], <double *> planes[1]
+    visit.costs[0], visit.costs[1] = <double *> planes[2], <double *> planes[3]
+    visit.totals[0], visit.totals[1] = cells.totals, <double *> planes[4]
+    spell_ground(&visit, tile)
     visit.changed[0] = visit.pending[UP] = visit.pending[DOWN] = cells.changed[0]
     visit.changed[1] = visit.pending[LEFT] = visit.pending[RIGHT] = cells.changed[1]
     cells.changed[0] = cells.changed[1] = 0
-    transpose_rows(visit.totals[0], visit.totals[1])
-    if terrain.pays == BOTH:
-        settle(&visit, BOTH, terrain.directions == 8)
-    elif terrain.directions == 4:
-        settle(&visit, terrain.pays, False)
-    elif terrain.pays == ENTERED:
-        settle(&visit, ENTERED, True)
+    if terrain.directions == 4:
+        settle(&visit, terrain.pays, False, False)
+    elif terrain.pays == ENTERED and is_unit:
+        settle(&visit, ENTERED, True, True)
+    elif terrain.pays == LEFT_BEHIND and is_unit:
+        settle(&visit, LEFT_BEHIND, True, True)
     else:
-        settle(&visit, LEFT_BEHIND, True)
+        settle(&visit, terrain.pays, True, False)
     for direction in range(4):
         carry_edge(grid, tile, &visit, direction)
     for direction in range(4, terrain.directions):
