@@ -57,7 +57,7 @@ def cost_array(costs: ArrayLike, walls: WallBytes, *, copy: bool = False) -> tup
 def checked_costs(array: NDArray[Any], walls: WallBytes) -> Costs:
     """From what `cost_array` gave. An open cell whose cost is not above 0 is an error."""
     values = _kernel_values(array)
-    bad, least, most, has_infinite = tuned.weighted.survey_costs(values.reshape(-1), walls.reshape(-1))
+    bad, least, most, has_infinite = tuned.weighted.survey_costs(values, walls)
     if bad >= 0:
         cell = tuple(map(int, np.unravel_index(bad, walls.shape)))
         raise MazeError(f"the cost of open cell {cell} is {array[cell]}; it must be above 0, or inf for a wall")

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from .._native import tuned
 from .._pool import ScratchPool
 from .._route import Route
-from .._threads import thread_count
 from .._types import MAX_CELLS, AnyCell, WallBytes
 from .interface import Batch, Cells, Descent, Search
 from .problem import Problem
@@ -38,7 +37,6 @@ class BreadthFirstSearch(Search):
     ) -> NDArray[Any]:
         field = field_for(out, self.problem.bare_walls.shape, np.int32)
         searcher = self.searchers.borrow()
-        threads = 1 if threads == 1 else min(threads, thread_count(None))  # more than the cores would only wait
         searcher.field(sources, int(limit) if limit < MAX_CELLS else MAX_CELLS, field, threads)
         self.searchers.give_back(searcher)
         return field

@@ -69,10 +69,14 @@ def solve(
     ...        [0, 0, 0]], (0, 0), (0, 2)).moves
     'DRRU'
     """
-    if costs is None and moves is None and diagonal is False and closest is False:
-        cells = tuned.search.quick_route(maze, start, goal)
-        if cells is not NotImplemented:
-            return None if cells is None else Route._adopt(cells, len(cells) - 1)
+    if moves is None and closest is False:  # kernels take the usual arguments as they are, and decline any others
+        if costs is None and diagonal is False:
+            if (cells := tuned.search.quick_route(maze, start, goal)) is not NotImplemented:
+                return None if cells is None else Route._adopt(cells, len(cells) - 1)
+        elif costs is not None and type(diagonal) is bool:
+            found = tuned.weighted.quick_route(maze, start, goal, costs, diagonal)
+            if found is not NotImplemented:
+                return None if found is None else Route._adopt(*found)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
     if closest is False and costs is None and are_open_pairs(walls, start, goal):
@@ -137,17 +141,23 @@ def distances(
     array([[ 0, -1,  4],
            [ 1,  2,  3]], dtype=int32)
     """
-    if limit is costs is out is initial is moves is None and diagonal is False and type(threads) is int and threads == 1:
-        field: NDArray[Any] = tuned.search.quick_field(maze, sources)
+    if moves is None and limit is None and out is None and initial is None and type(threads) is int and threads == 1:
+        field: Any = NotImplemented
+        if costs is None and diagonal is False:
+            field = tuned.search.quick_field(maze, sources)
+        elif type(diagonal) is bool:
+            field = tuned.weighted.quick_field(maze, sources, costs, diagonal)
         if field is not NotImplemented:
-            return field
+            return field  # type: ignore[no-any-return]
     search = search_of(maze, diagonal, costs, moves)
     cells = search.problem.sources(maze, sources, "source", "start")
     search = starting_at(search, initial, len(cells), "source")
     dtype = search.problem.dtype
     if out is not None:
         check_out(out, search.problem.bare_walls.shape, dtype, maze, sources, costs, initial)
-    return deliver(search.field(cells, checked_limit(limit), out, thread_count(threads)), dtype, out)
+    if (threads := thread_count(threads)) > 1:
+        threads = min(threads, thread_count(None))  # more than the cores would only wait
+    return deliver(search.field(cells, checked_limit(limit), out, threads), dtype, out)
 
 
 def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:

@@ -2,8 +2,6 @@
 """The unit-cost, 4-connected search (searcher.pxd), for one question or many."""
 
 cimport cython
-from cpython.buffer cimport PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
-from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from bfs.batch cimport Batch, answer_all, close_batch
@@ -11,14 +9,11 @@ from bfs.closest cimport find_closest
 from bfs.descent cimport descend, follow
 from bfs.searcher cimport Search, close_search, search_field, search_moves, search_owners, search_steps, start_search
 from bfs.small_grids cimport Question
-from core.grid cimport GAVE_UP, NO_LIMIT, Cell, Grid, is_inside, is_open, moved
+from core.grid cimport GAVE_UP, NO_LIMIT, Cell, Grid, is_inside, moved
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release
 
-import numpy as np
-
-cdef object ndarray = np.ndarray, empty = np.empty
-cdef object BOOL = np.dtype(np.bool_), UINT8 = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
+include "core/arrays.pxi"
 
 KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends")
 cdef int forced = 0
@@ -40,11 +35,8 @@ cdef inline const Cell *cells_of(const int32_t[:, ::1] cells) noexcept nogil:
 
 cdef new_array(Py_ssize_t rows, Py_ssize_t cols, int32_t **values):
     """An int32 array and its data, more quickly than through a memoryview."""
-    cdef Py_buffer view
     array = empty((rows, cols), INT32)
-    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
-    values[0] = <int32_t *> view.buf
-    PyBuffer_Release(&view)
+    values[0] = <int32_t *> data_of(array)
     return array
 
 

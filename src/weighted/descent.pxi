@@ -49,7 +49,7 @@ cdef tuple walk_back(const Terrain *terrain, Totals totals, const uint8_t *paren
     """The (n, 2) cells between a reached cell and its source, and the sum of the steps in the order of the walk."""
     cdef WorkCounter counter = WorkCounter(0)
     cdef Heap trail = Heap(NULL, 0, 0)
-    cdef int32_t[:, ::1] view
+    cdef Cell *route
     cdef double cost = 0
     cdef Py_ssize_t step, at
     cdef int direction = 0
@@ -63,10 +63,11 @@ cdef tuple walk_back(const Terrain *terrain, Totals totals, const uint8_t *paren
                     if not source_first:
                         cost += step_cost(terrain, cell, direction ^ 2)
                 poll_interrupt(&counter, 8)
-        view = cells = empty((trail.count, 2), INT32)
+        cells = empty((trail.count, 2), INT32)
+        route = <Cell *> data_of(cells)
         for step in range(trail.count):
             at = trail.count - 1 - step if source_first else step
-            view[at, 0], view[at, 1] = trail.entries[step].key, trail.entries[step].item
+            route[at] = Cell(trail.entries[step].key, trail.entries[step].item)
     finally:
         release(trail.entries)
     return cells, cost

@@ -27,7 +27,7 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
 from simd.intrinsics cimport count_bits, lowest_bit, prefetch, store_word
 from weighted.legal_steps cimport CHUNK, find_legal_steps
-from weighted.terrain cimport ENTERED, Terrain, at_least, paid, raw_cost
+from weighted.terrain cimport ENTERED, Terrain, at_least, paid, raw_cost, shortest_step
 
 
 cdef enum:
@@ -71,7 +71,7 @@ cdef inline uint64_t steps_of_cell(Py_ssize_t place, unsigned directions) noexce
 
 cdef double bucket_width(const Terrain *terrain) noexcept nogil:
     """From a sample of the costs, the widest bucket with which the ring takes the most steps."""
-    cdef double shortest = min(terrain.lengths[0], terrain.lengths[1], terrain.lengths[terrain.directions - 1])
+    cdef double shortest = shortest_step(terrain)
     cdef int64_t size = terrain.grid.rows * terrain.grid.cols, cell = 0
     cdef int32_t per_octave[OCTAVES + RING_OCTAVES]
     cdef int octave, best = 1023, within = 0, most = 0
@@ -275,7 +275,7 @@ cdef int search_within(CellSearch *search, const double *bound) except -1 nogil:
 cdef class Dijkstra:
     """The search by cells, for one thread at a time. After an exception it must be dropped.
 
-    The ground's walls must include its infinite costs. One object serves one field, or any number of routes.
+    One object serves one field, or any number of routes.
     """
 
     cdef Ground ground
@@ -286,7 +286,7 @@ cdef class Dijkstra:
 
     def __cinit__(self, Ground ground not None):
         self.ground, self.size = ground, ground.terrain.grid.rows * ground.terrain.grid.cols
-        self.steps = empty(self.size, BYTE)
+        self.steps = empty(self.size, UINT8)
         self.search.terrain, self.search.steps = &ground.terrain, &self.steps[0]
         self.search.queue.per_width = 1 / bucket_width(&ground.terrain)
         for direction in range(8):
@@ -296,27 +296,24 @@ cdef class Dijkstra:
         close_queue(&self.search.queue)
         release(self.search.prepared.entries)
 
-    def field(
-        self,
-        const int32_t[:, ::1] sources,
-        const double[::1] initial,
-        double limit,
-        double[:, ::1] field,
-        uint8_t[:, ::1] parents,
-    ):
-        """Fill `field`, and `parents` unless it is None. `limit` is finite."""
+    def field(self, sources, initial, double limit, field, parents):
+        """Fill the float64 `field`, and the bytes of `parents` unless it is None. All arrays are C-contiguous."""
+        self.fill(sources_of(sources, initial), min(limit, DBL_MAX), field, parents)
+
+    cdef fill(self, Sources sources, double limit, field, parents):
         cdef CellSearch *search = &self.search
-        cdef double *totals = &field[0, 0]
+        cdef double *totals = <double *> data_of(field)
         cdef int64_t i, chunk, cell, chunks = (self.size + CHUNK - 1) // CHUNK
         cdef double total
-        search.totals, search.parents = totals, NULL if parents is None else &parents[0, 0]
+        search.totals, search.parents = totals, NULL if parents is None else <uint8_t *> data_of(parents)
         with nogil:
             clear_queue(&search.queue)
             for chunk in range(chunks):
                 prepare_chunk(search, chunk)
                 poll_interrupt(&search.counter, CHUNK)
-            for i in range(sources.shape[0]):
-                cell, total = sources[i, 0] * field.shape[1] + sources[i, 1], 0.0 if initial is None else initial[i]
+            for i in range(sources.count):
+                cell = sources.cells[i].row * search.terrain.grid.cols + sources.cells[i].col
+                total = 0.0 if sources.initial == NULL else sources.initial[i]
                 if total < totals[cell]:
                     totals[cell] = total
                     enqueue(&search.queue, total, cell << 4 | NO_PARENT)
@@ -329,15 +326,14 @@ cdef class Dijkstra:
                         search.parents[cell] = NO_PARENT
                 poll_interrupt(&search.counter, CHUNK // 4)
 
-    def route(self, tuple start, tuple goal):
+    cdef route(self, Cell start, Cell goal):
         """The (n, 2) cells of a cheapest route and its cost, or None if there is none."""
         cdef CellSearch *search = &self.search
-        cdef Cell last = Cell(goal[0], goal[1])
         cdef int64_t cols = search.terrain.grid.cols, i
-        cdef int64_t source = <int64_t> start[0] * cols + <int64_t> start[1], target = last.row * cols + last.col
+        cdef int64_t source = start.row * cols + start.col, target = goal.row * cols + goal.col
         if search.chunks == NULL:
-            self.totals, self.parents = empty(self.size), empty(self.size, BYTE)
-            self.chunks = np.zeros(self.size // CHUNK + 1, BYTE)
+            self.totals, self.parents = empty(self.size), empty(self.size, UINT8)
+            self.chunks = np.zeros(self.size // CHUNK + 1, UINT8)
             search.totals, search.parents, search.chunks = &self.totals[0], &self.parents[0], &self.chunks[0]
         with nogil:
             for i in range(search.prepared.count):
@@ -351,4 +347,4 @@ cdef class Dijkstra:
             search_within(search, search.totals + target)
         if search.totals[target] == INFINITY:
             return None
-        return walk_back(search.terrain, Totals(NULL, NULL), search.parents, last, True)[0], search.totals[target]
+        return walk_back(search.terrain, Totals(NULL, NULL), search.parents, goal, True)[0], search.totals[target]

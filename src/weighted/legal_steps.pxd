@@ -1,10 +1,11 @@
 # The steps that the moves allow from each cell, as a byte of directions, so that a search needs no bounds checks.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from core.grid cimport DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
-from weighted.terrain cimport Terrain
+from weighted.terrain cimport Terrain, raw_cost
 
 
 cdef enum:
@@ -19,16 +20,20 @@ cdef inline void read_open(
     if not 0 <= row < terrain.grid.rows:
         memset(is_open, 0, count + 2)
         return
-    cdef const uint8_t *walls = terrain.grid.walls + row * terrain.grid.cols + col - 1 + skipped
+    cdef Py_ssize_t first = row * terrain.grid.cols + col - 1 + skipped
+    cdef Py_ssize_t length = min(count + 2, terrain.grid.cols - col + 1) - skipped
+    cdef const uint8_t *walls = terrain.grid.walls + first
     is_open[0] = is_open[count + 1] = 0
-    for i in range(min(count + 2, terrain.grid.cols - col + 1) - skipped):
+    for i in range(length):
         is_open[skipped + i] = walls[i] == 0
+    for i in range(length if terrain.has_infinite else 0):
+        is_open[skipped + i] &= raw_cost(terrain, first + i) != INFINITY
 
 
 cdef inline void find_legal_steps(
     const Terrain *terrain, Py_ssize_t row, Py_ssize_t col, Py_ssize_t count, uint8_t *steps
 ) noexcept nogil:
-    """For a piece of a row. It looks at walls only, and not for infinite costs."""
+    """For a piece of a row."""
     cdef uint8_t above[CHUNK + 2]
     cdef uint8_t level[CHUNK + 2]
     cdef uint8_t below[CHUNK + 2]

@@ -14,7 +14,7 @@ cdef steps_out(const Terrain *terrain, const Field *field, double tolerance):
     """A flat array of the directions in which tight steps leave each cell."""
     cdef Py_ssize_t cols = terrain.grid.cols, size = terrain.grid.rows * cols, begin = 0, cell
     cdef const uint8_t[::1] steps_in = tight_steps(terrain, field, tolerance, cols + 1)
-    array = np.zeros(size, BYTE)
+    array = np.zeros(size, UINT8)
     cdef uint8_t[::1] view = array
     cdef uint8_t *steps = &view[0]
     cdef const uint8_t *ahead

@@ -102,23 +102,27 @@ cdef double cost_from_bits(int64_t bits, int size) noexcept nogil:
     return bits if size == 1 else narrow if size == 4 else value_of(bits)
 
 
-def survey_costs(costs, const uint8_t[::1] walls):
-    """For flat uint8, float32 or float64 costs: (the first wrong cell or -1, least, most, whether any is inf).
-
-    Each open cell's cost is inf or lies from `least` to `most`, which are finite and above 0.
-    """
-    cdef const uint8_t[::1] raw = costs.view(BYTE)
+cdef tuple survey(costs, const uint8_t *walls, Py_ssize_t count):
+    cdef const void *values = data_of(costs)
     cdef int size = costs.itemsize
     cdef BitRange found
     cdef Py_ssize_t wrong
     with nogil:
         if size == 1:
-            wrong = survey_bits[uint8_t](&found, &raw[0], &walls[0], walls.shape[0], 255)
+            wrong = survey_bits[uint8_t](&found, <const uint8_t *> values, walls, count, 255)
         elif size == 4:
-            wrong = survey_bits[int32_t](&found, <const int32_t *> &raw[0], &walls[0], walls.shape[0], 0x7F800000)
+            wrong = survey_bits[int32_t](&found, <const int32_t *> values, walls, count, 0x7F800000)
         else:
-            wrong = survey_bits[int64_t](&found, <const int64_t *> &raw[0], &walls[0], walls.shape[0], 0x7FFLL << 52)
+            wrong = survey_bits[int64_t](&found, <const int64_t *> values, walls, count, 0x7FFLL << 52)
     if not found.most_finite:
         return wrong, 1.0, 1.0, found.most > 0
     least, most = cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size)
     return wrong, least, most, found.most > found.most_finite
+
+
+def survey_costs(costs, walls):
+    """For C-contiguous uint8, float32 or float64 costs: (the first wrong cell or -1, least, most, whether any is inf).
+
+    Each open cell's cost is inf or lies from `least` to `most`, which are finite and above 0.
+    """
+    return survey(costs, <const uint8_t *> data_of(walls), walls.size)

@@ -37,6 +37,20 @@ ctypedef struct Terrain:
     double lengths[8]  # by direction
 
 
+cdef inline double shortest_step(const Terrain *terrain) noexcept nogil:
+    return min(terrain.lengths[0], terrain.lengths[1], terrain.lengths[terrain.directions - 1])
+
+
+cdef inline double cheapest_step(const Terrain *terrain) noexcept nogil:
+    return terrain.least * shortest_step(terrain)
+
+
+cdef inline double highest_total(const Terrain *terrain) noexcept nogil:
+    """No route's steps cost more."""
+    cdef double longest = max(terrain.lengths[0], terrain.lengths[1], terrain.lengths[terrain.directions - 1])
+    return terrain.most * longest * terrain.grid.rows * terrain.grid.cols
+
+
 cdef inline double raw_cost(const Terrain *terrain, Py_ssize_t cell) noexcept nogil:
     if terrain.cost_size == 1:
         return (<const uint8_t *> terrain.costs)[cell]

@@ -25,8 +25,7 @@ ctypedef struct StripRow:  # with one cell more at each end
 
 
 cdef Field field_of(field) except *:
-    cdef const uint8_t[:, ::1] raw = field.view(BYTE)
-    return Field(&raw[0, 0], field.itemsize == 8, field.shape[1])
+    return Field(data_of(field), field.itemsize == 8, field.shape[1])
 
 
 cdef double field_total(const void *store, Cell cell) noexcept nogil:
@@ -99,7 +98,7 @@ cdef tight_steps(const Terrain *terrain, const Field *field, double tolerance, P
     cdef int64_t tight[STRIP]
     cdef uint8_t *target
     cdef int direction
-    array = np.zeros(rows * cols + 2 * margin, BYTE)
+    array = np.zeros(rows * cols + 2 * margin, UINT8)
     cdef uint8_t[::1] masks = array
     with nogil:
         while left < cols:

@@ -17,19 +17,17 @@ ctypedef struct Output:
     const TileGrid *grid
     double limit
     void *field
-    bint is_float  # float64, and otherwise int32, which is all that narrow tiles write
+    bint is_float  # float64, and otherwise int32
 
 
-cdef inline void convert_narrow(const Output *output, const NarrowCells *cells, Total *values) noexcept nogil:
-    cdef const uint16_t *totals = &(<const OwnedCells *> cells).owners.values[0] if output.grid.finds_owners else NULL
+cdef inline void convert_narrow(const Output *output, NarrowCells *cells, Total *values) noexcept nogil:
     cdef uint16_t limit = <uint16_t> min(output.limit, FAR - 1.0), total
     cdef uint16_t paid = -(output.grid.terrain.pays == LEFT_BEHIND)
-    cdef const uint16_t *costs = cells.costs
+    cdef uint16_t *totals = cells.totals.values
+    if output.grid.finds_owners:
+        totals = (<OwnedCells *> cells).owners.values
+    cdef uint16_t *costs = &cells.costs[0] if paid else totals  # so that no more memory is read than is needed
     cdef int i
-    if totals == NULL:
-        totals = cells.totals.values
-    if not paid:
-        costs = totals  # so that no more memory is read
     for i in range(AREA):
         total = totals[i] - (costs[i] & paid) | -<uint16_t> (totals[i] == FAR)
         values[i] = total | -<int32_t> (total > limit)
@@ -62,8 +60,8 @@ cdef void write_tiles(const Output *output, int64_t band, Total *field) noexcept
         unreached[row] = -1
     for col in range(output.grid.cols):
         source, later = &unreached[0] if tile.cells == NULL else &values[0], <size_t> tile[2].cells
-        if tile.cells != NULL and Total is int32_t and output.grid.is_narrow:
-            convert_narrow(output, <const NarrowCells *> tile.cells, &values[0])
+        if tile.cells != NULL and output.grid.is_narrow:
+            convert_narrow(output, <NarrowCells *> tile.cells, &values[0])
         elif tile.cells != NULL:
             convert_wide(output, <const WideCells *> tile.cells, &values[0])
         target, width, later = field + SIDE * (band * cols + col), cols - SIDE * col, later or <size_t> source

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int32_t, uint8_t, uint16_t
+from libc.stdint cimport INT32_MAX, INT64_MAX, uint16_t
 
 from core.grid cimport GAVE_UP, Cell
 from core.interrupt cimport WorkCounter, poll_interrupt
@@ -30,8 +30,10 @@ cdef class Tiles:
     cdef WorkCounter counter
     cdef bint patient
     cdef double limit
+    cdef double highest  # no total of the field is above it
+    cdef int threads
 
-    def __cinit__(self, Ground ground not None, bint narrow, bint patient, bint with_owners=False):
+    def __cinit__(self, Ground ground not None, bint narrow, bint patient, bint with_owners):
         cdef size_t size = sizeof(OwnedCells) if with_owners else sizeof(NarrowCells) if narrow else sizeof(WideCells)
         self.ground, self.grid.is_narrow, self.patient = ground, narrow, patient
         open_tile_grid(&self.grid, &ground.terrain, size)
@@ -45,19 +47,19 @@ cdef class Tiles:
         self.grid.bound, self.grid.has_goal, self.grid.ran_high = bound, False, False
         self.grid.credit = INT64_MAX // 2 if self.patient else STARTING_CREDIT
 
-    def spread(self, const int32_t[:, ::1] sources, const double[::1] initial, double limit, int threads):
+    cdef bint spread(self, Sources sources, double limit, int threads) except -1:
         """Settle a field and return True, or give up and return False. `limit` is finite."""
         cdef TileGrid *grid = &self.grid
         cdef Py_ssize_t i
         cdef int outcome
-        self.limit = limit
+        self.limit, self.threads = limit, threads
         with nogil:
             self.begin(limit + grid.terrain.most if grid.is_narrow and grid.terrain.pays == LEFT_BEHIND else limit)
             grid.is_shared = threads > 1
             if grid.is_shared:
                 storage(grid, True)  # helpers may not allocate
-            for i in range(sources.shape[0]):
-                add_source(grid, Cell(sources[i, 0], sources[i, 1]), 0.0 if initial is None else initial[i])
+            for i in range(sources.count):
+                add_source(grid, sources.cells[i], 0.0 if sources.initial == NULL else sources.initial[i])
                 poll_interrupt(&self.counter, 8)
             if grid.is_shared:
                 outcome = visit_tiles_together(grid, threads, &self.counter)
@@ -65,7 +67,7 @@ cdef class Tiles:
                 outcome = visit_tiles(grid, INT64_MAX, &self.counter)
         return outcome != GAVE_UP
 
-    def find_owners(self, const int32_t[:, ::1] sources):
+    cdef find_owners(self, Sources sources):
         """Make `write` give each cell's nearest source, after `spread` on one thread. Nothing else may follow.
 
         The tiles must be narrow and `with_owners`, and the sources fewer than 65,535.
@@ -74,37 +76,38 @@ cdef class Tiles:
         cdef Tile *tile = grid.last_used
         cdef uint16_t *owners
         cdef Py_ssize_t item
+        cdef Cell cell
         with nogil:
             while tile != grid.tiles:
                 if tile.cells != NULL:
                     clear_plane(&(<OwnedCells *> tile.cells).owners)
                 tile = tile.next_used
                 poll_interrupt(&self.counter, 16)
-            for item in reversed(range(sources.shape[0])):
-                tile = tile_at(grid, sources[item, 0] >> 4, sources[item, 1] >> 4)
+            for item in reversed(range(sources.count)):
+                cell = sources.cells[item]
+                tile = tile_at(grid, cell.row >> 4, cell.col >> 4)
                 owners = (<OwnedCells *> tile.cells).owners.values
-                owners[SIDE * (sources[item, 0] & 15) + (sources[item, 1] & 15)] = item
+                owners[SIDE * (cell.row & 15) + (cell.col & 15)] = item
                 wake(grid, tile, 0, 0, 0)
             grid.finds_owners, grid.credit = True, INT64_MAX
             visit_tiles(grid, INT64_MAX, &self.counter)
 
-    def highest(self):
-        """The highest total of the field that wide tiles have settled."""
-        with nogil:
-            most = highest_wide_total(&self.grid, self.limit, &self.counter)
-        return most
+    def fits_int32(self):
+        """Whether no total of the settled field is too high for it."""
+        if not self.grid.is_narrow and self.highest > INT32_MAX:
+            with nogil:
+                self.highest = highest_wide_total(&self.grid, self.limit, &self.counter)
+        return self.grid.is_narrow or self.highest <= INT32_MAX
 
-    def write(self, field, int threads):
-        """Copy the settled field to a C-contiguous array of int32 or, from wide tiles, float64."""
-        cdef uint8_t[:, ::1] raw = field.view(BYTE)
-        cdef Output output = Output(&self.grid, self.limit, &raw[0, 0], field.itemsize == 8)
+    cpdef write(self, field):
+        """Copy the settled field to a C-contiguous array of int32 or float64."""
+        cdef Output output = Output(&self.grid, self.limit, data_of(field), field.itemsize == 8)
         with nogil:
-            for_each(threads, self.grid.rows, write_band, &output, &self.counter)
+            for_each(self.threads, self.grid.rows, write_band, &output, &self.counter)
 
-    def route(self, tuple start, tuple goal):
+    cdef route(self, Cell first, Cell last):
         """The (n, 2) cells of a cheapest route and its cost, or None if there is none, or NotImplemented."""
         cdef TileGrid *grid = &self.grid
-        cdef Cell first = Cell(start[0], start[1]), last = Cell(goal[0], goal[1])
         with nogil:
             self.begin(INFINITY)
             grid.has_goal, grid.heuristic = True, heuristic_for(grid.terrain, last)
@@ -116,4 +119,5 @@ cdef class Tiles:
         if cost == INFINITY:
             return None
         cells, _ = walk_back(grid.terrain, Totals(grid, tile_total), NULL, last, True)
-        return (cells, cost) if (cells.item(0, 0), cells.item(0, 1)) == start else NotImplemented
+        cdef Cell source = (<const Cell *> data_of(cells))[0]
+        return (cells, cost) if source.row == first.row and source.col == first.col else NotImplemented

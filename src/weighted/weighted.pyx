@@ -3,9 +3,10 @@
 
 from libc.stdint cimport int32_t, uint8_t
 
+from core.grid cimport Grid
 from core.interrupt cimport WorkCounter, poll_interrupt
 
-import numpy as np
+include "core/arrays.pxi"
 
 
 cdef extern from *:
@@ -17,7 +18,7 @@ cdef extern from *:
     #endif
     """
 
-cdef object empty = np.empty, BYTE = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
+cdef object FLOAT32 = np.dtype(np.float32), FLOAT64 = np.dtype(np.float64)
 
 ctypedef fused Total:
     int32_t
@@ -33,21 +34,28 @@ include "tile_output.pxi"
 include "tiles.pxi"
 include "dijkstra.pxi"
 include "owners.pxi"
+include "searcher.pxi"
+include "quick.pxi"
 
 
-def has_open_square(const uint8_t[:, ::1] walls):
-    """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
+cdef bint find_open_square(const Grid *grid) except -1:
     cdef WorkCounter counter = WorkCounter(0)
     cdef Py_ssize_t row, col
     cdef const uint8_t *upper
     cdef const uint8_t *lower
     cdef uint8_t least = 1
     with nogil:
-        for row in range(walls.shape[0] - 1):
-            upper, lower = &walls[row, 0], &walls[row + 1, 0]
-            for col in range(walls.shape[1] - 1):
+        for row in range(grid.rows - 1):
+            upper, lower = grid.walls + row * grid.cols, grid.walls + (row + 1) * grid.cols
+            for col in range(grid.cols - 1):
                 least = min(least, <uint8_t> (upper[col] | upper[col + 1] | lower[col] | lower[col + 1]))
             if least == 0:
                 break
-            poll_interrupt(&counter, walls.shape[1])
+            poll_interrupt(&counter, grid.cols)
     return least == 0
+
+
+def has_open_square(const uint8_t[:, ::1] walls):
+    """Whether any 2 x 2 block is open. If none is, no diagonal step can be taken anywhere."""
+    cdef Grid grid = Grid(&walls[0, 0], walls.shape[0], walls.shape[1])
+    return find_open_square(&grid)

@@ -19,7 +19,6 @@ from unittest.mock import patch
 import numpy as np
 
 from mazefast._native import tuned
-from mazefast._search import weighted
 from mazefast._search.volume import bricks
 from tests.differential.checks import CHECKS
 from tests.differential.samples import draw, pick
@@ -34,7 +33,7 @@ def draw_kernels(rng):
     """For unit costs, other costs and volumes. Half the time the choice is left to mazefast."""
     if rng.random() < 0.5:
         return "automatic", None, None
-    return pick(rng, tuned.search.KERNELS), pick(rng, weighted.KERNELS), pick(rng, SETTINGS)
+    return pick(rng, tuned.search.KERNELS), pick(rng, tuned.weighted.KERNELS), pick(rng, SETTINGS)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ import numpy as np
 
 from mazefast import Moves
 from mazefast._native import tuned
-from mazefast._search import weighted
 from tests.grids import serpentine
 
 # Between them these reach each type that kernels read, the ring of buckets, the heap on both sides of it, and sums
@@ -71,12 +70,12 @@ def grounds(moves, seed):
 @contextmanager
 def forcing(kernel, path):
     before = tuned.path
-    weighted.forced = kernel
     tuned.use(path)
+    tuned.weighted.force(kernel)
     try:
         yield
     finally:
-        weighted.forced = None
+        tuned.weighted.force("automatic")
         tuned.use(before)
 
 
@@ -84,7 +83,7 @@ def on_every_kernel(search):
     """What `search()` gives on each build, by the usual choice of kernel and with each one forced."""
     answers = []
     for path in tuned.PATHS:
-        for kernel in (None, *weighted.KERNELS):
+        for kernel in tuned.weighted.KERNELS:
             with forcing(kernel, path):
                 answers.append(search())
     return answers

@@ -1,18 +1,30 @@
 """Every kind of move with every kind of cost, on each kernel and build, against a plain Dijkstra."""
 
+import re
 from functools import partial
 from itertools import product
 
 import numpy as np
 import pytest
 
-from mazefast import Maze, Moves, distance_tables, distances, flow, generate, nearest_source, solve, solve_many
+from mazefast import (
+    Maze,
+    MazeError,
+    Moves,
+    distance_tables,
+    distances,
+    flow,
+    generate,
+    nearest_source,
+    solve,
+    solve_many,
+)
 from mazefast._native import tuned
-from mazefast._search.weighted import CELLS, NARROW, WIDE
 from tests.grids import serpentine
 from tests.weighted import dijkstra
-from tests.weighted.grounds import COSTS, MOVES, forcing, grounds, on_every_kernel
+from tests.weighted.grounds import COSTS, MOVES, forcing, ground, grounds, on_every_kernel
 
+_, NARROW, WIDE, CELLS = tuned.weighted.KERNELS
 every_move = pytest.mark.parametrize("moves", MOVES)
 
 
@@ -195,3 +207,34 @@ def test_owners_on_ground_that_is_full_of_ties(count):
     expected = np.where(tables.min(axis=0) < 2**31, np.sort(firsts)[tables.argmin(axis=0)], -1)
     for owners in on_every_kernel(partial(nearest_source, walls, sources, costs=costs)):
         assert np.array_equal(owners, expected)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64])
+def test_plain_arrays_give_what_a_maze_does(dtype, diagonal):
+    """The usual arguments take a path of their own, with no checks in Python."""
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        walls, _, (start, goal, *_) = ground(rng, "straight", "none")
+        costs = (COSTS["bytes" if dtype is np.uint8 else "holes"](rng, walls.shape)).astype(dtype)
+        costs[start] = costs[goal] = 2
+
+        def ask(maze, start=start, goal=goal, **rules):
+            field = distances(maze, start, diagonal=diagonal, **rules)
+            return field.dtype, field.tolist(), solve(maze, start, goal, diagonal=diagonal, **rules)
+
+        assert tuned.weighted.quick_field(walls, start, costs, diagonal) is not NotImplemented
+        plain = on_every_kernel(partial(ask, walls, costs=costs))
+        assert plain == on_every_kernel(lambda walls=walls, costs=costs: ask(Maze(walls, costs=costs)))
+        assert plain[0][1] == dijkstra.field(walls, [start], costs=costs, diagonal=diagonal).tolist()
+
+
+@pytest.mark.parametrize("value", [0, -0.0, -1, -np.inf, np.nan])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_wrong_cost_is_found_anywhere_in_a_large_grid(cpu_path, dtype, value):
+    walls = np.zeros((100, 130), bool)
+    for cell in (0, 0), (33, 37), (99, 129):
+        costs = np.ones(walls.shape, dtype)
+        costs[cell] = value
+        with pytest.raises(MazeError, match=re.escape(f"open cell {cell}")):
+            solve(walls, (5, 5), (6, 6), costs=costs)
