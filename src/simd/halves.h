@@ -16,12 +16,14 @@ MF_INLINE void zip_rows(const Half *from, Half *to) {
     for (int i = 0; i < 4; i++) to[2 * i] = zip_low(from[i], from[i + 4]), to[2 * i + 1] = zip_high(from[i], from[i + 4]);
 }
 
+MF_INLINE void transpose_8x8(const uint16_t *from, uint16_t *to) {
+    Half a[8], b[8];
+    for (int i = 0; i < 8; i++) a[i] = half_load(from + 16 * i);
+    zip_rows(a, b), zip_rows(b, a), zip_rows(a, b);
+    for (int i = 0; i < 8; i++) half_store(to + 16 * i, b[i]);
+}
+
 MF_INLINE void transpose_16x16(const uint16_t *from, uint16_t *to) {
-    for (int block = 0; block < 4; block++) {
-        int row = block / 2 * 8, col = block % 2 * 8;
-        Half a[8], b[8];
-        for (int i = 0; i < 8; i++) a[i] = half_load(from + 16 * (row + i) + col);
-        zip_rows(a, b), zip_rows(b, a), zip_rows(a, b);
-        for (int i = 0; i < 8; i++) half_store(to + 16 * (col + i) + row, b[i]);
-    }
+    transpose_8x8(from, to), transpose_8x8(from + 8, to + 128);
+    transpose_8x8(from + 128, to + 8), transpose_8x8(from + 136, to + 136);
 }

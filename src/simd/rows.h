@@ -7,7 +7,7 @@
 
 #include "simd/intrinsics.h"
 
-#if defined(__AVX2__)
+#if defined(MF_AVX2)
 
 enum { VECTOR = 4 };
 typedef __m256d Vector;
@@ -50,8 +50,7 @@ MF_INLINE void transpose_block(const double *from, double *to) {
     vector_store(to, _mm_unpacklo_pd(even, odd)), vector_store(to + 16, _mm_unpackhi_pd(even, odd));
 }
 
-#elif defined(__ARM_NEON) && defined(__aarch64__)
-#include <arm_neon.h>
+#elif defined(MF_NEON)
 
 enum { VECTOR = 2 };
 typedef float64x2_t Vector;
@@ -61,7 +60,7 @@ MF_INLINE Vector vector_of(double value) { return vdupq_n_f64(value); }
 MF_INLINE Vector vector_add(Vector a, Vector b) { return vaddq_f64(a, b); }
 MF_INLINE Vector vector_times(Vector a, Vector b) { return vmulq_f64(a, b); }
 MF_INLINE Vector vector_min(Vector a, Vector b) { return vminq_f64(a, b); }
-MF_INLINE Vector vector_max(Vector a, Vector b) { return vmaxnmq_f64(a, b); }
+MF_INLINE Vector vector_max(Vector a, Vector b) { return vmaxq_f64(a, b); }
 MF_INLINE unsigned vector_below(Vector a, Vector b) {
     static const uint64_t bits[2] = {1, 2};
     return (unsigned)vaddvq_u64(vandq_u64(vcltq_f64(a, b), vld1q_u64(bits)));
@@ -91,6 +90,13 @@ MF_INLINE void transpose_block(const double *from, double *to) { *to = *from; }
 
 #endif
 
+/* As vector_max, but a NaN gives `least`. NEON's FMAXNM would let a signalling one through. */
+#if defined(MF_NEON)
+MF_INLINE Vector vector_at_least(Vector a, Vector least) { return vbslq_f64(vcgtq_f64(a, least), a, least); }
+#else
+MF_INLINE Vector vector_at_least(Vector a, Vector least) { return vector_max(a, least); }
+#endif
+
 enum { VECTORS = 16 / VECTOR };
 typedef struct { Vector part[VECTORS]; } Row;
 
@@ -114,7 +120,7 @@ MF_INLINE Row row_add(Row a, Row b) ROW_OF(vector_add(a.part[i], b.part[i]))
 MF_INLINE Row row_times(Row a, double factor) ROW_OF(vector_times(a.part[i], vector_of(factor)))
 MF_INLINE Row row_min(Row a, Row b) ROW_OF(vector_min(a.part[i], b.part[i]))
 MF_INLINE Row row_max(Row a, Row b) ROW_OF(vector_max(a.part[i], b.part[i]))
-MF_INLINE Row row_at_least(Row a, double least) ROW_OF(vector_max(a.part[i], vector_of(least)))
+MF_INLINE Row row_at_least(Row a, double least) ROW_OF(vector_at_least(a.part[i], vector_of(least)))
 MF_INLINE Row row_barred(Row a, unsigned bits) ROW_OF(vector_max(a.part[i], vector_load(barriers[bits >> VECTOR * i & 15])))
 MF_INLINE Row row_from_left(Row a) ROW_OF(vector_before_last(i ? a.part[i - !!i] : vector_of(INFINITY), a.part[i]))
 MF_INLINE Row row_from_right(Row a)
@@ -138,8 +144,8 @@ MF_INLINE double row_least(Row a) {
 }
 
 MF_INLINE void transpose_rows(const double *__restrict from, double *__restrict to) {
-    for (int row = 0; row < 16; row += VECTOR)
-        FOR_EACH_VECTOR transpose_block(from + 16 * row + VECTOR * i, to + 16 * VECTOR * i + row);
+    for (const double *end = to + 16; to < end; from += 16 * VECTOR, to += VECTOR)
+        FOR_EACH_VECTOR transpose_block(from + VECTOR * i, to + 16 * VECTOR * i);
 }
 
 #endif

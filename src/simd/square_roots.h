@@ -7,13 +7,9 @@
 
 #include "simd/intrinsics.h"
 
-#if defined(__aarch64__) || defined(_M_ARM64)
-#include <arm_neon.h>
-#endif
-
 /* to[i] = sqrt(from[i]), for 16 values. */
 MF_INLINE void sixteen_roots(float *to, const uint16_t *from) {
-#if defined(__AVX2__)
+#if defined(MF_AVX2)
     for (int i = 0; i < 16; i += 8) {
         __m256i wide = _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(from + i)));
         _mm256_storeu_ps(to + i, _mm256_sqrt_ps(_mm256_cvtepi32_ps(wide)));
@@ -23,7 +19,7 @@ MF_INLINE void sixteen_roots(float *to, const uint16_t *from) {
         __m128i wide = _mm_unpacklo_epi16(_mm_loadl_epi64((const __m128i *)(from + i)), _mm_setzero_si128());
         _mm_storeu_ps(to + i, _mm_sqrt_ps(_mm_cvtepi32_ps(wide)));
     }
-#elif defined(__aarch64__) || defined(_M_ARM64)
+#elif defined(MF_NEON)
     for (int i = 0; i < 16; i += 4) vst1q_f32(to + i, vsqrtq_f32(vcvtq_f32_u32(vmovl_u16(vld1_u16(from + i)))));
 #else
     for (int i = 0; i < 16; i++) to[i] = sqrtf(from[i]);

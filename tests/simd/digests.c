@@ -1,18 +1,18 @@
 /* Runs each vector operation on the same inputs, and prints a digest of its results. .ci/vectors builds this for each
- * instruction set, and compares what they print. */
+ * instruction set, and compares what they print. Each operation has a function of its own, run_NAME, so that an emulator
+ * can count its instructions. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "all_headers.h" /* .ci/vectors writes it */
 
-enum { ROUNDS = 4000 };
-
 static union {
-    uint8_t bytes[1024];
-    uint16_t lanes[512];
-    int32_t ints[256];
-    uint64_t words[128];
-    float floats[256];
-    double doubles[128];
+    uint8_t bytes[2112];
+    uint16_t lanes[1056];
+    int32_t ints[528];
+    uint64_t words[264];
+    float floats[528];
+    double doubles[264];
 } in, out;
 
 static uint64_t state;
@@ -23,55 +23,87 @@ static uint64_t draw(void) {
 }
 
 /* From round to round: any values, the edges of the ranges, and hardly anything but zeros. */
-static void fill(int round) {
-    static const uint16_t edges[] = {0, 1, 0xff, 0x100, 0x7ffe, 0x7fff, 0x8000, 0xfffe, 0xffff};
-    for (int i = 0; i < 512; i++) {
-        uint16_t any = (uint16_t)draw(), edge = edges[draw() % 9];
+static void any_bits(int round) {
+    static const uint16_t edges[] = {0, 1, 0xff, 0x100, 0x7ff4, 0x7ffe, 0x7fff, 0x8000, 0xfffe, 0xffff};
+    for (int i = 0; i < 264; i++) {
+        uint16_t any = (uint16_t)draw(), edge = edges[draw() % 10];
         in.lanes[i] = round % 3 == 0 ? any : round % 3 == 1 || any % 24 == 0 ? edge : 0;
     }
-    memset(&out, 0, sizeof out);
 }
 
-#define DIGEST(name, ...) \
-    do { \
-        uint64_t digest = state = 0; \
-        for (int round = 0; round < ROUNDS; round++) { \
-            fill(round); \
-            __VA_ARGS__; \
-            for (int i = 0; i < 128; i++) digest = (digest ^ digest >> 29 ^ out.words[i]) * 0x9e3779b97f4a7c15u; \
-        } \
-        printf("%s %016llx\n", #name, (unsigned long long)digest); \
-    } while (0)
+static void an_order(int round) {
+    any_bits(round);
+    in.words[1] &= 0x0707070707070707u;
+}
+
+/* What a Row may hold, with many ties. */
+static void totals(int round) {
+    for (int i = 0; i < 264; i++) in.doubles[i] = draw() % 5 == 0 ? INFINITY : draw() % (round % 2 ? 4 : 1 << 30) / 7.0;
+}
 
 #define A lanes_load(in.lanes + 1)
 #define B lanes_load(in.lanes + 17)
-#define VALUE(name, ...) DIGEST(name, out.words[0] = (uint64_t)name(__VA_ARGS__))
-#define LANES(name, ...) DIGEST(name, lanes_store(out.lanes + 1, name(__VA_ARGS__)))
-#define WRITES(name, ...) DIGEST(name, name(__VA_ARGS__))
+#define P row_load(in.doubles + 1)
+#define Q row_load(in.doubles + 17)
+#define VALUE(inputs, name, ...) OPERATION(inputs, name, out.words[0] = (uint64_t)name(__VA_ARGS__))
+#define LANES(inputs, name, ...) OPERATION(inputs, name, lanes_store(out.lanes + 1, name(__VA_ARGS__)))
+#define ROW(inputs, name, ...) OPERATION(inputs, name, row_store(out.doubles + 1, name(__VA_ARGS__)))
+#define WRITES(inputs, name, ...) OPERATION(inputs, name, name(__VA_ARGS__))
 
-int main(void) {
-    VALUE(count_bits, in.words[0]);
-    VALUE(equal_bits, in.bytes + 1, in.bytes[round % 64]);
-    DIGEST(pick_bytes, in.words[1] &= 0x0707070707070707u; pick_bytes(out.bytes + 1, in.bytes, in.bytes + 8));
-    WRITES(add_to_four, out.words + 1, in.bytes + 1, in.words[9]);
+#define OPERATIONS \
+    VALUE(any_bits, count_bits, in.words[0]) \
+    VALUE(any_bits, equal_bits, in.bytes + 1, in.bytes[round & 63]) \
+    WRITES(an_order, pick_bytes, out.bytes + 1, in.bytes, in.bytes + 8) \
+    WRITES(any_bits, add_to_four, out.words + 1, in.bytes + 1, in.words[9]) \
+    LANES(any_bits, lanes_of, in.lanes[0]) \
+    LANES(any_bits, lanes_widen, in.bytes + 1) \
+    LANES(any_bits, lanes_add, A, B) \
+    LANES(any_bits, lanes_excess, A, B) \
+    LANES(any_bits, lanes_min, A, B) \
+    LANES(any_bits, lanes_max, A, B) \
+    LANES(any_bits, lanes_signed_min, A, B) \
+    LANES(any_bits, lanes_equal, A, B) \
+    LANES(any_bits, lanes_or, A, B) \
+    LANES(any_bits, lanes_and, A, B) \
+    LANES(any_bits, lanes_xor, A, B) \
+    LANES(any_bits, lanes_shift_down, A, round & 15) \
+    VALUE(any_bits, lanes_any, A) \
+    VALUE(any_bits, lanes_least, A) \
+    WRITES(any_bits, lanes_store_wide, out.ints + 1, A) \
+    WRITES(any_bits, transpose_16x16, in.lanes + 1, out.lanes + 1) \
+    WRITES(any_bits, sixteen_roots, out.floats + 1, in.lanes + 1) \
+    ROW(totals, row_of, in.doubles[0]) \
+    ROW(totals, row_add, P, Q) \
+    ROW(totals, row_times, P, 1.4142135623730951) \
+    ROW(totals, row_min, P, Q) \
+    ROW(totals, row_max, P, Q) \
+    ROW(any_bits, row_at_least, P, 0.25) \
+    ROW(totals, row_barred, P, round * 40503u & 0xffff) \
+    ROW(totals, row_from_left, P) \
+    ROW(totals, row_from_right, P) \
+    VALUE(totals, row_below, P, Q) \
+    OPERATION(totals, row_least, out.doubles[0] = row_least(P)) \
+    WRITES(totals, transpose_rows, in.doubles + 1, out.doubles + 1)
 
-    LANES(lanes_of, in.lanes[0]);
-    LANES(lanes_widen, in.bytes + 1);
-    LANES(lanes_add, A, B);
-    LANES(lanes_excess, A, B);
-    LANES(lanes_min, A, B);
-    LANES(lanes_max, A, B);
-    LANES(lanes_signed_min, A, B);
-    LANES(lanes_equal, A, B);
-    LANES(lanes_or, A, B);
-    LANES(lanes_and, A, B);
-    LANES(lanes_xor, A, B);
-    LANES(lanes_shift_down, A, round % 16);
-    VALUE(lanes_any, A);
-    VALUE(lanes_least, A);
-    WRITES(lanes_store_wide, out.ints + 1, A);
-    WRITES(transpose_16x16, in.lanes + 1, out.lanes + 1);
+#define OPERATION(inputs, name, ...) \
+    __attribute__((noipa)) static void run_##name(int round) { __VA_ARGS__; }
+OPERATIONS
+#undef OPERATION
 
-    WRITES(sixteen_roots, out.floats + 1, in.lanes + 1);
+static void print_digest(const char *name, void (*make_inputs)(int), void (*run)(int), int rounds) {
+    uint64_t digest = state = 0;
+    for (int round = 0; round < rounds; round++) {
+        make_inputs(round);
+        memset(&out, 0, sizeof out);
+        run(round);
+        for (int i = 0; i < 264; i++) digest = (digest ^ digest >> 29 ^ out.words[i]) * 0x9e3779b97f4a7c15u;
+    }
+    printf("%s %016llx\n", name, (unsigned long long)digest);
+}
+
+int main(int count, char **words) {
+    int rounds = count > 1 ? atoi(words[1]) : 3000;
+#define OPERATION(inputs, name, ...) print_digest(#name, inputs, run_##name, rounds);
+    OPERATIONS
     return 0;
 }
