@@ -42,3 +42,9 @@ def serpentine(rows, cols, width=1):
     walls[width :: width + 1] = True
     walls[width :: 2 * width + 2, -width:] = walls[2 * width + 1 :: 2 * width + 2, :width] = False
     return walls
+
+
+def widened(walls, corridor, wall):
+    """A lattice maze whose first cell is a room, with corridors and walls of these widths."""
+    rows, cols = (np.resize([corridor, wall], length) for length in walls.shape)
+    return walls.repeat(rows, 0).repeat(cols, 1)

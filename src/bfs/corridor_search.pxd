@@ -34,6 +34,7 @@ cdef enum:
     HEADING_SHIFT = 62
     MARK_MASK = 0x3F
     GROUP = 4
+    CACHED_NODES = 1 << 18  # up to which fetching ahead costs more than it saves
     BATCH = 256  # pops between looks at the queue's capacity
 
 ctypedef struct Children:
@@ -224,7 +225,9 @@ cdef inline uint64_t *push_if(
     return tail + 1
 
 
-cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field) noexcept nogil:
+cdef inline void pop_groups(
+    CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field, bint is_large
+) noexcept nogil:
     """Pop while the queue holds a whole group.
 
     A processor holds back loads until it knows where earlier stores go, and the tail is known only after a node has
@@ -241,9 +244,10 @@ cdef inline void pop_groups(CorridorSearch *search, uint64_t *end, int32_t *fiel
         for i in range(GROUP):
             node = head[i] & FIELD_MASK
             exits[i] = visit(search, marks, head[i], field, has_field)
-            prefetch(marks + node + 2 * pitch)
-            prefetch(marks + node - 2 * pitch)
-            if has_field:
+            if is_large:
+                prefetch(marks + node + 2 * pitch)
+                prefetch(marks + node - 2 * pitch)
+            if is_large and has_field:
                 prefetch(field + node + pitch)
                 prefetch(field + node - pitch)
         for i in range(GROUP):
@@ -293,7 +297,10 @@ cdef inline int pop_batch(CorridorSearch *search, int32_t *field, bint has_field
     reserve_batch(search)
     cdef uint64_t *end = search.head + BATCH
     while search.head < end and is_waiting(search):
-        pop_groups(search, end, field, has_field)
+        if search.layout.count > CACHED_NODES:  # each call with a constant
+            pop_groups(search, end, field, has_field, True)
+        else:
+            pop_groups(search, end, field, has_field, False)
         pop_singly(search, end, field, has_field)
     search.popped += BATCH - (end - search.head)
     return poll_interrupt(counter, BATCH)

@@ -15,7 +15,7 @@ from core.memory cimport allocate, release
 
 include "core/arrays.pxi"
 
-KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends")
+KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends", "wide rooms")
 cdef int forced = 0
 
 

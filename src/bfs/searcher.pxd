@@ -1,8 +1,8 @@
-# The unit-cost search of one grid: picks a kernel, and keeps both kernels' scratch space from one search to the next.
+# The unit-cost search of one grid: picks a kernel, and keeps the kernels' scratch space from one search to the next.
 #
-# A single line needs neither, and nor does a route that can make a beeline. A lattice maze, a thin grid or a maze of
-# two-cell corridors goes to the corridor kernel. Anything else goes to the tile kernel first, which gives up early
-# where the ground is all narrow turns; the corridor kernel then starts afresh.
+# A single line needs none, and nor does a route that can make a beeline. A lattice maze or a thin grid goes to the
+# corridor kernel. A wide lattice is searched by rooms, unless that meets a loop. Anything else goes to the tile kernel
+# first, which gives up early where the ground is all narrow turns; the corridor kernel then starts afresh.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
@@ -11,12 +11,14 @@ from bfs.beeline cimport beeline
 from bfs.corridor_answers cimport corridor_field, corridor_moves, corridor_nearest, corridor_steps
 from bfs.corridor_graph cimport Layout, cell_layout, find_layout
 from bfs.corridor_search cimport CorridorSearch, close_corridors, open_corridors
-from bfs.ground cimport is_two_wide
 from bfs.line_search cimport is_line, line_field
 from bfs.tile cimport AREA
 from bfs.tile_rounds cimport MOST_SHIFT, close_tiles, drop_tiles, tile_field, tile_moves, tile_reach
 from bfs.tile_search cimport TileSearch
 from bfs.tile_store cimport open_store
+from bfs.wide_lattice cimport seems_wide
+from bfs.wide_output cimport wide_field
+from bfs.wide_search cimport WideSearch, close_wide, open_wide, wide_moves, wide_steps
 from core.grid cimport FAILED, GAVE_UP, NO_LIMIT, NO_ROUTE, Cell, Grid
 from core.interrupt cimport WorkCounter
 from simd.intrinsics cimport highest_bit
@@ -34,19 +36,22 @@ cdef enum:
     CORRIDORS
     CORRIDORS_BY_CELL  # without looking for a lattice
     DEAD_ENDS  # corridors, with the dead ends filled before any route
+    WIDE  # the search by rooms, on a wide lattice of any pitch and size
 
 ctypedef struct Search:
     Grid grid
     int kernel
     bint surveyed
     bint tiles_first
-    int found_by  # for the last route: TILES, CORRIDORS or, for a beeline, AUTOMATIC
+    bint may_be_wide  # and has not been looked at
+    int found_by  # for the last route: TILES, CORRIDORS, WIDE or, for a beeline, AUTOMATIC
     Cell start
     Cell goal
     Layout layout
     WorkCounter counter
     TileSearch tiles
     CorridorSearch corridors
+    WideSearch wide
 
 
 cdef inline void start_search(Search *search, Grid grid, int kernel) noexcept nogil:
@@ -57,6 +62,7 @@ cdef inline void start_search(Search *search, Grid grid, int kernel) noexcept no
 cdef inline void close_search(Search *search) noexcept nogil:
     close_tiles(&search.tiles)
     close_corridors(&search.corridors)
+    close_wide(&search.wide)
 
 
 cdef inline void set_grid(Search *search, Grid grid) noexcept nogil:
@@ -67,6 +73,7 @@ cdef inline void set_grid(Search *search, Grid grid) noexcept nogil:
         close_search(search)
         memset(&search.tiles, 0, sizeof(TileSearch))
         memset(&search.corridors, 0, sizeof(CorridorSearch))
+    close_wide(&search.wide)
     search.grid = grid
     search.surveyed = search.corridors.made = False
 
@@ -77,11 +84,22 @@ cdef inline int survey(Search *search) except -1 nogil:
     if search.kernel != CORRIDORS_BY_CELL:
         find_layout(grid, &search.layout, &search.counter)
     if search.kernel == AUTOMATIC:
-        search.tiles_first = search.layout.stride == 1 and min(grid.rows, grid.cols) >= 12 and not is_two_wide(grid)
+        search.tiles_first = search.layout.stride == 1 and min(grid.rows, grid.cols) >= 12
+        search.may_be_wide = search.tiles_first and seems_wide(grid, &search.counter)
     else:
         search.tiles_first = search.kernel == TILES or search.kernel == TILES_THEN_CORRIDORS
+        search.may_be_wide = search.kernel == WIDE
     search.surveyed = True
     return 0
+
+
+cdef inline int rooms_go_first(Search *search) except -1 nogil:
+    if not search.surveyed:
+        survey(search)
+    if search.may_be_wide:
+        search.may_be_wide = False
+        open_wide(&search.wide, &search.grid, search.kernel == WIDE, &search.counter)
+    return search.wide.rooms != NULL
 
 
 cdef inline int tiles_go_first(Search *search, int shift, int threads) except -1 nogil:
@@ -114,6 +132,9 @@ cdef inline int search_field(
 ) except -1 nogil:
     if is_line(&search.grid) and search.kernel == AUTOMATIC:
         return line_field(&search.grid, sources, count, limit, field, &search.counter)
+    if count == 1 and limit == NO_LIMIT and rooms_go_first(search):
+        if wide_field(&search.wide, sources[0], field, &search.counter) != GAVE_UP:
+            return 0
     if tiles_go_first(search, 0, threads):
         if tile_field(&search.tiles, sources, count, limit, field, &search.counter) != GAVE_UP:
             return 0
@@ -169,6 +190,10 @@ cdef inline int32_t search_steps(Search *search, Cell start, Cell goal) except F
         steps = beeline(&search.grid, start, goal, NULL, &search.counter)
         if steps != GAVE_UP or is_line(&search.grid):
             return NO_ROUTE if steps == GAVE_UP else steps
+    if rooms_go_first(search):
+        search.found_by, steps = WIDE, wide_steps(&search.wide, start, goal, &search.counter)
+        if steps != GAVE_UP:
+            return steps
     steps = tile_reach(&search.tiles, &start, 1, goal, &search.counter) if tiles_go_first(search, 0, 1) else GAVE_UP
     search.found_by = CORRIDORS if steps == GAVE_UP else TILES
     if search.found_by == TILES:
@@ -185,6 +210,8 @@ cdef inline int search_moves(Search *search, int32_t steps, uint8_t *moves) exce
         if beeline(&search.grid, search.start, search.goal, moves, &search.counter) == GAVE_UP:
             memset(moves, 0, steps)  # another thread has changed the walls
         return 0
+    if search.found_by == WIDE:
+        return wide_moves(&search.wide, steps, moves, &search.counter)
     if search.found_by == TILES:
         return tile_moves(&search.tiles, steps, moves, &search.counter)
     return corridor_moves(&search.corridors, steps, moves, &search.counter)

@@ -9,7 +9,7 @@ from bfs.descent cimport descend
 from bfs.tile cimport AREA, FAR, SIDE, WALL
 from bfs.tile_output cimport write_round
 from bfs.tile_queue cimport start_queue
-from bfs.tile_search cimport TileSearch, goal_reached, queue_slot, settle_queue
+from bfs.tile_search cimport NARROW_CREDIT, TileSearch, goal_reached, queue_slot, settle_queue
 from bfs.tile_store cimport OUTSIDE, UNCLAIMED, Slot, claim_slot, close_store, drop_slots, value_at
 from bfs.tile_threads cimport settle_together
 from core.grid cimport FAILED, GAVE_UP, NO_LIMIT, NO_ROUTE, Cell, moved
@@ -77,6 +77,7 @@ cdef inline int next_round(TileSearch *search, int32_t limit, WorkCounter *count
         slot = search.store.slots + number
         if has_last_level(search, slot):
             queue_slot(search, slot, first, True)
+            search.credit += NARROW_CREDIT if search.shift else 0  # with a shift, rounds are too short to earn any
         renew(slot.tile.cells, AREA, last, drop)
         renew(slot.tile.left, SIDE, last, drop)
         renew(slot.tile.right, SIDE, last, drop)

@@ -27,9 +27,9 @@ from simd.intrinsics cimport (
 
 cdef enum:
     # The sweeps that a new tile earns: about what the corridor kernel would spend on it.
-    WIDE_CREDIT = 28
+    WIDE_CREDIT = 36
     NARROW_CREDIT = 6
-    AIMED_CREDIT = 38  # on wide ground towards a goal, where that kernel would also visit more tiles
+    AIMED_CREDIT = 44  # on wide ground towards a goal, where that kernel would also visit more tiles
 
     BLOCK = 8  # tiles along the side of a thread's task
 

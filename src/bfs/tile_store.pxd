@@ -13,12 +13,14 @@ from bfs.tile cimport FAR, SIDE, WALL, Tile, fill_tile, prefetch_walls
 from bfs.tile_queue cimport Link, detach
 from core.grid cimport Cell, Grid
 from core.memory cimport allocate_big, allocate_zeros, release
+from simd.intrinsics cimport prefetch
 
 
 cdef enum:
     UNCLAIMED = 0
     OUTSIDE = 1
     FIRST_SLOT = 2
+    SLOTS_AHEAD = 4  # how early the memory of an unused slot is fetched
 
 cdef struct Slot:
     Link link  # first, so that a Link from the queue is its Slot
@@ -94,6 +96,7 @@ cdef inline Slot *claim_slot(TileStore *store, int32_t row, int32_t col) noexcep
     """The slot of a tile that is about to be queued. Its walls are fetched while it waits."""
     cdef int32_t *number = slot_number(store, row, col)
     cdef Slot *slot
+    cdef Py_ssize_t line
     if number[0] != UNCLAIMED:
         return store.slots + number[0]
     number[0] = <int32_t> store.used
@@ -102,5 +105,7 @@ cdef inline Slot *claim_slot(TileStore *store, int32_t row, int32_t col) noexcep
     slot.row, slot.col, slot.next_in_round, slot.has_walls, slot.vertical = row, col, UNCLAIMED, False, False
     detach(&slot.link)
     fill_tile(&slot.tile, FAR)
+    for line in range(<Py_ssize_t> sizeof(Slot) // 64):
+        prefetch(<char *> (slot + SLOTS_AHEAD) + 64 * line)
     prefetch_walls(&store.grid, SIDE * <Py_ssize_t> row, SIDE * <Py_ssize_t> col)
     return slot

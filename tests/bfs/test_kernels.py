@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mazefast import Maze, distances, generate, load, solve
 from tests import oracle
 from tests.awkward import AWKWARD
-from tests.grids import drawn, grids, lattices, open_cells, serpentine
+from tests.grids import drawn, grids, lattices, open_cells, serpentine, widened
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -77,8 +77,7 @@ def large_case(name):
         walls, start = serpentine(601, 400, int(name[-1])), (0, 0)
         goal = tuple(np.argwhere(~walls)[-1].tolist())
     elif name == "two wide":
-        widths = np.resize([2, 1], 81)
-        walls, start, goal = generate((81, 81), seed=1).walls.repeat(widths, 0).repeat(widths, 1), (0, 0), (121, 121)
+        walls, start, goal = widened(generate((81, 81), seed=1).walls, 2, 1), (0, 0), (121, 121)
     elif name == "pocket":  # the flood touches few of the tiles
         walls, start, goal = np.zeros((200, 200), bool), (199, 199), (190, 195)
         walls[180] = walls[:, 185] = True
