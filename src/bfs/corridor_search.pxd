@@ -58,6 +58,7 @@ ctypedef struct CorridorSearch:
     int64_t limit
     int64_t popped
     Py_ssize_t crowd  # the fewest waiting entries at which they are popped in groups
+    Py_ssize_t pair_crowd  # and in pairs
     Py_ssize_t goals[2]  # the goal's node, or the two rooms of a door
     Cell start  # or in place of the spur, its door
     Cell goal
@@ -109,7 +110,9 @@ cdef inline int open_corridors(
             search.exits = <uint8_t *> allocate_big(2 * (layout.count + PADDING))
             search.marks, search.node_capacity = search.exits + layout.count + PADDING, layout.count
         search.grid, search.layout, search.logged = grid[0], layout[0], False
-        search.crowd = GROUP if min(grid.rows, grid.cols) >= 32 else 4 * GROUP  # a strip is more predictable
+        search.crowd, search.pair_crowd = GROUP, 2
+        if min(grid.rows, grid.cols) < 32:  # a strip is more predictable
+            search.crowd = search.pair_crowd = 4 * GROUP
         make_nodes(grid, layout, search.exits, counter)
         memset(search.exits + layout.count, 0, PADDING)
         memset(search.marks + layout.count, 0, PADDING)
@@ -226,9 +229,9 @@ cdef inline uint64_t *push_if(
 
 
 cdef inline void pop_groups(
-    CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field, bint is_large
+    CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field, int size, bint is_large
 ) noexcept nogil:
-    """Pop while the queue holds a whole group.
+    """Pop while the queue holds a whole group of `size`, and for pairs, no larger one.
 
     A processor holds back loads until it knows where earlier stores go, and the tail is known only after a node has
     been read. So all nodes of a group are visited before any of their children are pushed.
@@ -238,10 +241,12 @@ cdef inline void pop_groups(
     cdef uint8_t *marks = search.marks
     cdef const Children *table = search.children
     cdef int64_t exits[GROUP]
-    cdef Py_ssize_t pitch = search.layout.pitch, node
+    cdef Py_ssize_t pitch = search.layout.pitch, node, fewest = search.crowd if size == GROUP else search.pair_crowd
     cdef int i
-    while head < end and head + search.crowd <= tail and distance_of(head[GROUP - 1]) <= search.limit:
-        for i in range(GROUP):
+    while head < end and head + fewest <= tail and distance_of(head[size - 1]) <= search.limit:
+        if size < GROUP and head + search.crowd <= tail:
+            break
+        for i in range(size):
             node = head[i] & FIELD_MASK
             exits[i] = visit(search, marks, head[i], field, has_field)
             if is_large:
@@ -250,17 +255,17 @@ cdef inline void pop_groups(
             if is_large and has_field:
                 prefetch(field + node + pitch)
                 prefetch(field + node - pitch)
-        for i in range(GROUP):
+        for i in range(size):
             tail = push_children(tail, head[i], table + exits[i])
         if not has_field and not marks[search.goals[0]] & marks[search.goals[1]] & FRESH:
-            for i in range(GROUP):
+            for i in range(size):
                 stop_at_goal(search, head[i])
-        head += GROUP
+        head += size
     search.head, search.tail = head, tail
 
 
 cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *field, bint has_field) noexcept nogil:
-    """Pop by branches until the queue holds a group. With little to overlap, guessing beats waiting for the table."""
+    """Pop by branches until the queue holds a pair. With little to overlap, guessing beats waiting for the table."""
     cdef uint64_t *head = search.head
     cdef uint64_t *tail = search.tail
     cdef uint8_t *marks = search.marks
@@ -284,7 +289,7 @@ cdef inline void pop_singly(CorridorSearch *search, uint64_t *end, int32_t *fiel
         tail = push_if(search, tail, entry, exits & EXIT_RIGHT, EXIT_RIGHT)
         tail = push_if(search, tail, entry, exits & (EXIT_UP | TURN_UP), EXIT_UP)
         tail = push_if(search, tail, entry, exits & (EXIT_DOWN | TURN_DOWN), EXIT_DOWN)
-        if head + search.crowd <= tail:
+        if head + search.pair_crowd <= tail:
             break
     search.head, search.tail = head, tail
 
@@ -296,11 +301,15 @@ cdef inline bint is_waiting(const CorridorSearch *search) noexcept nogil:
 cdef inline int pop_batch(CorridorSearch *search, int32_t *field, bint has_field, WorkCounter *counter) except -1 nogil:
     reserve_batch(search)
     cdef uint64_t *end = search.head + BATCH
+    cdef uint64_t *head
     while search.head < end and is_waiting(search):
         if search.layout.count > CACHED_NODES:  # each call with a constant
-            pop_groups(search, end, field, has_field, True)
+            pop_groups(search, end, field, has_field, GROUP, True)
         else:
-            pop_groups(search, end, field, has_field, False)
-        pop_singly(search, end, field, has_field)
+            pop_groups(search, end, field, has_field, GROUP, False)
+        head = search.head
+        pop_groups(search, end, field, has_field, 2, False)
+        if search.head == head or search.head + 1 == search.tail:
+            pop_singly(search, end, field, has_field)
     search.popped += BATCH - (end - search.head)
     return poll_interrupt(counter, BATCH)
