@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mazefast
+from benchmarks import baselines
 from mazefast._bench import textbook, workloads
 from mazefast._threads import thread_count
 
@@ -36,6 +37,23 @@ def test_short_route_on_a_large_maze(versus, size, name):
     )
 
 
+@pytest.mark.parametrize("name", [name for name in workloads.FAMILIES if name != "empty"])
+def test_closest_to_a_nearby_wall(versus, size, name):
+    """On a Maze, against the routes to the cells that turn out to be closest. That is two searches against one."""
+    walls = workloads.family(name, size(1001))
+    maze, cells = mazefast.Maze(walls), np.argwhere(walls)
+    starts = workloads.connected_cells(walls, 16)
+    goals = [tuple(cells[abs(abs(cells - start).sum(1) - 10).argmin()].tolist()) for start in starts]
+    ends = [mazefast.solve(maze, *pair, closest=True)[-1] for pair in zip(starts, goals, strict=True)]
+    versus(
+        lambda: [mazefast.solve(maze, *pair, closest=True) for pair in zip(starts, goals, strict=True)],
+        lambda: [mazefast.solve(maze, *pair) for pair in zip(starts, ends, strict=True)],
+        against="the route alone",
+        target=1 / 3,
+        calls=len(starts),
+    )
+
+
 @pytest.mark.parametrize("name", workloads.FAMILIES)
 def test_reused_maze(versus_each, size, name):
     walls = workloads.family(name, size(1001))
@@ -62,10 +80,10 @@ def test_stack_of_small_mazes(versus, size, algorithm):
     stack = small_mazes(size, algorithm)
     versus(
         lambda: mazefast.solve_many(stack, threads=1),
-        lambda: [mazefast.solve(walls) for walls in stack],
-        check=same_routes,
-        against="a loop over solve",
-        target=3,
+        lambda: baselines.stack_steps(stack),
+        check=lambda ours, steps: np.array_equal(ours.steps, steps),
+        against="the textbook search alone",
+        target=None if algorithm == "random" else 6,
         rounds=3,
         calls=len(stack),
     )

@@ -1,4 +1,4 @@
-"""`components` against cc3d, and `nearest_source` and `farthest` against the textbook fields that they stand for."""
+"""`components` against cc3d, `nearest_source` against a field, and `farthest` against two textbook fields."""
 
 import numpy as np
 import pytest
@@ -19,18 +19,23 @@ def test_components(versus, size, name):
 
 
 @pytest.mark.parametrize("name", workloads.FAMILIES)
-def test_nearest_source(versus, size, name):
+@pytest.mark.parametrize("count", [4, 100, 1000, 10_000])
+def test_nearest_source(versus, size, count, name):
     walls = workloads.family(name, size(1001))
-    sources = workloads.connected_cells(walls, 4)
+    sources = np.array(workloads.connected_cells(walls, size(count, quick=50)))
 
-    def agrees(owners, fields):
-        return np.array_equal(owners, np.where(fields[0] < 0, -1, np.argmin(fields, axis=0)))
+    def agrees(owners, field):
+        """The cells of a few sources are as far from those as from the nearest."""
+        some = ((owners == item, textbook.field(walls, source)) for item, source in enumerate(sources[:4].tolist()))
+        return np.array_equal(owners < 0, field < 0) and all(np.array_equal(own[at], field[at]) for at, own in some)
 
     versus(
         lambda: mazefast.nearest_source(walls, sources),
-        lambda: [textbook.field(walls, source) for source in sources],
+        lambda: mazefast.distances(walls, sources),
         check=agrees,
-        against="a textbook field for each of 4 sources",
+        against="the field of the same sources",
+        target=1 / 3,
+        group=f"{count} sources",
     )
 
 

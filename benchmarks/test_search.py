@@ -7,13 +7,16 @@ import pytest
 
 import mazefast
 from mazefast._bench import textbook, workloads
+from mazefast._threads import thread_count
 from tests.awkward import AWKWARD
+from tests.grids import widened
 
 SEARCHES = {"field": (mazefast.distances, textbook.field), "route": (mazefast.solve, textbook.route)}
 
 # The least ratio wanted on any one grid.
-FAMILY_TARGETS = {("field", 1001): 3, ("field", 4001): 3, ("route", 1001): 4, ("route", 4001): 3.5}
-REAL_TARGET, HALF_MAZE_TARGET, AWKWARD_TARGET = 3, 2, 1 / 1.5
+FAMILY_TARGETS = {("field", 1001): 6, ("field", 4001): 3, ("route", 1001): 9, ("route", 4001): 3.5}
+REAL_TARGETS = {"field": 5, "route": 8}
+WIDE_TARGET, HALF_MAZE_TARGET, AWKWARD_TARGET = 3, 2, 1 / 1.5
 
 # The public game maps and black-and-white pictures of 256 x 256 cells and more.
 REAL_MAPS = [
@@ -52,7 +55,29 @@ def test_family(versus_each, size, job, side, name):
 def test_real_map(versus_each, size, public_data, job, path):
     side = size(10_000, quick=256)
     walls = mazefast.load(public_data / path).walls[:side, :side].astype(np.uint8)
-    versus_each(*SEARCHES[job], random_questions(job, walls, 8), target=REAL_TARGET, group=job)
+    versus_each(*SEARCHES[job], random_questions(job, walls, 8), target=REAL_TARGETS[job], group=job)
+
+
+@pytest.mark.parametrize(("corridor", "wall"), [(2, 1), (2, 2), (3, 1), (3, 3), (4, 1), (4, 4)])
+@pytest.mark.parametrize("name", ["backtracker", "kruskal", "braided"])
+@each_job
+def test_wide_corridors(versus_each, size, job, name, corridor, wall):
+    walls = widened(workloads.family(name, size(1001) // (corridor + wall) * 2 - 1), corridor, wall)
+    versus_each(*SEARCHES[job], random_questions(job, walls, 8), target=WIDE_TARGET, rounds=3, group=job)
+
+
+@pytest.mark.skipif(thread_count(None) < 2, reason="this process may use only one core")
+@pytest.mark.parametrize("name", workloads.FAMILIES)
+def test_field_on_two_threads(versus, size, name):
+    """Only the tile kernel shares its work, so a maze gains nothing, and must lose nothing."""
+    walls = workloads.family(name, size(4001))
+    (source,) = workloads.connected_cells(walls, 1)
+    versus(
+        lambda: mazefast.distances(walls, source, threads=2),
+        lambda: mazefast.distances(walls, source),
+        against="one thread",
+        target=1.5 if name in ("random10", "rooms", "empty") else 0.95,
+    )
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -68,7 +93,7 @@ def test_awkward(versus_each, size, job, name):
 @each_job
 def test_small_call(versus_each, job, name):
     """At 21 x 21 the call is most of the time, and the baseline checks no argument and makes no Route."""
-    versus_each(*SEARCHES[job], random_questions(job, workloads.family(name, 21), 64), group=job)
+    versus_each(*SEARCHES[job], random_questions(job, workloads.family(name, 21), 64), target=1, group=job)
 
 
 @pytest.mark.parametrize("name", workloads.FAMILIES)

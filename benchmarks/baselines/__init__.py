@@ -75,6 +75,13 @@ def volume_field(walls, source):
     return steps
 
 
+def stack_steps(stack):
+    """The steps from corner to corner in each grid, or -1: the search alone, in a loop that stays in C."""
+    steps, scratch = np.empty(len(stack), np.int32), np.empty((2, stack[0].size), np.int32)
+    call(_library().stack_steps, stack, *stack.shape, *scratch, steps)
+    return steps
+
+
 def backtracker(rows, cols, seed):
     walls = np.ones((rows, cols), np.uint8)
     call(_library().backtracker, walls, rows, cols, np.empty(walls[::2, ::2].size, np.int32), seed)
