@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._errors import FormatError
 from ..._types import Cell, WallBytes
 from ..infer.endpoints import End, Ends, Unknown
 from ..infer.outline import Outline, find_outline
@@ -56,7 +57,10 @@ def settle(walls: WallBytes, marks: list[Mark], request: Request) -> Ends:
         request.note("outline", "left the outside open, as an endpoint lies there", "")
         return _chosen(pointers, [], outline.ends, request)
 
+    given = [cell for cell in strays if whole(walls).holds(cell) and not walls[cell]]
     _close(walls, outline, inside, width, request)
+    if closed := [cell for cell in given if walls[cell] and not query.farthest]:
+        raise FormatError(f"{closed[0]} is outside the outer wall, and near no gap; --literal opens the outside")
     pointers = [Pointer(mark.centre, mark.hue, _gap_near(outline, mark.centre, 1.5 * width)) for mark in inside]
     if len(pointers) > 2:
         pointers = [pointer for pointer in pointers if pointer.rank[0]]

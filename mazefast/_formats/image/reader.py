@@ -40,7 +40,7 @@ def read(data: bytes, request: Request) -> Maze:
     drawn = walls.copy() if request.wall_tone is None else None
     start, goal = settle(walls, marks, request)
     query = request.query
-    if drawn is not None and not (query.start and query.goal) and _is_negative(drawn, marks, start, goal):
+    if drawn is not None and not (query.start and query.goal) and _is_negative(image, drawn, marks, start, goal):
         request.note("tone", "the walls seem to be light on dark", "--wall light reads them so")
         start = goal = Unknown("the walls seem to be light on dark, which --wall light reads")
     return assemble(walls, start, goal)
@@ -76,13 +76,15 @@ def _check_contrast(brightness: WallBytes, walls: WallBytes, marks: list[Mark]) 
             )
 
 
-def _is_negative(walls: WallBytes, marks: list[Mark], start: End, goal: End) -> bool:
+def _is_negative(image: "Image", walls: WallBytes, marks: list[Mark], start: End, goal: End) -> bool:
     """Whether the picture makes a better maze with light for wall."""
     if len(marks) == 2:
         return all(_is_walled_in(mark, walls) for mark in marks)
     if not isinstance(start, Unknown) and not isinstance(goal, Unknown) and _clean_rectangle(walls):
         return False
     dark = np.count_nonzero(walls) / walls.size
+    if not dark and image.has_transparency_data:  # white lines, for a dark page
+        return bool(pixels.tones(image, negative=True).brightness.min() < HALF) and not marks
     if dark < LEAST_FLOOR:
         return False
     outline = find_outline(walls ^ 1, cluttered=True) if dark > MOST_WALL else _clean_rectangle(walls ^ 1)

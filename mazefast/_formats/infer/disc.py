@@ -66,10 +66,8 @@ def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | No
     leads_in = shares >= (1 / 4 if np.count_nonzero(shares >= 1 / 4) > 1 else 1 / 20)
     if np.count_nonzero(leads_in) > 2 and len(set(owners)) > 3:  # the open ends of corridors, and no wall across them
         return None
-    mouths, is_one_region = (
-        list(compress(mouths, leads_in)),
-        len(set(owners[leads_in])) <= 1 and all(shares[leads_in] >= 1 / 4),
-    )
+    mouths = list(compress(mouths, leads_in))
+    is_one_region = len(set(owners[leads_in])) <= 1 and all(shares[leads_in] >= 1 / 4)
     middles = [mouth[np.square(mouth - mouth.mean(axis=0)).sum(axis=1).argmin()].tolist() for mouth in mouths]
     gaps = sorted((box.top + row - 1, box.left + col - 1) for row, col in middles)
     ends, widths = ends_of_gaps(gaps), sorted(map(len, mouths)) or [0]

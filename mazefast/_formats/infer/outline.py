@@ -106,7 +106,7 @@ def _on_a_page(walls: WallBytes) -> Outline | None:
     long = sizes.max(axis=1) >= 1.5 * half  # a wall is at least as long as a corridor is wide
     sure = kept = core | (kept & long)
     outline = _trace(patches.paint(kept), _hull(boxes[kept]), half)
-    if (loose := long & ~kept & _beyond(boxes, outline)).any():
+    if (loose := long & ~kept & _beyond(boxes, outline if outline and outline.is_sound else None)).any():
         reach = min(2 * half + 1, LARGEST_DISC)
         clusters = Patches(within(patches.paint(kept | (long & ~frames)), reach), True, diagonal=True)
         near = long & patches.meeting(clusters.paint(clusters.meeting(patches.paint(kept))))
@@ -179,6 +179,7 @@ def _is_better(new: Outline, old: Outline | None, piece: Box, half: float) -> bo
     if not old.is_sound:
         is_larger = new.area > old.area + 12 * half**2 and (len(new.gaps) == 2 or len(old.gaps) != 2)
         return is_larger or (new.is_sound and len(new.gaps) >= min(len(old.gaps), 2))
-    if len(new.gaps) == 2 and math.dist(*new.gaps) > 3.2 * half and _distance(np.array([piece]), new.gaps) < 3 * half:
+    apart = math.dist(*new.gaps) if len(new.gaps) == 2 else 0
+    if 3.2 * half < apart < math.hypot(*piece.shape) + 3 * half and _distance(np.array([piece]), new.gaps) < 3 * half:
         return new.is_sound or (bool(old.gaps) and new.area > old.area)
     return new.is_sound and len(new.gaps) >= max(len(old.gaps), 1) and new.area > old.area + 12 * half**2

@@ -173,19 +173,21 @@ def sampled_width(walls: WallBytes, box: Box) -> int:
 def _facing_gaps(walls: WallBytes, box: Box) -> list[Cell] | None:
     """The one gap in the top wall and the one in the bottom wall; or else left and right."""
     inner = walls[box.slices]
-    if (top := _only_gap(inner[0])) is not None and (bottom := _only_gap(inner[-1])) is not None:
+    top, bottom, left, right = (
+        _only_gap(side, walls, box) for side in (inner[0], inner[-1], inner[:, 0], inner[:, -1])
+    )
+    if top is not None and bottom is not None:
         return [(box.top, box.left + top), (box.bottom, box.left + bottom)]
-    if (left := _only_gap(inner[:, 0])) is not None and (right := _only_gap(inner[:, -1])) is not None:
-        return [(box.top + left, box.left), (box.top + right, box.right)]
-    return None
+    return None if left is None or right is None else [(box.top + left, box.left), (box.top + right, box.right)]
 
 
-def _only_gap(side: WallBytes) -> int | None:
+def _only_gap(side: WallBytes, walls: WallBytes, box: Box) -> int | None:
     cells = side.tobytes()
     first, last = cells.find(0), cells.rfind(0)
     if first < 0 or cells.find(1, first, last) >= 0 or not _mostly_wall(cells):
         return None
-    return (first + last) // 2
+    is_hollow = (first == 0 or last == len(cells) - 1) and last - first > 2 * sampled_width(walls, box) + 4  # of an L
+    return None if is_hollow else (first + last) // 2
 
 
 def _open_runs(ring: bytes) -> list[range]:
