@@ -19,6 +19,8 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 cdef enum:
     STRONG = 80  # chroma
     DIM = 40  # the chroma of a pure colour in shadow
+    DARK = 64
+    DARK_GREEN = 22  # green ink is dark to begin with, and in shadow has only so much more green than red or blue
     HUES = 36
     STRETCH = 1024  # pixels that share one verdict of the first pass
 
@@ -34,7 +36,8 @@ cdef inline int chroma_of(uint32_t pixel) noexcept nogil:
 
 cdef inline bint is_coloured(uint32_t pixel) noexcept nogil:
     cdef int red = pixel & 255, green = pixel >> 8 & 255, blue = pixel >> 16 & 255, chroma = chroma_of(pixel)
-    return (chroma >= STRONG) | ((chroma >= DIM) & (3 * chroma >= 2 * max(red, green, blue)))
+    cdef bint is_green = (green < DARK) & (green - max(red, blue) >= DARK_GREEN) & (chroma >= DARK_GREEN)
+    return (chroma >= STRONG) | ((chroma >= DIM) & (3 * chroma >= 2 * max(red, green, blue))) | is_green
 
 
 cdef inline int brightness_of(uint32_t pixel, int flip) noexcept nogil:

@@ -15,7 +15,7 @@ NOISE = 16  # levels; two pixels must differ by more to be an edge
 FULL_STEP = 48  # levels beyond that, from which on all edges weigh the same
 LEAST_CONTRAST = 24
 TILES, TILE = 48, 8  # the light is measured in so many tiles along the longer side, of so many samples each way
-FAINT = 48  # levels below the paper, for a thin line
+FAINT, FAINTEST = 48, 20  # levels below the paper, for a thin line; the second where all ink is pale
 FIXED = "--threshold N fixes one brightness for the whole picture"
 
 
@@ -97,11 +97,13 @@ def _crossings(brightness: WallBytes) -> NDArray[np.float64]:
 def add_faint_lines(tones: Tones, threshold: int, walls: WallBytes, request: Request) -> None:
     """Makes walls of thin lines that shrinking or JPEG has left above the threshold, if they join other walls."""
     brightness = tones.brightness
-    valleys = tuned.pixel_tones.faint_lines(brightness, threshold, FAINT)
+    paper = int(np.percentile(brightness[:: len(walls) // LINES_SAMPLED + 1, ::3], 75))
+    depth = int(np.clip(0.6 * (paper - threshold), FAINTEST, FAINT))
+    valleys = tuned.pixel_tones.faint_lines(brightness, threshold, depth)
     if not valleys.view(bool).any():
         return
     # Where two lines meet there is no valley, so the grey round a valley belongs to its line.
-    grey = brightness < np.percentile(brightness[:: len(walls) // LINES_SAMPLED + 1], 75) - 0.75 * FAINT
+    grey = brightness < paper - 3 * depth // 4
     strokes = Patches(within(valleys, 2.3) & grey & ~walls, True, diagonal=True)
     chosen = strokes.meeting(within(walls, 1.5))
     if tones.hues is not None and 2 * np.count_nonzero(walls & (tones.hues > 0)) < np.count_nonzero(walls):

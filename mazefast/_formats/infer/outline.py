@@ -157,11 +157,12 @@ def _beyond(boxes: NDArray[np.int64], outline: Outline | None) -> Choice:
 
 
 def _may_belong(boxes: NDArray[np.int64], outline: Outline | None, half: float) -> Choice:
-    """A sound outline can lack only what lies beyond it, and of two gaps such a piece lies by both."""
+    """A sound outline can lack only what lies beyond it, and a short piece would lie by both of two gaps."""
     if outline is None or not outline.is_sound:
         return np.ones(len(boxes), bool)
-    reach = 4 * half + (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-    return _beyond(boxes, outline) & (len(outline.gaps) < 2 or _distance(boxes, outline.gaps) <= reach)
+    lengths = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    is_by_both = len(outline.gaps) < 2 or _distance(boxes, outline.gaps) <= 4 * half + lengths
+    return _beyond(boxes, outline) & (is_by_both | (lengths > 8 * half))
 
 
 def _distance(boxes: NDArray[np.int64], gaps: list[Cell]) -> NDArray[np.int64]:
@@ -181,5 +182,5 @@ def _is_better(new: Outline, old: Outline | None, piece: Box, half: float) -> bo
         return is_larger or (new.is_sound and len(new.gaps) >= min(len(old.gaps), 2))
     apart = math.dist(*new.gaps) if len(new.gaps) == 2 else 0
     if 3.2 * half < apart < math.hypot(*piece.shape) + 3 * half and _distance(np.array([piece]), new.gaps) < 3 * half:
-        return new.is_sound or (bool(old.gaps) and new.area > old.area)
+        return new.is_sound or (len(old.gaps) == 1 and new.area > old.area)
     return new.is_sound and len(new.gaps) >= max(len(old.gaps), 1) and new.area > old.area + 12 * half**2

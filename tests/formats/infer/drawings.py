@@ -55,7 +55,33 @@ def rings(rng):
     return rooms
 
 
-SHAPES = {"square": squares, "hexagonal": hexagons, "L": l_shape, "round": rings}
+def triangles(rng):
+    def corner(row, col):
+        return (col - row / 2) * 1.7, row * 1.7 * 3**0.5 / 2
+
+    rows = range(rng.integers(6, 12))
+    upright = [((row, col), (row + 1, col), (row + 1, col + 1)) for row in rows for col in range(row + 1)]
+    hanging = [((row, col), (row + 1, col + 1), (row, col + 1)) for row in rows for col in range(row)]
+    return [[corner(*at) for at in room] for room in upright + hanging]
+
+
+def cross(rng):
+    return squares(rng, lambda down, across: min(abs(down - 0.5), abs(across - 0.5)) < 0.27)
+
+
+def disc_of_squares(rng):
+    return squares(rng, lambda down, across: math.hypot(down - 0.5, across - 0.5) < 0.5)
+
+
+SHAPES = {
+    "square": squares,
+    "hexagonal": hexagons,
+    "L": l_shape,
+    "round": rings,
+    "triangular": triangles,
+    "cross": cross,
+    "stepped": disc_of_squares,
+}
 
 
 def carve(rooms, rng):
