@@ -87,7 +87,10 @@ cdef int lower_envelope(int64_t *squares, Py_ssize_t stride, Py_ssize_t count, P
         while size:
             top = &envelope[size - 1]
             if value_at(top, top.first) <= value_at(&new, top.first):
-                first = 1 + (value_at(&new, 0) - value_at(top, 0)) // (2 * (place - top.apex))
+                first = (value_at(&new, 0) - value_at(top, 0)) >> 1
+                if place - top.apex > 1:  # in open ground every parabola is kept, and a division is most of the cost
+                    first //= place - top.apex
+                first += 1
                 break
             size -= 1
         if first < count:
