@@ -28,7 +28,8 @@ FRINGE = 2  # pixels of anti-aliasing round a mark
 LEAST_TINT = 24  # the chroma of that fringe
 VIVID = 64  # more chroma than walls of its own hue, in a mark
 TRACE = 6  # the least chroma of coloured walls
-ROWS_SAMPLED = 40
+ROWS_SAMPLED = 24
+SMALL_PICTURE = 1 << 18  # pixels, which are quicker to convert whole than by rows
 GOLDEN = 0.6180339887
 JOINTS = 4  # places at which coloured walls meet the others, at the least
 
@@ -93,8 +94,10 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
 def _ink(image: "Image", walls: WallBytes) -> Ink:
     """The rows are spaced by the golden ratio, as even steps could fall in with those of the maze."""
     rows = np.unique((np.arange(ROWS_SAMPLED) * GOLDEN % 1 * len(walls)).astype(int))
-    lines = b"".join(rgba(image, slice(row, row + 1), slice(0, image.width)) for row in rows.tolist())
-    colours = np.frombuffer(lines, np.uint8).reshape(len(rows), -1, 4)[..., :3]
+    band = len(walls) if walls.size <= SMALL_PICTURE else 1
+    tops = rows.tolist() if band == 1 else [0]
+    lines = b"".join(rgba(image, slice(top, top + band), slice(0, image.width)) for top in tops)
+    colours = np.frombuffer(lines, np.uint8).reshape(-1, image.width, 4)[slice(None) if band == 1 else rows, :, :3]
     red, green, blue = np.moveaxis(colours, 2, 0)
     chromas = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     is_wall = walls[rows].view(bool)

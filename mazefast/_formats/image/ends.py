@@ -8,7 +8,7 @@ import numpy as np
 from ..._errors import FormatError
 from ..._types import Cell, WallBytes
 from ..infer.endpoints import End, Ends, Unknown
-from ..infer.outline import Outline, find_outline
+from ..infer.outline import Outline
 from ..infer.rectangle import Box, sampled_width, whole
 from ..request import Query, Request
 from .colours import GREENS, REDS, Mark
@@ -33,9 +33,9 @@ class Pointer(NamedTuple):
         return (self.hue in REDS) - (self.hue in GREENS), self.cell
 
 
-def settle(walls: WallBytes, marks: list[Mark], request: Request) -> Ends:
+def settle(walls: WallBytes, outline: Outline | None, marks: list[Mark], request: Request) -> Ends:
     """Walls off the outside, and gives the start and the goal."""
-    outline, query = find_outline(walls, cluttered=True), request.query
+    query = request.query
     pointers = [Pointer(mark.centre, mark.hue, None) for mark in marks]
     if outline is None:
         if marks or query.start or query.goal:

@@ -10,7 +10,7 @@ import numpy as np
 from ..._errors import FormatError
 from ..._maze import Maze
 from ..._types import WallBytes
-from ..infer.endpoints import End, Ends, Unknown, assemble
+from ..infer.endpoints import Ends, Unknown, assemble
 from ..infer.outline import find_outline
 from ..infer.rectangle import Outline, bounds, box_outline, whole
 from ..request import Request
@@ -37,13 +37,12 @@ def read(data: bytes, request: Request) -> Maze:
         return assemble(walls, *noted)
     if request.literal:
         return assemble(walls, *[Unknown("--literal looks for no marks or gaps")] * 2)
-    drawn = walls.copy() if request.wall_tone is None else None
-    start, goal = settle(walls, marks, request)
-    query = request.query
-    if drawn is not None and not (query.start and query.goal) and _is_negative(image, drawn, marks, start, goal):
+    outline, query = find_outline(walls, cluttered=True), request.query
+    is_settled = request.wall_tone or (query.start and query.goal)
+    if not is_settled and _is_negative(image, walls, marks, outline):
         request.note("tone", "the walls seem to be light on dark", "--wall light reads them so")
-        start = goal = Unknown("the walls seem to be light on dark, which --wall light reads")
-    return assemble(walls, start, goal)
+        return assemble(walls, *[Unknown("the walls seem to be light on dark, which --wall light reads")] * 2)
+    return assemble(walls, *settle(walls, outline, marks, request))
 
 
 def _walls_and_marks(image: "Image", request: Request) -> tuple[WallBytes, list[Mark]]:
@@ -76,11 +75,11 @@ def _check_contrast(brightness: WallBytes, walls: WallBytes, marks: list[Mark]) 
             )
 
 
-def _is_negative(image: "Image", walls: WallBytes, marks: list[Mark], start: End, goal: End) -> bool:
+def _is_negative(image: "Image", walls: WallBytes, marks: list[Mark], outline: Outline | None) -> bool:
     """Whether the picture makes a better maze with light for wall."""
     if len(marks) == 2:
         return all(_is_walled_in(mark, walls) for mark in marks)
-    if not isinstance(start, Unknown) and not isinstance(goal, Unknown) and _clean_rectangle(walls):
+    if outline and outline.is_sound and outline.outside is None and len(outline.gaps) + len(marks) >= 2:
         return False
     dark = np.count_nonzero(walls) / walls.size
     if not dark and image.has_transparency_data:  # white lines, for a dark page

@@ -42,11 +42,18 @@ def _light(brightness: WallBytes) -> WallBytes | None:
         return None
     starts = [np.linspace(0, side, side // TILE, endpoint=False, dtype=int) for side in sample.shape]
     lightest = np.maximum.reduceat(np.maximum.reduceat(sample, starts[0]), starts[1], axis=1)
+    if len(np.unique(lightest[lightest < 0.8 * lightest.max()])) < TILE:
+        return None
     light: WallBytes = ~_spread(~_spread(lightest))  # a closing, which lifts the tiles that lie under a thick wall
-    ink, paper = int(np.percentile(sample, 1)), int(light.max())
+    ink, paper = _level(sample, 0.01), int(light.max())
     light[light <= min(ink + (paper - ink) / 5, 0.3 * paper)] = paper
     shaded = np.unique(light[light < 0.8 * paper])
     return light if len(shaded) >= TILE else None
+
+
+def _level(sample: WallBytes, share: float) -> int:
+    """The brightness that this share of a sample does not exceed."""
+    return int(np.bincount(sample.ravel()).cumsum().searchsorted(share * sample.size))
 
 
 def _spread(values: WallBytes) -> WallBytes:
@@ -97,7 +104,7 @@ def _crossings(brightness: WallBytes) -> NDArray[np.float64]:
 def add_faint_lines(tones: Tones, threshold: int, walls: WallBytes, request: Request) -> None:
     """Makes walls of thin lines that shrinking or JPEG has left above the threshold, if they join other walls."""
     brightness = tones.brightness
-    paper = int(np.percentile(brightness[:: len(walls) // LINES_SAMPLED + 1, ::3], 75))
+    paper = _level(brightness[:: len(walls) // LINES_SAMPLED + 1, ::3], 0.75)
     depth = int(np.clip(0.6 * (paper - threshold), FAINTEST, FAINT))
     valleys = tuned.pixel_tones.faint_lines(brightness, threshold, depth)
     if not valleys.view(bool).any():

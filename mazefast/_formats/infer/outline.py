@@ -24,6 +24,7 @@ from .rectangle import (
     bounds,
     box_outline,
     ends_of_numbers,
+    has_branches,
     sampled_width,
     whole,
 )
@@ -47,7 +48,7 @@ def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
         return None
     sides = box_outline(walls, box)
     is_clean = sides is not None and sides.is_sound
-    if (sides and is_clean and (sides.gaps or not cluttered)) or _is_fine_grained(walls, box, is_clean):
+    if (sides and is_clean and (sides.gaps or not cluttered or has_branches(walls, box))) or _is_fine_grained(walls, box, is_clean):
         return sides
     if not cluttered:
         return _trace(walls, box, half_width(walls[box.slices]))

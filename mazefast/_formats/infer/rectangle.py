@@ -156,6 +156,15 @@ def _are_gaps(walls: WallBytes, box: Box, runs: list[range]) -> bool:
     )
 
 
+def has_branches(walls: WallBytes, box: Box) -> bool:
+    """Whether many walls leave the sides of a closed box, which is then no frame."""
+    thickness = walls[box.slices].diagonal()[: min(box.shape) // 4].tobytes().find(0)
+    if thickness < 1:
+        return False
+    ring = box.grown(-thickness - 1, walls).ring(walls)
+    return _count_runs(ring) >= FEW_GAPS and b"\1" * (3 * thickness + 3) not in ring
+
+
 def _corner_cut(box: Box, run: range) -> int:
     """How deep an opening goes round a corner: 0 if it keeps to one side."""
     (top, left), (bottom, right) = box.cell_on_ring(run[0]), box.cell_on_ring(run[-1])
