@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -55,8 +55,11 @@ def progress(unit: str, total: int | None) -> Iterator[Callable[[int], None]]:
             return Text(f"{task.speed or 0:,.1f} {unit}/s")
 
     columns = bars.BarColumn(), bars.MofNCompleteColumn(), Rate(), bars.TimeRemainingColumn()
-    with bars.Progress(
-        *columns, console=console(sys.stderr), transient=True, redirect_stdout=sys.stdout.isatty()
-    ) as bar:
+    bar = bars.Progress(*columns, console=console(sys.stderr), transient=True, redirect_stdout=sys.stdout.isatty())
+    try:
+        with suppress(RuntimeError):  # if the system will start no more threads, the bar stands still
+            bar.start()
         task = bar.add_task(unit, total=total)
         yield lambda done: bar.advance(task, done)
+    finally:
+        bar.stop()

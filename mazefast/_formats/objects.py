@@ -11,7 +11,7 @@ from .parts import find_parts
 from .request import Request
 from .rooms import objects as room_objects
 from .selection import Choice, choose
-from .statements import cell_in, stated_in
+from .statements import cell_in, collect_legend, stated_in
 from .text import quoted
 from .text_formats import read_embedded
 
@@ -22,6 +22,7 @@ MOST_VALUES = 100_000  # lists and objects that are looked into
 _OPENING = re.compile(
     rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|\[\s*+"[01]{2}|"(?:[^"\\\n]++\\n){2})'
 )
+_ABOVE = re.compile(rb"(?:\s*+(?:```|//)[^\n]*+\n)++")  # a fence or comments
 _SIZES = ("height", "width"), ("rows", "cols"), ("rows", "columns")
 _NOT_LETTERS = re.compile("^is_?|[-_ ]")
 # What a cell is, by a word that is its value, or by a key that is true in it.
@@ -47,7 +48,11 @@ class Found(NamedTuple):
 
 def is_object(text: bytes) -> bool:
     """Whether this is JSON with more to it than one list of rows."""
-    return _OPENING.match(text) is not None
+    return _OPENING.match(text, _start(text)) is not None
+
+
+def _start(text: bytes) -> int:
+    return above.end() if (above := _ABOVE.match(text)) else 0
 
 
 def read(text: bytes, format: str | None, request: Request) -> Maze:
@@ -63,6 +68,7 @@ def read(text: bytes, format: str | None, request: Request) -> Maze:
     beside = [value for value in top.values() if isinstance(value, dict)] if len(grids) == 1 else []
     for owner in {id(owner): owner for owner in (*beside, top, grid.owner)}.values():
         request.statements += stated_in(owner, "either")
+    collect_legend(grid.name, {**top, **grid.owner}, request)
     if maze := room_objects.read_if_rooms(grid.rows, request):
         return maze
     lines = [row if isinstance(row, str) else ",".join(map(_field, row)) for row in grid.rows]
@@ -73,7 +79,7 @@ def _parsed(text: bytes) -> Any:
     """A file with an object on each line is a list of them."""
     if len(text) > LONGEST:
         raise FormatError(f"a JSON object has at most {LONGEST:,} bytes; keep only its list of rows")
-    words = text.decode(errors="replace")
+    words = "\n" * text.count(b"\n", 0, _start(text)) + text[_start(text) :].rstrip(b"`\r\n").decode(errors="replace")
     if re.match(r"\{.*\}\r?\n\{", words):
         words = "[" + re.sub(r"\}\r?\n(?=\{)", "},\n", words) + "]"
     try:

@@ -52,11 +52,18 @@ class Request:
     query: Query = field(default_factory=Query)
     notes: list[str] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
+    legend: str = ""  # where the file says that 0 is the wall, as a message puts it
     lines_above: int = 0  # in the file, where a reader is given only a part of it
 
     def note(self, name: str, what: str, override: str = "--literal turns this off") -> None:
         """Record that the pass of this name changed the reading, and how to overrule it."""
         self.notes.append(f"{name}: {what}; {override}" if override else f"{name}: {what}")
+
+    def heed_legend(self) -> None:
+        """For a grid of numbers: what the file says of its walls counts, unless the caller has said too."""
+        if self.legend and self.wall is None and not self.literal:
+            self.wall = ("0",)
+            self.note("alphabet", f"0 is the wall, as {self.legend}", "--wall gives others")
 
     def check_size(self, rows: int, cols: int, line: int | None = None) -> None:
         """Refuse a grid that is empty or over the limit, before anything of its size is allocated."""

@@ -1,4 +1,4 @@
-"""What a file says of its endpoints beside its grid: in captions, or under keys."""
+"""What a file says beside its grid of its endpoints, and of 0 as its wall: in captions, or under keys."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -10,6 +10,7 @@ from .request import Request, Statement
 from .text import quoted
 
 MOST_STATEMENTS = 8
+MOST_KEYS = 100  # of an object, that are searched for a legend
 NOWHERE = -1, -1  # the numbers of a statement that cannot be made out, and so contradicts any guess
 
 _START = "start|entry|entrance|begin|source|src|player|agent|robot"
@@ -29,12 +30,22 @@ _END_KEY = re.compile(
     rf"(?i)(?:(?P<start>{_START}|from)|{_GOAL}|to)s?(?:[-_ ]?(?:start|position|point|pos|cell|node|coords?|index))?"
     r"[-_ ]?(?P<axis>x|y|r|c|row|col|column)?"
 )
+# `0 = wall`, `0s are obstacles` or `wall: 0`, and not `path = 0 - wall = 1`. A count such as `walls: 0` is none.
+_ZERO_IS_WALL = re.compile(
+    rb"""(?i)(?<![\w.=:])(?<![=:] )0s?["']? ?(?:[=:-]>?|is|are|means|for|represents?|denotes?) ?(?:an? )?["']?"""
+    rb"""(?:wall|obstacle|blocked)s?\b(?! ?[=:])|\bwall(?:_?value)?["']? ?[=:] ?0(?![.,]\d|\w)"""
+)
+_OPEN_CELLS = re.compile(
+    r"(?i)(?:is_?)?(?:free|open|passable|walkable|traversable|navigable)(?:_?(?:space|mask|cells))?"
+)
 _AXES = ("row", "col"), ("row", "column"), ("r", "c"), ("i", "j"), ("y", "x")
 _PAIR = re.compile(r"[(\[]?(\d{1,9}), ?(\d{1,9})[)\]]?")
 
 
 def collect_statements(text: bytes, start: int, end: int, request: Request) -> None:
     """Keep what the captions round text[start:end] say of cells, such as `start = (0, 2)` or a line `0 2`."""
+    if legend := _ZERO_IS_WALL.search(text, 0, start) or _ZERO_IS_WALL.search(text, end):
+        request.legend = line_says(text, legend.start(), legend[0], request)
     for pattern in _NAMED, _UNNAMED:
         for found in islice(chain(pattern.finditer(text, 0, start), pattern.finditer(text, end)), MOST_STATEMENTS):
             name = "" if pattern is _UNNAMED else "start" if found["start"] else "goal"
@@ -42,6 +53,16 @@ def collect_statements(text: bytes, start: int, end: int, request: Request) -> N
             source = line_says(text, found.start(), found[0], request)
             pairs = zip(numbers[::2], numbers[1::2], strict=True) if len(numbers) % 2 == 0 else ()
             request.statements += [Statement(name, pair, source) for pair in pairs]
+
+
+def collect_legend(name: str, beside: Mapping[str, Any], request: Request) -> None:
+    """The same for a grid under a key: `"passable"`, or one that has `"wall": 0` or a legend beside it."""
+    scopes = beside, *(value for value in beside.values() if isinstance(value, dict))
+    for key, value in (item for scope in scopes for item in islice(scope.items(), MOST_KEYS)):
+        if type(value) in (int, str) and _ZERO_IS_WALL.fullmatch(f"{key}: {value}".encode(errors="replace")):
+            request.legend = f"{quoted(key)} is {value!r}"
+    if _OPEN_CELLS.fullmatch(name):
+        request.legend = f"the grid is named {quoted(name)}"
 
 
 def line_says(text: bytes, offset: int, words: bytes, request: Request) -> str:
@@ -75,5 +96,11 @@ def cell_in(value: Any) -> Cell | None:
         return int(pair[1]), int(pair[2])
     elif isinstance(value, list) and len(value) == 1:
         value = value[0]
-    is_pair = isinstance(value, list) and len(value) == 2 and all(type(n) in (int, float) and n % 1 == 0 for n in value)
+    is_pair = isinstance(value, list) and len(value) == 2 and all(map(_is_whole, value))
     return (int(value[0]), int(value[1])) if is_pair else None
+
+
+def _is_whole(number: Any) -> bool:
+    if isinstance(number, str):
+        return number.isdecimal() and len(number) < 10
+    return type(number) in (int, float) and number % 1 == 0

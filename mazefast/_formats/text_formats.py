@@ -11,6 +11,7 @@ from .numeric import brackets, numbers
 from .parts import Part, find_parts
 from .request import Request
 from .rooms import reader as rooms
+from .rooms.tables import pyamaze_header
 from .selection import Choice, choose
 from .statements import collect_statements
 from .text import quoted
@@ -61,7 +62,8 @@ def read_text(text: bytes, format: str | None, request: Request) -> tuple[Maze, 
             found = read_grid(text, format, request)
         except FormatError as error:
             parts = find_parts(text, wall) if request.select is None else parts
-            if not parts or not (text[: parts[0].start].strip() or text[parts[0].end :].strip()):
+            has_more = parts and (text[: parts[0].start].strip() or text[parts[0].end :].strip())
+            if not has_more or pyamaze_header(text):
                 raise
             if "parts the rows" in error.args[0] and request.select is None:
                 advice = ", or remove what parts them if they are one"

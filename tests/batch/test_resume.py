@@ -143,6 +143,28 @@ def test_damage_is_refused_and_left_alone(batch, name, old, new, message):
 
 
 @each_kind
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text + b"\n",
+        lambda text: b"\xef\xbb\xbf" + (text + b"\n").replace(b"\n", b"\r\n"),
+    ],
+    ids=["CRLF", "BOM", "empty last line", "all three"],
+)
+def test_results_that_an_editor_saved_resume(batch, results, edit):
+    names = plant("a.map", "b.map", "c.map")
+    batch(*names[:2], "-o", results)
+    Path(results).write_bytes(edit(before := Path(results).read_bytes()))
+    for kept in 2, 3:
+        status, _, err = batch(*names, "-o", results, "--resume")
+        assert (status, f"3 files ({kept} from before)" in err) == (0, True)
+    assert Path(results).read_bytes().startswith(edit(before).rstrip())
+    assert Path(results).read_bytes().count(b"\n") == before.count(b"\n") + 1
+
+
+@each_kind
 def test_results_of_version_1_resume(batch, results):
     """Never regenerate these files: they stand for those that users hold. A new version gets a folder of its own."""
     shutil.copytree(Path(__file__).parent / "stored" / "version-1", ".", dirs_exist_ok=True)

@@ -35,8 +35,8 @@ DOCUMENTS = {
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_the_one_grid_among_the_values_is_read(name):
-    for indent in None, 2:
-        text = json.dumps(DOCUMENTS[name], indent=indent)
+    for indent, frame in (None, "{}"), (2, "{}\n"), (1, "```json\n{}\n```\n"), (None, "// level one\n{}"):
+        text = frame.format(json.dumps(DOCUMENTS[name], indent=indent))
         assert (picture(loaded(text)), format_of(text)) == (PICTURE, "json")
 
 
@@ -45,6 +45,7 @@ def test_the_one_grid_among_the_values_is_read(name):
     [
         {"start": [0, 3], "goal": [2, 0]},
         {"start": [3, 0], "end": [0, 2]},
+        {"start": ["0", "3"], "goal": [2.0, 0.0]},
         {"start": {"x": 3, "y": 0}, "exit": {"row": 2, "col": 0}},
         {"startX": 3, "startY": 0, "goal_row": 2, "goal_col": 0},
         {"meta": {"entry": "0,3", "target": "(2, 0)"}},

@@ -62,7 +62,7 @@ class Lexicon:
         middle = max(0, len(self._text) // 2 - 1024)
         sample = self._text[middle : middle + 2048].decode(errors="ignore")
         least = max(6, len(sample) // 8)
-        return {c for c in set(sample) if sample.count(c) >= least} | {*self.wall, "X", "x"}
+        return {c for c in set(sample) - {",", ";"} if sample.count(c) >= least} | {*self.wall, "X", "x"}
 
     def is_word(self, letters: str) -> bool:
         if len(set(letters)) < 2 and letters.isascii():
@@ -162,7 +162,7 @@ class Judge(NamedTuple):
         return Line(span, words, width, self.kind(words, width))
 
     def kind(self, words: str, width: int) -> Kind:
-        if not words.strip(" \t,;"):
+        if words.strip(" \t,;") in ("", '""'):
             return Kind.EMPTY if words.strip(" ") or width < self.width else Kind.ROW
         if _CODE.fullmatch(words) or (len(digits := words.replace(" ", "")) > 3 and digits in _RULER):
             return Kind.WORDS

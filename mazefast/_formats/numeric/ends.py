@@ -68,13 +68,13 @@ def _is_walled_with_zeros(walls: WallBytes, marks: Marks | None) -> bool:
     if not ring.count(1) == _count_gaps(ring) <= 2 or not LEAST_SHARE <= inner.mean() <= MOST_SHARE:
         return False
     inverted = 1 - walls
-    if marks is None:
+    ends = marks.starts[:1] + marks.goals[:1] if marks else []
+    if len(ends) < 2:
         labels, _ = components(inverted)
         sizes = np.sort(np.bincount(labels[walls.view(bool)]))
         return bool(sizes[-2:].sum() >= JOINED * sizes.sum())
-    ends = marks.starts[:1] + marks.goals[:1]
     is_within = all(whole(inner).holds((row - 1, col - 1)) for row, col in ends)
-    if len(ends) < 2 or (is_within and _count_gaps(whole(inner).ring(inner)) <= 2):  # a maze of 1s in a margin of 0s
+    if is_within and _count_gaps(whole(inner).ring(inner)) <= 2:  # a maze of 1s in a margin of 0s
         return False
     inverted[tuple(np.transpose(ends))] = 0
     return solve(inverted, *ends) is not None

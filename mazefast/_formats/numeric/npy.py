@@ -18,7 +18,7 @@ from ..request import Request, Statement
 from ..rooms.sides import inferred_sides
 from ..selection import Choice, choose, number_of
 from ..source import GZIP_ALLOWANCE
-from ..statements import stated_in
+from ..statements import collect_legend, stated_in
 from ..text import quoted
 from ..writing import PIECE
 from .arrays import Stored, stored_arrays
@@ -44,6 +44,8 @@ def read(data: bytes, request: Request) -> Maze:
     name = names[choose([Choice(name, str(arrays[name])) for name in names], request)]
     pairs = {name: array.load(request).tolist() for name, array in arrays.items() if _is_cell(array)}
     request.statements += stated_in(pairs, "row, col")
+    collect_legend(name, {}, request)
+    request.heed_legend()
     return _maze_of(arrays[name].load(request), request)
 
 
@@ -80,7 +82,7 @@ def _maze_of(array: NDArray[Any], request: Request) -> Maze:
     walls, is_binary = _walls_of(array, request)
     marks = None
     if not is_binary and not request.wall and not request.literal:
-        could_be_rooms = array.dtype.kind in "iu" and array.min() >= 0 and array.max() < 16
+        could_be_rooms = array.min() >= 0 and array.max() < 16 and not (array % 1).any()
         if could_be_rooms and (sides := inferred_sides(array.astype(np.uint8), request)):
             return sides.maze(request)
         if not (marks := _pair_of_marks(array, walls, request)):

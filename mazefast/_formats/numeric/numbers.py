@@ -77,6 +77,7 @@ class Sheet(NamedTuple):
         cells = body.rows.cells
         walls = (body.codes[:cells] if 2 * cells + 128 > len(body.codes) else body.codes[:cells].copy()).reshape(shape)
         marks = None
+        self.request.heed_legend()
         if body.rows.tokens or self.request.wall is not None:
             tokens = [Token(self.text[at : at + length], at, uses) for at, length, uses in body.rows.tokens]
             marks = decode(walls, tokens, self.request, self.error)

@@ -19,7 +19,7 @@ from .sides import Sides, cell_of, inferred_sides
 SAMPLE = 256
 _NO_HIGH_DIGITS = bytes(set(range(256)) - set(b"23456789ABCDEFabcdef"))
 _BITS = re.compile(rb"[01]{4}[ \t,;]++[01]{4}")
-_ROWS = re.compile(rb'(?m)(?:^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX \t,;"]*+\r*+(?:\n|\Z)){2,}+')
+_ROWS = re.compile(rb'(?m)(?:^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX.+ \t,;"]*+\r*+(?:\n|\Z)){2,}+')
 _PACKED = re.compile(rb'[ \t"]*+[0-9A-Fa-f]{2,}+[ \t,;"]*+[\r\n]')
 _SIZE = re.compile(rb'[ \t"]*+(\d{1,9})(?:[ \t,;"]++|[xX])(\d{1,9})[ \t,;"\r]*+\n')
 _FIRST_SIZE = re.compile(rb"(?:\n|[^\d\n].*\n){0,4}?" + _SIZE.pattern)
@@ -27,6 +27,7 @@ _POINT = rb'(?m:^)[ \t"(]*+(\d{1,9})[ \t,;]++(\d{1,9})[ \t,;")\r]*+(?:#[^\n]*+)?
 # The entry, the exit, and perhaps the moves between them.
 _POINTS = re.compile(_POINT * 2 + rb"(?!\d)(?:[NESW]++\s*+)?")
 _BASES = (re.compile(rb"[01]{4}"), 2), (re.compile(rb"\d\d?"), 10), (re.compile(rb"(?i)(?:0x)?[0-9a-f]{1,2}"), 16)
+_FLOAT = re.compile(rb"(?i)\d\d?\.\d*(?:e\+0\d)?")
 _ROW_A_LINE = bytes.maketrans(b"[]{},\r\n", b" \n \n   ")
 
 
@@ -106,12 +107,14 @@ def _values(text: bytes, start: int, end: int) -> WallBytes | None:
     kernel = tuned.number_rows
     codes = np.empty(end - start + kernel.SLACK, np.uint8)
     rows = kernel.scan(text, start, end, codes, _PACKED.match(text, start, end) is not None, -1, 0)
-    tokens = [text[at : at + length] for at, length, _ in rows.tokens]
-    table = [
-        0,
-        1,
-        *(next((int(token, base) for form, base in _BASES if form.fullmatch(token)), 16) for token in tokens),
-    ]
+    table = [0, 1, *(_value(text[at : at + length]) for at, length, _ in rows.tokens)]
     if rows.fault or rows.uneven_row >= 0 or not rows.cells or max(table) > 15:
         return None
     return np.array(table, np.uint8)[codes[: rows.cells]].reshape(rows.rows, rows.width)
+
+
+def _value(token: bytes) -> int:
+    """Over 15 if it is no room."""
+    if _FLOAT.fullmatch(token) and float(token).is_integer():
+        return int(float(token))
+    return next((int(token, base) for form, base in _BASES if form.fullmatch(token)), 16)

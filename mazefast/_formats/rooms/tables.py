@@ -41,10 +41,14 @@ def _maz_sides(data: bytes) -> Sides:
     return sides_of(np.frombuffer(data, np.uint8).reshape(math.isqrt(len(data)), -1).T[::-1])
 
 
+def pyamaze_header(text: bytes) -> re.Match[bytes] | None:
+    return _PYAMAZE.search(text, 0, 1024) if b"cell" in text[:1024].lower() else None
+
+
 def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | None:
     """The maze of a table with a line for each room, or None if the text is none."""
     head = text[:1024]
-    if b"cell" in head.lower() and (header := _PYAMAZE.search(head)):
+    if header := pyamaze_header(text):
         names = b"".join(header.groups()).upper()
         if len(set(names)) < 4:
             raise error_at(text, header.start(), "the columns after 'cell' must be E, W, N and S")

@@ -162,6 +162,11 @@ def framed(maze, floor=" "):
     return spelled(np.pad(maze.walls, ((1, 1), (3, 2))), floor, "#")
 
 
+@pytest.mark.parametrize("title", ['My maze\n""\n', "My maze" + "," * 14 + "\n" + "," * 14 + "\n"])
+def test_a_spreadsheet_of_characters_may_have_a_title(title):
+    assert loaded(title + spelled(lattice().walls, "", "#", ",")) == lattice()
+
+
 def test_a_blank_margin_is_closed():
     maze = lattice()
     found = loaded(framed(maze))

@@ -60,6 +60,7 @@ TEXTS = {
     "hex": grid(numbers(WALLS), "{:X}", ""),
     "small hex": grid(numbers(WALLS), "{:x}"),
     "0x": grid(numbers(WALLS), "0x{:02X}", ", "),
+    "savetxt": grid(numbers(WALLS), "{:.18e}"),
     "bits": grid(numbers(WALLS), "{:04b}"),
     "doors": grid(15 - numbers(WALLS, (1, 4, 2, 8))),
     "size line": "4 6\n" + grid(numbers(WALLS)),
@@ -95,7 +96,7 @@ def test_rooms_in_json(name):
 
 
 def test_rooms_in_an_array_and_in_a_sheet():
-    for content in npz(cells=numbers(WALLS)), workbook(maze=numbers(WALLS).tolist()):
+    for content in npz(cells=numbers(WALLS)), npz(cells=1.0 * numbers(WALLS)), workbook(maze=numbers(WALLS).tolist()):
         assert np.array_equal(loaded(content).walls, WALLS)
 
 
