@@ -11,8 +11,8 @@ from mazefast._index import tables as index_tables
 from tests.grids import drawn
 from tests.index.indexes import METHODS, assert_exact, both_moves, index_with
 
-# Written by pickle.dumps(Index(Maze(WALLS, START, None), diagonal=...), 4) when each layout was current. They must open
-# for ever, so a new layout adds files and leaves these alone.
+# Written by pickle.dumps(Index(Maze(WALLS, START, None), diagonal=...), 4) when each layout was current, some with a
+# budget that forces the tables in their names. They must open for ever, so a new layout leaves these files alone.
 STORED = sorted(Path(__file__).with_name("pickles").glob("index-layout-*.pickle"))
 START = (2, 3)
 WALLS = drawn(
