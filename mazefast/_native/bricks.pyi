@@ -1,13 +1,14 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
+@final
 class NarrowBricks:
-    def __init__(
-        self, walls: NDArray[np.uint8], costs: NDArray[np.uint8] | None, depth: int, least_cost: int
-    ) -> None: ...
+    def __new__(
+        cls, walls: NDArray[np.uint8], costs: NDArray[np.uint8] | None, depth: int, least_cost: int
+    ) -> Self: ...
     def field(
         self,
         sources: NDArray[np.int32],
@@ -20,9 +21,10 @@ class NarrowBricks:
     def aim(self, start: Sequence[int], goal: Sequence[int], credit: int) -> int | None: ...
     def route(self, changes: NDArray[np.int32]) -> NDArray[np.int32]: ...
 
+@final
 class WideBricks:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         walls: NDArray[np.uint8],
         costs: NDArray[Any] | None,
         least_cost: float,
@@ -33,7 +35,7 @@ class WideBricks:
         diagonal: bool,
         avoids_corners: bool,
         own_share: float,
-    ) -> None: ...
+    ) -> Self: ...
     def field(
         self,
         sources: NDArray[np.int32],

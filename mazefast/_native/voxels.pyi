@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +8,10 @@ _Cell = Sequence[int]
 _Walls = NDArray[np.uint8]
 _Cells = NDArray[np.int32]
 
+@final
 class Graph:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         walls: _Walls,
         costs: NDArray[Any] | None,
         least_cost: float,
@@ -19,15 +20,17 @@ class Graph:
         diagonal: bool,
         avoids_corners: bool,
         average: bool,
-    ) -> None: ...
+    ) -> Self: ...
 
+@final
 class TwoWaySearch:
-    def __init__(self, graph: Graph) -> None: ...
+    def __new__(cls, graph: Graph) -> Self: ...
     def aim(self, start: _Cell, goal: _Cell, patience: float, budget: float) -> bool: ...
     def route(self) -> tuple[_Cells, float] | None: ...
 
+@final
 class Descent:
-    def __init__(self, graph: Graph, field: NDArray[Any], ends: NDArray[np.int64]) -> None: ...
+    def __new__(cls, graph: Graph, field: NDArray[Any], ends: NDArray[np.int64]) -> Self: ...
     def advance(self, cells: _Cells) -> None: ...
     def route(self, start: _Cell) -> tuple[_Cells, float]: ...
     def fill_directions(self, directions: NDArray[np.int8]) -> None: ...

@@ -21,6 +21,7 @@ ctypedef struct Block:
 
 
 @cython.final
+@cython.internal
 cdef class BrickStore:
     """The arrays may be any transposition of C-contiguous ones. A brick is `depth` planes along their first axis."""
 

@@ -5,6 +5,7 @@
 #     contacts that count        1   1       1      each stretch of them has two runs to unite.
 
 @cython.final
+@cython.internal
 cdef class Runs:
     cdef Space space
     cdef Py_ssize_t words, margin

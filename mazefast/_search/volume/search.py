@@ -173,7 +173,8 @@ class VolumeSearch(Search):
         costs, moves = self.problem.costs, self.problem.moves
         return kernels.Graph(
             self.problem.walls,
-            *((None, 1) if costs is None else (costs.values, costs.least)),
+            None if costs is None else costs.values,
+            1 if costs is None else costs.least,
             self._lengths,
             diagonal=moves.diagonal,
             avoids_corners=moves.corners == "avoid",
