@@ -32,7 +32,7 @@ STACKS_BETWEEN_REPORTS = 500
 def draw_kernels(rng):
     """For unit costs, other costs and volumes. Half the time the choice is left to mazefast."""
     if rng.random() < 0.5:
-        return "automatic", None, None
+        return "automatic", "automatic", None
     return pick(rng, tuned.search.KERNELS), pick(rng, tuned.weighted.KERNELS), pick(rng, SETTINGS)
 
 
