@@ -85,7 +85,7 @@ class Route:
     def _adopt(cls, cells: NDArray[np.int32], cost: float) -> "Route":
         """A route that takes over a kernel's (n, 2) array, unchecked."""
         route = cls.__new__(cls)
-        cells.setflags(False)  # not writeable; naming the argument takes twice as long
+        cells.setflags(False)  # type: ignore[call-arg]  # `write=False` takes twice as long
         route._cells = cells
         route._cost = cost
         return route

@@ -59,8 +59,8 @@ class Index:
     >>> index = Index(walls, diagonal=True)
     >>> index.costs([(0, 0), (1, 1)], [(1, 2), (0, 4)])
     array([ 2.41421356, -1.        ])
-    >>> index.route((0, 0), (1, 2)).moves
-    'Rdr'
+    >>> index.route((0, 0), (1, 2)).steps
+    2
     """
 
     __module__ = "mazefast"

@@ -134,14 +134,18 @@ def _summarised(tables: Tables, diagonal: bool, spare: int, open_cells: int) -> 
     budget, count, kernels = budget_for(diagonal), subgoal_count(tables), tuned.indexing
     left = spare - tables["edges"].nbytes
     most_edges = min((left - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
-    if labels := kernels.label_hubs(tables, diagonal, most_edges):
+    labels: Tables | None = kernels.label_hubs(tables, diagonal, most_edges)
+    if labels:
         most_work = min(budget.block_work_per_open_cell * open_cells, _MOST_BLOCK_WORK)
         lookup = kernels.Lookup(tables | labels, diagonal, 0)
-        if most_work and (blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), most_work)):
+        most_bytes = min(spare, _MOST_BLOCK_BYTES)
+        blocks: Tables | None = kernels.label_blocks(lookup, most_bytes, most_work) if most_work else None
+        if blocks:
             return {name: table for name, table in tables.items() if name not in _HIERARCHY} | blocks
         return tables | labels
     if _LANDMARK_BYTES * count < left:
         tables, left = tables | kernels.place_landmarks(tables, diagonal), left - _LANDMARK_BYTES * count
     top_bytes = min(left, budget.top_bytes_per_cell * tables["masks"].size)
     top_count = min(math.isqrt(top_bytes // (8 if diagonal else 4)), count, budget.most_top_nodes)
-    return tables | kernels.tabulate_top(tables, diagonal, top_count)
+    top: Tables = kernels.tabulate_top(tables, diagonal, top_count)
+    return tables | top

@@ -22,8 +22,8 @@ def wanted_endpoints(
 ) -> tuple[Cell | None, Cell | None]:
     """The cells given, else far-apart ones if `farthest`, else the maze's own. They may yet be off the grid or walls.
 
-    `inflated` is the maze inflated by `radius` cells. With that, or `in_world`, an endpoint that does not fit is an error
-    that gives the nearest one that does, as a cell or a point of the world.
+    `inflated` is the maze inflated by `radius` cells. With that, or `in_world`, an endpoint that does not fit is an
+    error that gives the nearest one that does, as a cell or a point of the world.
     """
     if not farthest:
         start, goal = start or maze.start, goal or maze.goal

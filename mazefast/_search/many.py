@@ -139,7 +139,8 @@ def _solve_sequence(
     threads: int | None,
     least_shape: tuple[int, ...] = (0, 0),
 ) -> Routes:
-    count, problems, ends = len(mazes), problems_of(mazes, costs, moves), []
+    count, problems = len(mazes), problems_of(mazes, costs, moves)
+    ends: list[tuple[int, ...]] = []
     given = [
         [None] * count if cells is None else map(tuple, _one_each(cell_array(cells, name), count, name).tolist())
         for cells, name in ((starts, "start"), (goals, "goal"))

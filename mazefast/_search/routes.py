@@ -19,7 +19,8 @@ _PICKLE_VERSIONS = 1, 2
 def _end_to_end(steps: NDArray[np.int32]) -> NDArray[np.int64]:
     """Where the moves of each route begin, if they lie in order."""
     lengths = np.maximum(steps, 0, dtype=np.int64)
-    return np.cumsum(lengths) - lengths
+    starts: NDArray[np.int64] = np.cumsum(lengths) - lengths
+    return starts
 
 
 class Routes(Sequence[Route | None]):

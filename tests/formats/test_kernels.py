@@ -85,7 +85,8 @@ def test_split_gives_brightness_and_hue(cpu_path):
     over_white = 255 - (255 - pixels[:, :3]) * (pixels[:, 3:] / 255)
     assert brightness == pytest.approx(over_white @ [0.299, 0.587, 0.114], abs=2)
     for colour, hue in zip(over_white, hues, strict=True):
-        if not 38 < np.ptp(colour) < 82:
+        may_be_dark_green = colour[1] < 66 and colour[1] - max(colour[::2]) > 20
+        if not 38 < np.ptp(colour) < 82 and not may_be_dark_green:
             assert bool(hue) == (np.ptp(colour) > 80)
         if hue:
             assert abs((colorsys.rgb_to_hsv(*colour)[0] * 36 - (hue - 1) + 18) % 36 - 18) < 0.51

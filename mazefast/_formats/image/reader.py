@@ -86,7 +86,8 @@ def _is_negative(image: "Image", walls: WallBytes, marks: list[Mark], outline: O
         return bool(pixels.tones(image, negative=True).brightness.min() < HALF) and not marks
     if dark < LEAST_FLOOR:
         return False
-    outline = find_outline(walls ^ 1, cluttered=True) if dark > MOST_WALL else _clean_rectangle(walls ^ 1)
+    light: WallBytes = np.bitwise_xor(walls, 1)
+    outline = find_outline(light, cluttered=True) if dark > MOST_WALL else _clean_rectangle(light)
     return outline is not None and len(outline.gaps) == 2
 
 

@@ -48,7 +48,9 @@ def find_outline(walls: WallBytes, *, cluttered: bool) -> Outline | None:
         return None
     sides = box_outline(walls, box)
     is_clean = sides is not None and sides.is_sound
-    if (sides and is_clean and (sides.gaps or not cluttered or has_branches(walls, box))) or _is_fine_grained(walls, box, is_clean):
+    if sides and is_clean and (sides.gaps or not cluttered or has_branches(walls, box)):
+        return sides
+    if _is_fine_grained(walls, box, is_clean):
         return sides
     if not cluttered:
         return _trace(walls, box, half_width(walls[box.slices]))
@@ -151,7 +153,7 @@ def _beyond(boxes: NDArray[np.int64], outline: Outline | None) -> Choice:
     if outline is None:
         return np.ones(len(boxes), bool)
     corners = boxes - outline.box[:2] * 2
-    beyond: Choice = ((corners < 0) | (corners >= outline.box.shape * 2)).any(axis=1)
+    beyond: Choice = np.asarray(((corners < 0) | (corners >= outline.box.shape * 2)).any(axis=1))
     if outline.outside is not None:
         beyond[~beyond] = outline.outside[corners[~beyond, ::2, None], corners[~beyond, None, 1::2]].any(axis=(1, 2))
     return beyond
@@ -163,13 +165,14 @@ def _may_belong(boxes: NDArray[np.int64], outline: Outline | None, half: float) 
         return np.ones(len(boxes), bool)
     lengths = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     is_by_both = len(outline.gaps) < 2 or _distance(boxes, outline.gaps) <= 4 * half + lengths
-    return _beyond(boxes, outline) & (is_by_both | (lengths > 8 * half))
+    may_belong: Choice = _beyond(boxes, outline) & (is_by_both | (lengths > 8 * half))
+    return may_belong
 
 
 def _distance(boxes: NDArray[np.int64], gaps: list[Cell]) -> NDArray[np.int64]:
     """From each box to the farther gap, in rows or columns."""
     apart: NDArray[np.int64] = np.maximum(boxes[:, :2] - np.min(gaps, axis=0), np.max(gaps, axis=0) - boxes[:, 2:])
-    return np.maximum(*apart.T)
+    return np.asarray(apart.max(axis=1))
 
 
 def _is_better(new: Outline, old: Outline | None, piece: Box, half: float) -> bool:
