@@ -13,7 +13,8 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from bfs.small_grids cimport (
-    EVEN_BITS, LANES, MOST_GRIDS, PLANE, SMALL_SIDE, Question, SmallGrids, axis_of, bit_of, column_of, pack_grids, word_of,
+    EVEN_BITS, LANES, MOST_GRIDS, PLANE, SMALL_SIDE, Question, SmallGrids, axis_of, bit_of, column_of, pack_grids,
+    word_of,
 )
 from core.grid cimport NO_ROUTE, Cell, flat_offset, moved
 from core.interrupt cimport WorkCounter
@@ -138,7 +139,9 @@ cdef inline Cell last_node(SmallSearch *search, int item, Cell goal) noexcept no
     return moved(goal, axis ^ 2)
 
 
-cdef inline void walk_back(const SmallSearch *search, const uint32_t *firsts, uint8_t *trails, int longest) noexcept nogil:
+cdef inline void walk_back(
+    const SmallSearch *search, const uint32_t *firsts, uint8_t *trails, int longest
+) noexcept nogil:
     """Write 8 routes' moves, backwards from their ends. They go in step, and one that has arrived wanders on."""
     cdef uint32_t places[LANES]
     cdef uint32_t changes[4]

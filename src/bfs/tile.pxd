@@ -10,8 +10,8 @@
 #       # # . #   --->   # # . #    --->   # # . #   ---> down again ...
 #
 # A wall is 0xFFFF and additions saturate, so nothing flows out of a wall. Read as signed, a wall is -1 and every
-# other value is at least `step`, which is what a step adds. So `signed_min(value, step)` is the cost of entering a cell,
-# and nothing flows in.
+# other value is at least `step`, which is what a step adds. So `signed_min(value, step)` is the cost of entering a
+# cell, and nothing flows in.
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset

@@ -1,7 +1,8 @@
 # Whole searches with the tile kernel (tile_search.pxd).
 #
-# Values have 15 bits, so a search goes in rounds, of up to 32,765 steps if it has no shift. A round ends when the values
-# saturate. They are moved to an int32 field, their cells become walls, and the farthest are the next round's sources.
+# Values have 15 bits, so a search goes in rounds, of up to 32,765 steps if it has no shift. A round ends when the
+# values saturate. They are moved to an int32 field, their cells become walls, and the farthest are the next round's
+# sources.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t
 

@@ -1,7 +1,8 @@
 # Where the tiles of a search are kept.
 #
-# A tile gets a slot when it is first queued, and reads its walls when it is first settled, so a search pays only for the
-# ground that it visits. Until then the table points it to a slot that is all FAR, and its border to one that is all WALL.
+# A tile gets a slot when it is first queued, and reads its walls when it is first settled, so a search pays only for
+# the ground that it visits. Until then the table points it to a slot that is all FAR, and its border to one that is all
+# WALL.
 #
 #       slot_at    1 1 1 1 1        slots    0 FAR   1 WALL   2 3 4 ...
 #                  1 0 3 0 1

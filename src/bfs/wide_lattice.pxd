@@ -64,7 +64,9 @@ cdef inline int seems_wide(const Grid *grid, WorkCounter *counter) except -1 nog
         for row in range(1, SAMPLE):
             walls = sample.walls + (row - 1) * cols
             for col in range(1, cols if new_rows[row] else 0):
-                gaps |= new_cols[col] & -<uint8_t> (not walls[col - 1] | walls[col] | walls[cols + col - 1] | walls[cols + col])
+                gaps |= new_cols[col] & -<uint8_t> (
+                    not walls[col - 1] | walls[col] | walls[cols + col - 1] | walls[cols + col]
+                )
         return not gaps
     finally:
         release(new_rows)

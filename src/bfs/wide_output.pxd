@@ -50,7 +50,9 @@ cdef inline void write_wide_row(
     cdef int32_t value
     cdef Py_ssize_t col
     for col in range(cols):
-        value = min(above.distances[col] + apart(row, above.rows[col]), below.distances[col] + apart(row, below.rows[col]))
+        value = min(
+            above.distances[col] + apart(row, above.rows[col]), below.distances[col] + apart(row, below.rows[col])
+        )
         field[col] = value & NO_LIMIT | (~value | -<int32_t> walls[col]) >> 31
 
 

@@ -202,7 +202,7 @@ cdef inline int32_t wide_steps(WideSearch *search, Cell start, Cell goal, WorkCo
 
 
 cdef inline uint8_t *walk_back(Cell *here, Cell pivot, Span rows, Span cols, uint8_t *moves) noexcept nogil:
-    """Go towards a pivot by the tie rule until within those lines, and write the moves backwards. No wall is in the way."""
+    """Go over open ground towards a pivot, by the tie rule, until within those lines. Write the moves backwards."""
     cdef int32_t row = here.row, col = here.col
     while not holds(rows, row) & holds(cols, col):
         moves -= 1
@@ -218,7 +218,9 @@ cdef inline uint8_t *walk_back(Cell *here, Cell pivot, Span rows, Span cols, uin
     return moves
 
 
-cdef inline int wide_moves(const WideSearch *search, int32_t steps, uint8_t *moves, WorkCounter *counter) except -1 nogil:
+cdef inline int wide_moves(
+    const WideSearch *search, int32_t steps, uint8_t *moves, WorkCounter *counter
+) except -1 nogil:
     """The moves of the route that `wide_steps` has just found."""
     cdef Cell here = search.goal, place = nearer_room(search, here), source = search.source.pivot
     cdef const Room *room

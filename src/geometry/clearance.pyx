@@ -105,6 +105,7 @@ cdef int lower_envelope(int64_t *squares, Py_ssize_t stride, Py_ssize_t count, P
 
 
 @cython.final
+@cython.internal
 cdef class Slices:
     """Turns the heights of one slice after another into distances."""
 
