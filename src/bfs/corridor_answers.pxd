@@ -115,7 +115,9 @@ cdef inline int32_t corridor_nearest(
     return GAVE_UP if search.head < search.tail else NO_ROUTE
 
 
-cdef inline int corridor_moves(CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, WorkCounter *counter) except -1 nogil:
+cdef inline int corridor_moves(
+    CorridorSearch *search, Py_ssize_t steps, uint8_t *moves, WorkCounter *counter
+) except -1 nogil:
     """The moves of the route that `corridor_steps` has just found."""
     cdef const Layout *layout = &search.layout
     cdef const uint8_t *marks = search.marks

@@ -169,7 +169,9 @@ cdef inline int make_cell_nodes(const Grid *grid, uint8_t *nodes, WorkCounter *c
     return 0
 
 
-cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
+cdef inline int make_room_nodes(
+    const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter
+) except -1 nogil:
     """An exit that wraps round a row leads into the border, where it ends."""
     cdef Py_ssize_t rooms = layout.pitch - 1, row, room
     memset(nodes, BLOCKED, layout.pitch)
@@ -185,5 +187,9 @@ cdef inline int make_room_nodes(const Grid *grid, const Layout *layout, uint8_t 
     return 0
 
 
-cdef inline int make_nodes(const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter) except -1 nogil:
-    return make_cell_nodes(grid, nodes, counter) if layout.stride == 1 else make_room_nodes(grid, layout, nodes, counter)
+cdef inline int make_nodes(
+    const Grid *grid, const Layout *layout, uint8_t *nodes, WorkCounter *counter
+) except -1 nogil:
+    if layout.stride == 1:
+        return make_cell_nodes(grid, nodes, counter)
+    return make_room_nodes(grid, layout, nodes, counter)

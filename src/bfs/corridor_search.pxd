@@ -160,7 +160,9 @@ cdef inline void push(CorridorSearch *search, Py_ssize_t node, int64_t distance,
     search.tail += 1
 
 
-cdef inline int seed(CorridorSearch *search, const Cell *sources, Py_ssize_t count, WorkCounter *counter) except -1 nogil:
+cdef inline int seed(
+    CorridorSearch *search, const Cell *sources, Py_ssize_t count, WorkCounter *counter
+) except -1 nogil:
     """Queue in order of distance, and then of source: source nodes, the rooms beside source doors, the next nodes."""
     cdef const Layout *layout = &search.layout
     cdef Py_ssize_t i, node, number

@@ -44,7 +44,9 @@ cdef inline void wrap_margins(const Planes *planes, uint8_t *plane) noexcept nog
         plane[size + i] = plane[i] >> 1
 
 
-cdef inline void pack_exits(const Planes *planes, const uint8_t *exits, Py_ssize_t begin, Py_ssize_t end) noexcept nogil:
+cdef inline void pack_exits(
+    const Planes *planes, const uint8_t *exits, Py_ssize_t begin, Py_ssize_t end
+) noexcept nogil:
     cdef uint8_t *right = planes.right
     cdef uint8_t *down = planes.down
     cdef const uint8_t *nodes
@@ -110,7 +112,7 @@ cdef inline void close_exits(const Planes *planes, uint8_t *marks, Py_ssize_t be
 cdef inline int fill_dead_ends(
     const Layout *layout, const uint8_t *exits, uint8_t *marks, const Py_ssize_t *ends, WorkCounter *counter
 ) except -1 nogil:
-    """Close the dead ends in `marks` that hold none of four `ends`, for as long as that is quicker than searching them."""
+    """Close the dead ends in `marks` that hold none of four `ends`, while that is quicker than searching them."""
     cdef Py_ssize_t size = (layout.count + PADDING - 1) // PADDING * VECTOR, margin = layout.pitch + VECTOR
     cdef Py_ssize_t spacing = (size + 2 * margin) & -VECTOR, i, alive = 8 * size, before = 9 * size
     cdef uint8_t *block = <uint8_t *> allocate_zeros(4 * spacing + margin)

@@ -1,8 +1,8 @@
 # Several grids of up to 32 x 32 cells as planes of bits, for small_search.pxd.
 #
-# A row of a grid is one 32-bit word, and the same row of 8 grids lies side by side, so a vector holds a row of them all.
-# If all are lattices (corridor_graph.pxd), only the rooms are nodes. That halves the rows and the levels of a search, and
-# frees every other bit for the rooms of 8 grids more:
+# A row of a grid is one 32-bit word, and the same row of 8 grids lies side by side, so a vector holds a row of them
+# all. If all are lattices (corridor_graph.pxd), only the rooms are nodes. That halves the rows and the levels of a
+# search, and frees every other bit for the rooms of 8 grids more:
 #
 #       grid 0     a . b . c
 #       grid 8     x . y . z       lane 0     a x b y c z
@@ -96,7 +96,9 @@ cdef inline void join_nodes(SmallGrids *grids, int half) noexcept nogil:
         open += stride * LANES
 
 
-cdef inline int pack_grids(SmallGrids *grids, const Question *questions, int count, WorkCounter *counter) except -1 nogil:
+cdef inline int pack_grids(
+    SmallGrids *grids, const Question *questions, int count, WorkCounter *counter
+) except -1 nogil:
     """Take 8 or 16 grids of the `count`, which is at least 8."""
     cdef int rows = pack_eight(grids.open[0], questions, counter), places = lattices_of(grids.open[0]), place = 0
     grids.count, grids.stride = LANES, 2 if places else 1
