@@ -9,6 +9,7 @@
 `pytest benchmarks` measures. `pytest benchmarks --quick` runs each case once at a small size, to check the answers.
 """
 
+import time
 from collections import defaultdict
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -61,6 +62,13 @@ def note(request):
     return lambda text: request.config.stash[NOTES].append(f"{request.node.path.name}::{request.node.name}: {text}")
 
 
+def seconds_per_call(call, repeats=1):
+    began = time.perf_counter()
+    for _ in range(repeats):
+        call()
+    return (time.perf_counter() - began) / repeats
+
+
 def same(ours, baseline):
     """Whether two answers are equal: arrays, Routes, None, or lists of those."""
     if isinstance(ours, list) and isinstance(baseline, list):
@@ -85,7 +93,7 @@ def versus(benchmark, request):
         if benchmark.disabled:
             benchmark(lambda: None)
             return
-        our_repeats, repeats = (timing.repeats_for(timing.seconds_per_call(call)) for call in (ours, baseline))
+        our_repeats, repeats = (timing.repeats_for(seconds_per_call(call)) for call in (ours, baseline))
         turns = []
         benchmark.group = f"{request.node.path.name}::{request.node.originalname} {group}".strip()
 
@@ -94,7 +102,7 @@ def versus(benchmark, request):
 
         benchmark.pedantic(
             our_call,
-            teardown=lambda: turns.append(timing.seconds_per_call(baseline, repeats)),
+            teardown=lambda: turns.append(seconds_per_call(baseline, repeats)),
             rounds=rounds,
             iterations=our_repeats,
         )

@@ -1,8 +1,6 @@
-"""The clock, and what it takes to make short timings repeat."""
+"""What it takes to make short timings repeat, and how they are written."""
 
 import math
-import time
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -14,13 +12,6 @@ LEAST_TURN = 0.01  # seconds; a quicker call is repeated until it fills this
 def warm_allocator() -> None:
     """Free one large block, after which glibc keeps and reuses smaller ones: nobody pays for page faults by luck."""
     np.empty(30_000_000, np.uint8)
-
-
-def seconds_per_call(call: Callable[[], object], repeats: int = 1) -> float:
-    began = time.perf_counter()
-    for _ in range(repeats):
-        call()
-    return (time.perf_counter() - began) / repeats
 
 
 def repeats_for(seconds: float) -> int:

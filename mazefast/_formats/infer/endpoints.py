@@ -7,9 +7,6 @@ from ..._errors import EndpointError
 from ..._maze import Maze
 from ..._types import Cell, WallBytes
 
-# The mark of a start, and those of its goal. Either case will do, and an earlier pair comes before a later one.
-MARK_PAIRS = {"S": "EGFT", "A": "B", "P": "G", "^": "E", "🚩": "🏁"}
-
 
 class Unknown(NamedTuple):
     """An endpoint that a file hints at but does not settle."""
