@@ -84,8 +84,8 @@ def test_split_gives_brightness_and_hue(cpu_path):
     tuned.pixel_tones.split(pixels.view(np.uint32).ravel(), brightness, hues, histogram, False)
     over_white = 255 - (255 - pixels[:, :3]) * (pixels[:, 3:] / 255)
     assert brightness == pytest.approx(over_white @ [0.299, 0.587, 0.114], abs=2)
-    for colour, hue in zip(over_white, hues, strict=True):
-        may_be_dark_green = colour[1] < 66 and colour[1] - max(colour[::2]) > 20
+    for (red, green, blue, _), colour, hue in zip(pixels.tolist(), over_white, hues, strict=True):
+        may_be_dark_green = green < 66 and green - max(red, blue) > 20
         if not 38 < np.ptp(colour) < 82 and not may_be_dark_green:
             assert bool(hue) == (np.ptp(colour) > 80)
         if hue:
