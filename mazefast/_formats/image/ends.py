@@ -27,11 +27,6 @@ class Pointer(NamedTuple):
     hue: int
     gap: Cell | None  # that it is at
 
-    @property
-    def rank(self) -> tuple[int, Cell]:
-        """Green comes first and red last, and otherwise reading order decides."""
-        return (self.hue in REDS) - (self.hue in GREENS), self.cell
-
 
 def settle(walls: WallBytes, outline: Outline | None, marks: list[Mark], request: Request) -> Ends:
     """Walls off the outside, and gives the start and the goal."""
@@ -63,7 +58,7 @@ def settle(walls: WallBytes, outline: Outline | None, marks: list[Mark], request
         raise FormatError(f"{closed[0]} is outside the outer wall, and near no gap; --literal opens the outside")
     pointers = [Pointer(mark.centre, mark.hue, _gap_near(outline, mark.centre, 1.5 * width)) for mark in inside]
     if len(pointers) > 2:
-        pointers = [pointer for pointer in pointers if pointer.rank[0]]
+        pointers = [pointer for pointer in pointers if pointer.hue in GREENS or pointer.hue in REDS]
         pointers = pointers if _is_pair(pointers) else []
     if len(marks) == 2 and len(pointers) == 1 and not named and not pointers[0].gap and len(outline.gaps) > 1:
         return STRAY, STRAY
@@ -132,7 +127,8 @@ def _facing_query(outline: Outline, query: Query, width: int) -> Ends:
 
 def _chosen(pointers: list[Pointer], gaps: list[Cell], ends: Ends, request: Request) -> Ends:
     if len(pointers) == 2:
-        first, second = sorted(pointers, key=lambda pointer: pointer.rank)
+        # Red beside blue is the start as often as the goal, so only green overrules reading order.
+        first, second = sorted(pointers, key=lambda pointer: (pointer.hue not in GREENS, pointer.cell))
         request.note("endpoints", f"the marks give the start {first.cell} and the goal {second.cell}", GIVEN)
         return first.cell, second.cell
     start, goal = _with_lone_mark(pointers[0], gaps, ends, request.query) if len(pointers) == 1 else ends

@@ -153,7 +153,9 @@ def dotted(first, second, at=((22, 22), (141, 175)), image=THICK):
     return large.reduce(4)
 
 
-@pytest.mark.parametrize("colours", [("lime", "red"), ("darkgreen", "navy"), ("red", "red"), ("orange", "purple")])
+@pytest.mark.parametrize(
+    "colours", [("lime", "red"), ("darkgreen", "navy"), ("red", "red"), ("red", "blue"), ("orange", "purple")]
+)
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF"])
 def test_two_patches_of_colour_are_the_marks(colours, kind):
     maze = loaded(encoded(dotted(*colours), kind))
