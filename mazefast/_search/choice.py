@@ -4,7 +4,7 @@
 |----------------------------------------------|--------------------------------------------------------|
 | Three dimensions                             | `volume.search`                                        |
 | Straight steps that cost 1                   | `bfs`                                                  |
-| Steps of 1 and √2 that touch no corner       | `jumps`, or `bfs` if no diagonal step fits anywhere    |
+| Steps of 1, and diagonal ones of √2 or 1     | `jumps`, or `bfs` if no diagonal step fits anywhere    |
 | Any other moves, costs, or starting values   | `weighted`                                             |
 """
 
@@ -19,9 +19,8 @@ from .._maze import GridLike
 from .._moves import OCTILE, STRAIGHT
 from .._native import tuned
 from .._types import WallBytes
-from . import bfs
+from . import bfs, jumps
 from .interface import Batch, Cells, Search
-from .jumps import JumpSearch
 from .problem import Problem, problem_of, with_initial
 from .weighted import WeightedSearch
 
@@ -33,8 +32,9 @@ def search_for(problem: Problem) -> Search:
         return volume.search_for(problem)
     if problem.is_unit:
         return bfs.BreadthFirstSearch(problem)
-    if problem.moves._is_octile and problem.costs is None and problem.initial is None:
-        return JumpSearch(problem) if tuned.weighted.has_open_square(problem.walls) else bfs.BreadthFirstSearch(problem)
+    if problem.moves._planar_lengths in jumps.LENGTHS and problem.costs is None and problem.initial is None:
+        has_diagonals = problem.moves.corners != "avoid" or tuned.weighted.has_open_square(problem.walls)
+        return jumps.JumpSearch(problem) if has_diagonals else bfs.BreadthFirstSearch(problem)
     return WeightedSearch(problem)
 
 

@@ -1,5 +1,6 @@
-"""Steps of 1 and √2 that touch no corner: routes by jump point search, and fields by the weighted search."""
+"""Diagonal steps without costs: routes by jump point search, and fields by the weighted search."""
 
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,14 @@ from .weighted import WeightedSearch
 if TYPE_CHECKING:
     from .._native.jump_points import PackedWalls
 
+LENGTHS = (1, 1, math.sqrt(2)), (1, 1, 1)  # of the steps that it can take
+
 
 class JumpSearch(WeightedSearch):
     @cached_property
     def _packed(self) -> "PackedWalls":
-        packed: PackedWalls = tuned.jump_points.PackedWalls(self.problem.walls)
+        walls, moves = self.problem.walls, self.problem.moves
+        packed: PackedWalls = tuned.jump_points.PackedWalls(walls, moves.corners, moves._planar_lengths[2] == 1)
         return packed
 
     def route(self, start: AnyCell, goal: AnyCell) -> Route | None:

@@ -10,7 +10,8 @@ from core.memory cimport release, resize
 from jps.legs cimport Steps, count_steps, length_of, write_cells, write_moves
 from jps.nodes cimport release_nodes
 from jps.planes cimport Planes, pack_planes
-from jps.search cimport Search, find_route, start_search
+from jps.scans cimport Search, start_search
+from jps.search cimport find_route
 
 import numpy as np
 
@@ -38,9 +39,12 @@ cdef class PackedWalls:
     """A snapshot of the walls, which any number of threads may search at once. Each endpoint must be an open cell."""
 
     cdef Planes planes
+    cdef bint has_unit_diagonals  # or else of √2
 
-    def __cinit__(self, const uint8_t[:, ::1] walls not None):
+    def __cinit__(self, const uint8_t[:, ::1] walls not None, str corners, bint has_unit_diagonals):
         cdef Grid grid = Grid(&walls[0, 0], walls.shape[0], walls.shape[1])
+        self.planes.cuts, self.planes.squeezes = corners != "avoid", corners == "cut"
+        self.has_unit_diagonals = has_unit_diagonals
         with nogil:
             pack_planes(&self.planes, &grid)
 
@@ -54,7 +58,7 @@ cdef class PackedWalls:
         cdef bint found
         cdef Steps steps
         cdef Cell *cells
-        start_search(&search, &self.planes)
+        start_search(&search, &self.planes, self.has_unit_diagonals)
         try:
             with nogil:
                 found = find_route(&search, first, last)
@@ -70,7 +74,7 @@ cdef class PackedWalls:
                     write_cells(&search, cells, steps.all)
         finally:
             release_nodes(&search.nodes)
-        return ndarray((steps.all + 1, 2), INT32, memory), length_of(steps)
+        return ndarray((steps.all + 1, 2), INT32, memory), length_of(steps, self.has_unit_diagonals)
 
     def routes(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, int32_t[::1] steps, double[::1] costs):
         """Fill `steps` and `costs` for each pair, with -1 if there is no route. Returns all the moves end to end."""
@@ -78,14 +82,14 @@ cdef class PackedWalls:
         cdef Moves moves = Moves(NULL, 0, 0)
         cdef Steps count
         cdef Py_ssize_t i
-        start_search(&search, &self.planes)
+        start_search(&search, &self.planes, self.has_unit_diagonals)
         try:
             with nogil:
                 for i in range(steps.shape[0]):
                     steps[i], costs[i] = NO_ROUTE, NO_ROUTE
                     if find_route(&search, Cell(starts[i, 0], starts[i, 1]), Cell(goals[i, 0], goals[i, 1])):
                         count = count_steps(&search)
-                        steps[i], costs[i] = <int32_t> count.all, length_of(count)
+                        steps[i], costs[i] = <int32_t> count.all, length_of(count, self.has_unit_diagonals)
                         write_moves(&search, extend(&moves, count.all), count.all)
                     release_nodes(&search.nodes)
             return PyBytes_FromStringAndSize(<char *> moves.data, moves.count)

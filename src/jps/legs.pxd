@@ -8,7 +8,7 @@ from libc.string cimport memset
 from core.grid cimport Cell, direction_of
 from core.interrupt cimport poll_interrupt
 from jps.nodes cimport NO_NODE
-from jps.search cimport Search
+from jps.scans cimport Search
 
 
 ctypedef struct Leg:
@@ -48,8 +48,8 @@ cdef inline Steps count_steps(const Search *search) noexcept nogil:
     return steps
 
 
-cdef inline double length_of(Steps steps) noexcept nogil:
-    return steps.all - steps.diagonal + steps.diagonal * sqrt(2)
+cdef inline double length_of(Steps steps, bint has_unit_diagonals) noexcept nogil:
+    return steps.all if has_unit_diagonals else steps.all - steps.diagonal + steps.diagonal * sqrt(2)
 
 
 cdef inline int write_cells(Search *search, Cell *cells, int64_t steps) except -1 nogil:

@@ -13,6 +13,8 @@
 #     blocked    0 0 0 0 1 1 1      this cell or the next is a wall
 #     forced     0 0 1 0 0 0 0      a wall beside this cell ends beside the next, which is then a jump point
 #
+# Where steps may pass corners, `blocked` tells of the next cell alone, and the jump point is this one.
+#
 # Each line is whole bytes and ends in a wall, and walls surround each plane, so a scan needs no bounds check.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -36,6 +38,8 @@ ctypedef struct Plane:
 ctypedef struct Planes:
     uint8_t *blocked  # the four planes end to end; it owns the memory
     uint8_t *forced
+    bint cuts  # a diagonal step may pass one wall
+    bint squeezes  # or between two
     Plane of[4]
 
 
@@ -132,9 +136,12 @@ cdef inline uint64_t wall_ends(const uint8_t *line) noexcept nogil:
 
 
 cdef inline int mark_steps(
-    uint8_t *blocked, uint8_t *forced, int64_t size, int64_t line, WorkCounter *counter
+    const Planes *planes, int64_t first, int64_t size, int64_t line, WorkCounter *counter
 ) except -1 nogil:
     """Turn one plane of open cells, which `blocked` holds at first, into its two bits a cell."""
+    cdef uint8_t *blocked = planes.blocked + first
+    cdef uint8_t *forced = planes.forced + first
+    cdef uint64_t ignored = -<uint64_t> planes.cuts
     cdef int64_t piece, i, inner = size - 2 * line - 8
     for piece in range(inner // 8 // PIECE + 1):
         for i in range(piece * PIECE, min((piece + 1) * PIECE, inner // 8)):
@@ -142,13 +149,13 @@ cdef inline int mark_steps(
         poll_interrupt(counter, PIECE)
     for piece in range(size // 8 // PIECE + 1):
         for i in range(piece * PIECE, min((piece + 1) * PIECE, size // 8)):
-            store_word(blocked + 8 * i, ~(load_word(blocked + 8 * i) & next_cells(blocked + 8 * i)))
+            store_word(blocked + 8 * i, ~((load_word(blocked + 8 * i) | ignored) & next_cells(blocked + 8 * i)))
         poll_interrupt(counter, PIECE)
     return 0
 
 
 cdef inline int pack_planes(Planes *planes, const Grid *grid) except -1 nogil:
-    """The caller releases `planes.blocked`, after an error too."""
+    """The corner rule must be set. The caller releases `planes.blocked`, after an error too."""
     cdef WorkCounter counter = WorkCounter(0)
     cdef int64_t row_bytes = line_bytes(grid.cols), col_bytes = line_bytes(grid.rows), row
     cdef int64_t across = ((grid.rows + 2) * row_bytes + 2 * MARGIN + 7) // 8 * 8
@@ -165,7 +172,7 @@ cdef inline int pack_planes(Planes *planes, const Grid *grid) except -1 nogil:
         pack_row(grid.walls + row * grid.cols, grid.cols, bits + first_row + row * row_bytes, &counter)
     transpose(bits + first_row, bits + first_col, grid.rows, grid.cols, &counter)
     mirror(bits, half, &counter)
-    mark_steps(bits, planes.forced, across, row_bytes, &counter)
-    mark_steps(bits + across, planes.forced + across, down, col_bytes, &counter)
-    mark_steps(bits + half, planes.forced + half, down, col_bytes, &counter)
-    return mark_steps(bits + half + down, planes.forced + half + down, across, row_bytes, &counter)
+    mark_steps(planes, 0, across, row_bytes, &counter)
+    mark_steps(planes, across, down, col_bytes, &counter)
+    mark_steps(planes, half, down, col_bytes, &counter)
+    return mark_steps(planes, half + down, across, row_bytes, &counter)

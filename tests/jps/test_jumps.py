@@ -10,8 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from mazefast import Maze, Route, distances, solve, solve_many
+from mazefast import Maze, Moves, Route, distances, solve, solve_many
 from tests.weighted import dijkstra
+
+EACH_RULE = [
+    Moves(diagonal=True, corners=corners, diagonal_length=length)
+    for corners in ("avoid", "touch", "cut")
+    for length in (None, 1)
+]
+each_rule = pytest.mark.parametrize("moves", EACH_RULE, ids=lambda moves: f"{moves.corners} {moves.diagonal_length}")
 
 
 def scattered(shape, density, rng):
@@ -38,16 +45,17 @@ def test_lengths_equal_the_field(cpu_path, make, density, shape):
     walls = make(shape, density, rng)
     walls[0, 0] = False
     maze = Maze(walls)
-    for start in some_open_cells(walls, 3, rng):
-        field, goals = distances(maze, start, diagonal=True), some_open_cells(walls, 100, rng)
-        routes = solve_many(maze, start, goals, diagonal=True, threads=1)
+    for start, moves in zip(some_open_cells(walls, len(EACH_RULE), rng), EACH_RULE, strict=True):
+        field, goals = distances(maze, start, moves=moves), some_open_cells(walls, 100, rng)
+        routes = solve_many(maze, start, goals, moves=moves, threads=1)
         lengths = routes.costs
         assert np.allclose(lengths, field[tuple(goals.T)], rtol=1e-12, atol=0)
         goal = tuple(goals[lengths.argmax()].tolist())
-        if route := solve(maze, start, goal, diagonal=True):
+        if route := solve(maze, start, goal, moves=moves):
             assert (route[0], route[-1]) == (tuple(start), goal)
-            assert dijkstra.cost_of(route, walls, diagonal=True) == pytest.approx(lengths.max(), rel=1e-12)
-            assert route == Route(route.cells) == solve(walls, start, goal, diagonal=True)
+            assert dijkstra.cost_of(route, walls, moves=moves) == pytest.approx(lengths.max(), rel=1e-12)
+            assert route == solve(walls, start, goal, moves=moves)
+            assert moves.diagonal_length or route == Route(route.cells)
             assert route == routes[int(lengths.argmax())]
 
 
@@ -101,27 +109,29 @@ def test_a_long_route_is_whole_and_read_only(cpu_path):
     assert not route.cells.flags.writeable
 
 
+@each_rule
 @pytest.mark.parametrize("density", [0.01, 0.1, 0.3])
-def test_a_search_that_exhausts_a_large_map(cpu_path, density):
+def test_a_search_that_exhausts_a_large_map(cpu_path, density, moves):
     """It expands in batches, and its table grows several times. The only way in is from the far side."""
     walls = scattered((400, 400), density, np.random.default_rng(3))
     walls[-2:], walls[:, -4:], walls[:9, :9] = False, False, False
     walls[:, -2] = True
-    assert solve(walls, (0, 0), (0, 399), diagonal=True) is None
+    assert solve(walls, (0, 0), (0, 399), moves=moves) is None
     walls[-1, -2] = False
-    length = distances(walls, (0, 0), diagonal=True)[0, 399]
-    route = solve(walls, (0, 0), (0, 399), diagonal=True)
+    length = distances(walls, (0, 0), moves=moves)[0, 399]
+    route = solve(walls, (0, 0), (0, 399), moves=moves)
     assert route.cost == pytest.approx(length, rel=1e-12)
-    assert dijkstra.cost_of(route, walls, diagonal=True) == pytest.approx(length, rel=1e-12)
+    assert dijkstra.cost_of(route, walls, moves=moves) == pytest.approx(length, rel=1e-12)
 
 
+@each_rule
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=9), fill=st.just(False)), st.integers(0, 80))
-def test_every_goal_of_a_small_grid_agrees_with_dijkstra(walls, pick):
+def test_every_goal_of_a_small_grid_agrees_with_dijkstra(cpu_path, moves, walls, pick):
     start = divmod(pick % walls.size, walls.shape[1])
     walls[start] = False
-    field, goals = dijkstra.field(walls, [start], diagonal=True), np.argwhere(~walls)
-    for route, goal in zip(solve_many(walls, start, goals, diagonal=True), map(tuple, goals), strict=True):
+    field, goals = dijkstra.field(walls, [start], moves=moves), np.argwhere(~walls)
+    for route, goal in zip(solve_many(walls, start, goals, moves=moves), map(tuple, goals), strict=True):
         assert (route is None) == (field[goal] < 0)
         if route is not None:
             assert (route[0], route[-1]) == (start, goal)
-            assert [route.cost, dijkstra.cost_of(route, walls, diagonal=True)] == pytest.approx([field[goal]] * 2)
+            assert [route.cost, dijkstra.cost_of(route, walls, moves=moves)] == pytest.approx([field[goal]] * 2)

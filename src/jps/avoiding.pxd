@@ -1,0 +1,53 @@
+# The successors of a jump point where no corner may be touched (Harabor and Grastien, 2012), with the pruning of
+# intermediate jump points (2014).
+#
+# A route leaves a straight line only where a wall beside it has just ended, and only into the quadrant behind that
+# wall. So to expand a node is to scan that quadrant:
+#
+#     . . . . | | | . .      The ray from `s` stops at the jump point `j`. From there a diagonal run casts a ray
+#     . . . . | | / - -      along both sides of the quadrant at each step. Each ray that hits a jump point gives
+#     . . # # | / - - -      a successor of `j`.
+#     s - - - j - - - -
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from core.grid cimport UP_LEFT, Cell
+from jps.planes cimport Plane, Planes, bit_of, bits_at
+from jps.scans cimport DIAGONAL_AT, PARENT_AT, RAY_AT, RUN_CELLS, STEPS_AT, Search, cast_ray, try_goal_of_run
+
+
+cdef inline uint64_t *scan_quadrant(Search *search, uint32_t item, int first, uint64_t *hits) noexcept nogil:
+    """Add the hits between the straight direction `first` and the next one."""
+    cdef int second = (first + 1) & 3, diagonal = UP_LEFT + first
+    cdef const Planes *planes = search.planes
+    cdef Planes bits
+    bits.blocked, bits.forced = planes.blocked, planes.forced
+    cdef Cell cell = search.nodes.pool[item].cell
+    cdef int64_t one = bit_of(&planes.of[first], cell), one_step = planes.of[first].per_step[diagonal]
+    cdef int64_t two = bit_of(&planes.of[second], cell), two_step = planes.of[second].per_step[diagonal]
+    cdef uint64_t hit = <uint64_t> item << PARENT_AT | diagonal << DIAGONAL_AT | first << RAY_AT
+    cdef uint64_t most_steps = RUN_CELLS - (cell.row * search.change[diagonal].row & RUN_CELLS - 1)
+    cdef uint64_t last_hit = hit + (most_steps << STEPS_AT), one_blocked, two_blocked
+    while True:
+        one_blocked, two_blocked = bits_at(bits.blocked, one), bits_at(bits.blocked, two)
+        if hit == last_hit:
+            hits[0] = hit
+            hits += ~(one_blocked & two_blocked) & 1
+            break
+        hits = cast_ray(hits, hit, one_blocked, bits_at(bits.forced, one))
+        hits = cast_ray(hits, hit + (1 << RAY_AT), two_blocked, bits_at(bits.forced, two))
+        if (one_blocked | two_blocked) & 1:
+            break
+        hit += 1 << STEPS_AT
+        one += one_step
+        two += two_step
+
+    try_goal_of_run(search, item, first, hit >> STEPS_AT & 0xFF)
+    return hits
+
+
+cdef inline int forced_sides(const Planes *planes, Cell cell, int direction) noexcept nogil:
+    """Where a wall has just ended for a ray that arrives at a cell: 2 on its left, and 1 on its right."""
+    cdef const Plane *across = &planes.of[(direction + 1) & 3]
+    cdef int64_t right_side = bit_of(across, cell) - 1
+    return ~bits_at(planes.blocked, right_side) & bits_at(planes.blocked, right_side - across.per_step[direction]) & 3
