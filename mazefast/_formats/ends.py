@@ -109,7 +109,8 @@ def stated_ends(walls: WallBytes, request: Request, place: Callable[[Cell], Cell
     if as_given != turned:
         order = "row, col" if usable[0] is as_given else "x, y"
         request.note("endpoints", f"{source}, which names open cells only as {order}", OVERRIDE)
-    absent = Unknown("the file gives only the other endpoint")
+    unread = (statement.source for statement in request.statements if statement.end not in ("", *stated))
+    absent = Unknown(next(unread, "the file gives only the other endpoint"))
     return usable[0].get("start", absent), usable[0].get("goal", absent)
 
 

@@ -65,6 +65,7 @@ def test_a_pair_that_fits_one_way_round_is_noted():
         ({"start": [0, 2], "goal": [2, 2]}, "row, col or x, y"),
         ({"start": [1, 1], "goal": [2, 2]}, "no open cell"),
         ({"start": 2, "goal": 8}, "no one pair"),
+        ({"start": [None, 0], "goal": [0, 0]}, "'start' is no one pair"),
         ({"mouse": [0, 2], "cheese": [2, 1]}, "not read"),
     ],
 )

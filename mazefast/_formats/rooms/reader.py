@@ -12,14 +12,15 @@ from ..numeric.brackets import OPENING
 from ..numeric.lines import is_caption, without_captions
 from ..request import Request
 from ..statements import collect_statements
-from ..text import GLANCE, MOST_CAPTIONS, note_captions
+from ..text import GLANCE, MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions
 from . import tables
 from .sides import Sides, cell_of, inferred_sides
 
 SAMPLE = 256
 _NO_HIGH_DIGITS = bytes(set(range(256)) - set(b"23456789ABCDEFabcdef"))
 _BITS = re.compile(rb"[01]{4}[ \t,;]++[01]{4}")
-_ROWS = re.compile(rb'(?m)(?:^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX.+ \t,;"]*+\r*+(?:\n|\Z)){2,}+')
+_ROW = rb'^[ \t,;"]*+[0-9A-Fa-f][0-9A-Fa-fxX.+ \t,;"]*+\r*+(?:\n|\Z)'
+_ROWS = re.compile(rb"(?m)%s(?:(?:[ \t,;\r]*+\n)*+%s)++" % (_ROW, _ROW))
 _PACKED = re.compile(rb'[ \t"]*+[0-9A-Fa-f]{2,}+[ \t,;"]*+[\r\n]')
 _SIZE = re.compile(rb'[ \t"]*+(\d{1,9})(?:[ \t,;"]++|[xX])(\d{1,9})[ \t,;"\r]*+\n')
 _FIRST_SIZE = re.compile(rb"(?:\n|[^\d\n].*\n){0,4}?" + _SIZE.pattern)
@@ -27,7 +28,7 @@ _POINT = rb'(?m:^)[ \t"(]*+(\d{1,9})[ \t,;]++(\d{1,9})[ \t,;")\r]*+(?:#[^\n]*+)?
 # The entry, the exit, and perhaps the moves between them.
 _POINTS = re.compile(_POINT * 2 + rb"(?!\d)(?:[NESW]++\s*+)?")
 _BASES = (re.compile(rb"[01]{4}"), 2), (re.compile(rb"\d\d?"), 10), (re.compile(rb"(?i)(?:0x)?[0-9a-f]{1,2}"), 16)
-_FLOAT = re.compile(rb"(?i)\d\d?\.\d*(?:e\+0\d)?")
+_FLOAT = re.compile(rb"(?i)\d\d?(?:\.\d*|(?:\.\d*)?e\+0\d)")
 _ROW_A_LINE = bytes.maketrans(b"[]{},\r\n", b" \n \n   ")
 
 
@@ -56,14 +57,15 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
     after, ends = end, None
     points = _POINTS.search(text, max(start, end - 64))
     # In a grid two rooms wide, the last two rows look like points.
-    is_narrow = points and points.start() < end and _SIZE.match(text, text.find(b"\n", start) + 1)
+    is_joined = points and points.start() < end and not text.endswith((b"\n\n", b"\n\r\n"), 0, points.start())
+    is_narrow = is_joined and _SIZE.match(text, text.find(b"\n", start) + 1)
     if points and not is_narrow and not text[end : points.start()].strip():
         x, y, goal_x, goal_y = map(int, points.groups())
         ends, end, after = (cell_of((y, x)), cell_of((goal_y, goal_x))), min(end, points.start()), points.end()
     values = _under_size_line(text, start, end) if _only_captions(text[after:]) else None
-    sides = None if values is None else inferred_sides(values, request, is_certain=is_certain)
-    if sides is None:
+    if values is None or (sides := inferred_sides(values, request, is_certain=is_certain)) is None:
         return None
+    _refuse_stray_words(text, start, after, values.shape[1])
     note_captions(text, start, after, request)
     collect_statements(text, start, after, request)
     return sides.maze(request, ends)
@@ -78,7 +80,7 @@ def _read_two_grids(text: bytes, request: Request) -> Maze | None:
     if not 4 * rows * cols <= len(text) or not 2 * rows <= text.count(b"\n") <= 2 * rows + MOST_CAPTIONS:
         return None
     start, end = without_captions(text)
-    values = _values(text, size.end(), end) if _SIZE.fullmatch(text, start, size.end()) else None
+    values = _values(text, size.end(), end, is_two_grids=True) if _SIZE.fullmatch(text, start, size.end()) else None
     if values is None or values.shape != (2 * rows, cols) or values.max() > 1:
         return None
     east, south = values[:rows], values[rows:]
@@ -87,6 +89,15 @@ def _read_two_grids(text: bytes, request: Request) -> Maze | None:
     request.note("rooms", "the two grids are the east and the south walls of rooms", "--select takes one as a maze")
     north, west = np.roll(south, 1, axis=0), np.roll(east, 1, axis=1)
     return Sides(north, east, south, west).maze(request)
+
+
+def _refuse_stray_words(text: bytes, start: int, end: int, width: int) -> None:
+    """A line next to text[start:end] is no caption if, but for one word, it is a row."""
+    for lines in lines_back(text, 0, start - 1), lines_from(text, end, len(text)):
+        line = next(lines, (0, 0))
+        tokens = re.findall(rb"\w+", glance(text, line))
+        if 2 < width == len(tokens) - 1 == sum(_value(token) < 16 for token in tokens):
+            raise error_at(text, line[0], "this line could be a title or a row of rooms; remove it, or its word")
 
 
 def _only_captions(text: bytes) -> bool:
@@ -102,13 +113,15 @@ def _under_size_line(text: bytes, start: int, end: int) -> WallBytes | None:
     return _values(text, start, end)
 
 
-def _values(text: bytes, start: int, end: int) -> WallBytes | None:
-    """The grid in text[start:end], if its rows are even and its values from 0 to 15."""
+def _values(text: bytes, start: int, end: int, *, is_two_grids: bool = False) -> WallBytes | None:
+    """The grid in text[start:end], if its rows are even, its values from 0 to 15, and no empty line parts it in two."""
     kernel = tuned.number_rows
     codes = np.empty(end - start + kernel.SLACK, np.uint8)
     rows = kernel.scan(text, start, end, codes, _PACKED.match(text, start, end) is not None, -1, 0)
     table = [0, 1, *(_value(text[at : at + length]) for at, length, _ in rows.tokens)]
     if rows.fault or rows.uneven_row >= 0 or not rows.cells or max(table) > 15:
+        return None
+    if rows.breaks and not is_two_grids and 2 <= rows.first_break_row <= rows.rows - 2:
         return None
     return np.array(table, np.uint8)[codes[: rows.cells]].reshape(rows.rows, rows.width)
 

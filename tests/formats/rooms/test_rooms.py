@@ -61,6 +61,8 @@ TEXTS = {
     "small hex": grid(numbers(WALLS), "{:x}"),
     "0x": grid(numbers(WALLS), "0x{:02X}", ", "),
     "savetxt": grid(numbers(WALLS), "{:.18e}"),
+    "exponents": grid(numbers(WALLS), "{:.1E}").replace(".0E+00", "E+00"),
+    "double spaced": grid(numbers(WALLS)).replace("\n", "\n \n"),
     "bits": grid(numbers(WALLS), "{:04b}"),
     "doors": grid(15 - numbers(WALLS, (1, 4, 2, 8))),
     "size line": "4 6\n" + grid(numbers(WALLS)),
@@ -151,3 +153,14 @@ def test_a_table_must_give_every_room_once():
 @pytest.mark.parametrize("name", ["hex", "num", "pyamaze"])
 def test_the_limit_counts_cells_and_not_rooms(name):
     refusal(TEXTS[name], "9 x 13 maze is over the limit", max_cells=116)
+
+
+def test_two_mazes_parted_by_an_empty_line_are_not_joined():
+    other = closed(seed=2)
+    text = TEXTS["decimal"] + "\n" + grid(numbers(other))
+    refusal(text, "2 grids")
+    assert np.array_equal(loaded(text, select=2).walls, other)
+
+
+def test_a_row_with_a_word_in_it_is_not_dropped_as_a_title():
+    assert refusal("about 9,5,3\n10,9,6\n12,4,7\n", "a title or a row").line == 1
