@@ -15,7 +15,7 @@ import numpy as np
 
 cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memchr, memcpy, memset
+from libc.string cimport memchr, memset
 
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release, resize
@@ -176,51 +176,75 @@ cdef class Patches:
         return array.view(bool)
 
 
-cdef inline void lay_profiles(const uint8_t *cells, Py_ssize_t cols, const int16_t *apex, Py_ssize_t radius,
-                              int16_t *reach) noexcept nogil:
-    """Fills one row of reaches, which starts as 0s. `apex` is the middle of the disc's profile."""
+ctypedef fused Reach:
+    uint8_t
+    int16_t
+
+
+cdef inline void raise_to(Reach *reach, const Reach *profile, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t col
+    for col in range(count):
+        reach[col] = max(reach[col], profile[col])
+
+
+cdef inline bint lay_profiles(const uint8_t *cells, Py_ssize_t cols, const Reach *apex, Py_ssize_t radius,
+                              Reach *reach) noexcept nogil:
+    """Raises the reaches for a row's runs, and returns whether it has any. `apex` is the middle of the profile."""
     cdef Py_ssize_t first = find(cells, 0, cols, 1), owned = 0, stop, following, count, col
+    cdef Reach highest = apex[0]
     while first < cols:
         stop = find(cells, first, cols, 0)
         following = find(cells, stop, cols, 1)
         count = min(radius, first - owned)
-        memcpy(reach + first - count, apex - count, count * sizeof(int16_t))
+        raise_to(reach + first - count, apex - count, count)
         for col in range(first, stop):
-            reach[col] = apex[0]
+            reach[col] = highest
         owned = (stop + following) // 2 if following < cols else cols  # from there on, the next run is the nearer
-        memcpy(reach + stop, apex + 1, min(radius, owned - stop) * sizeof(int16_t))
+        raise_to(reach + stop, apex + 1, min(radius, owned - stop))
         first = following
+    return owned > 0
 
 
-cdef inline void carry(const int16_t *before, int16_t *reach, Py_ssize_t cols) noexcept nogil:
+cdef inline void spend(Reach *reach, uint8_t *near, Py_ssize_t cols) noexcept nogil:
+    """Marks the cells of a row that are in reach, and leaves the reaches of the next row."""
     cdef Py_ssize_t col
+    cdef Reach is_near
     for col in range(cols):
-        reach[col] = max(reach[col], <int16_t> (before[col] - 1))
+        is_near = reach[col] != 0
+        reach[col] -= is_near
+        near[col] |= is_near
+
+
+cdef int sweep(const uint8_t[:, ::1] mask, const Reach *apex, Py_ssize_t radius, Reach *reach, uint8_t[:, ::1] near,
+               bint is_upward) except -1 nogil:
+    cdef Py_ssize_t rows = mask.shape[0], cols = mask.shape[1], step, row, rows_in_reach = 0
+    cdef WorkCounter counter = WorkCounter(0)
+    memset(reach, 0, cols * sizeof(Reach))
+    for step in range(rows):
+        row = rows - 1 - step if is_upward else step
+        if lay_profiles(&mask[row, 0], cols, apex, radius, reach):
+            rows_in_reach = radius + 1
+        if rows_in_reach:
+            spend(reach, &near[row, 0], cols)
+            rows_in_reach -= 1
+        poll_interrupt(&counter, cols)
+    return 0
 
 
 def within(const uint8_t[:, ::1] mask not None, double radius):
     """A mask of the cells that are at most `radius` from a 1."""
     if not 0 <= radius < 32767:
         raise ValueError("the radius is out of range")
-    cdef Py_ssize_t rows = mask.shape[0], cols = mask.shape[1], whole = <Py_ssize_t> radius, row, col
-    cdef int16_t[::1] profile = (1 + np.sqrt(radius * radius - np.arange(-whole, whole + 1) ** 2)).astype(np.int16)
-    cdef int16_t[:, ::1] reaches = np.zeros((rows, cols), np.int16)
-    array = np.empty((rows, cols), np.uint8)
+    cdef Py_ssize_t whole = <Py_ssize_t> radius, is_upward
+    profile = 1 + np.sqrt(radius * radius - np.arange(-whole, whole + 1) ** 2)
+    cdef int16_t[::1] wide = profile.astype(np.int16), reach = np.empty(mask.shape[1] + 1, np.int16)
+    cdef uint8_t[::1] narrow = profile.clip(0, 255).astype(np.uint8)
+    array = np.zeros((mask.shape[0], mask.shape[1]), np.uint8)
     cdef uint8_t[:, ::1] near = array
-    cdef WorkCounter counter = WorkCounter(0)
-    cdef int16_t *reach
-    cdef uint8_t *cells
     with nogil:
-        for row in range(rows):
-            lay_profiles(&mask[row, 0], cols, &profile[whole], whole, &reaches[row, 0])
-            if row:
-                carry(&reaches[row - 1, 0], &reaches[row, 0], cols)
-            poll_interrupt(&counter, cols)
-        for row in range(rows - 1, -1, -1):
-            reach, cells = &reaches[row, 0], &near[row, 0]
-            if row + 1 < rows:
-                carry(reach + cols, reach, cols)
-            for col in range(cols):
-                cells[col] = reach[col] > 0
-            poll_interrupt(&counter, cols)
+        for is_upward in range(2):
+            if whole < 255:
+                sweep[uint8_t](mask, &narrow[whole], whole, <uint8_t *> &reach[0], near, is_upward)
+            else:
+                sweep[int16_t](mask, &wide[whole], whole, &reach[0], near, is_upward)
     return array

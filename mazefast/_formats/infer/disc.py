@@ -40,18 +40,23 @@ def half_width(walls: WallBytes) -> float:
 def roll(walls: WallBytes, box: Box, half: float, halves: float) -> Outline | None:
     """The outline of the walls in `box`, by a disc whose radius is so many `halves` of a corridor."""
     radius = min(int(halves * half + 1), LARGEST_DISC, min(box.shape)) + 0.5
-    solid, swept = np.pad(walls[box.slices], 1), _swept(walls[box.slices], radius)
-    rim, regions = within(swept, 1) & ~swept, Patches(solid | swept, False, diagonal=False)
+    swept, solid = _swept(walls[box.slices], radius), np.pad(walls[box.slices], 1)
+    rim = within(swept, 1)
+    rim ^= swept  # in place here and below, since on a photo a new array costs more than filling it
+    solid |= swept
+    regions = Patches(solid, False, diagonal=False)
     largest, touching = regions.area.max(initial=0), regions.meeting(rim)
     dents = touching & (regions.area < min(radius**2, largest / 4))
-    outside, floor = (swept | regions.paint(dents))[1:-1, 1:-1], regions.area[~dents].sum()
-    enclosed, around = outside.size - np.count_nonzero(outside), np.count_nonzero(rim)
+    swept |= regions.paint(dents)
+    outside, floor = swept[1:-1, 1:-1], regions.area[~dents].sum()
+    enclosed, around = swept.size - np.count_nonzero(swept), np.count_nonzero(rim)
     if floor < 6 * min(2 * half - 1, half + 2) ** 2 or 3 * regions.area[dents].sum() > largest:
         return None
     if around**2 > STRAGGLING * enclosed or enclosed < SPARSE * outside.size:
         return None
 
-    mouths = _mouths(regions.paint(touching & ~dents) & rim, half)
+    rim &= regions.paint(touching & ~dents)
+    mouths = _mouths(rim, half)
     owners = regions.at([mouth[0] for mouth in mouths])
     open_share = sum(map(len, mouths)) / around
     # Where walls run off the page, its edge is the outer wall, and the corridors along it only look like gaps.
@@ -89,7 +94,9 @@ def _swept(walls: WallBytes, radius: float) -> WallBytes:
     places = Patches(within(np.pad(walls, beyond), radius), False, diagonal=True)
     # Half a cell more leaves no sliver along a slanting wall, and is too little to reach through it.
     covered = within(places.paint(np.arange(len(places.area)) == 0), radius + 0.49)
-    return np.pad(covered[beyond:-beyond, beyond:-beyond] & ~walls, 1, constant_values=1)
+    swept = np.ones(np.add(walls.shape, 2), np.uint8)
+    np.greater(covered[beyond:-beyond, beyond:-beyond], walls, out=swept[1:-1, 1:-1].view(bool))
+    return swept
 
 
 def _mouths(contacts: WallBytes, half: float) -> list[NDArray[np.intp]]:

@@ -57,6 +57,15 @@ def test_within_is_a_dilation_by_a_disc(radius):
         assert np.array_equal(within(mask, radius).ravel(), (np.square(apart).sum(axis=2) <= radius**2).any(axis=1))
 
 
+@pytest.mark.parametrize("radius", [253.5, 254.9, 255, 300])
+def test_within_on_either_side_of_the_largest_reach_that_a_byte_holds(radius):
+    mask, cells = np.zeros((700, 650), np.uint8), [(20, 30), (20, 31), (330, 600), (690, 5)]
+    mask[*np.transpose(cells)] = 1
+    rows, cols = np.indices(mask.shape)
+    expected = np.any([(rows - row) ** 2 + (cols - col) ** 2 <= radius**2 for row, col in cells], axis=0)
+    assert np.array_equal(within(mask, radius), expected)
+
+
 def test_faint_lines_are_the_floors_of_narrow_valleys(cpu_path):
     def is_valley(line, at):
         five = line[max(at - 2, 0) : at + 3].astype(int)
