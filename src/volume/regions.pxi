@@ -9,7 +9,7 @@
 cdef class Runs:
     cdef Space space
     cdef Py_ssize_t words, margin
-    cdef uint64_t[::1] open  # after a `margin` of walls, in bits, which is longer than any step
+    cdef uint64_t[::1] open  # between two `margin`s of walls, in bits, each longer than any step
     cdef uint64_t[::1] first_cols, first_rows  # the cells at those edges, in one more layer too
     cdef uint64_t[::1] starts  # the first cell of each run
     cdef int32_t[::1] earlier_runs  # how many start before each word
@@ -18,7 +18,7 @@ cdef class Runs:
     def __cinit__(self, const uint8_t[:, :, ::1] walls):
         shape_space(&self.space, &walls[0, 0, 0], walls.shape)
         self.words, self.margin = words_for(self.space.size), 64 * words_for(self.space.offsets[STEPS - 1] + 1)
-        self.open = np.zeros(self.margin // 64 + self.words + 2, np.uint64)
+        self.open = np.zeros(2 * self.margin // 64 + self.words + 2, np.uint64)
         self.first_cols, self.first_rows = np.zeros((2, self.words + words_for(self.space.cols) + 2), np.uint64)
         self.starts, self.earlier_runs = np.empty(self.words, np.uint64), np.empty(self.words, np.int32)
 
@@ -48,37 +48,49 @@ cdef class Runs:
         return count
 
     cdef int join(self, int step, int32_t *pointers) except -1 nogil:
-        """Unite the runs that this step leads between."""
+        """Unite the runs that this step leads between. A diagonal one adds nothing if two shorter steps go there."""
         cdef Voxel change = change_of(step)
-        cdef Py_ssize_t offset = self.space.offsets[step], word, first, cell
+        cdef Py_ssize_t offset = self.space.offsets[step], word, first, cell, part
+        cdef Py_ssize_t[3] parts = [change.layer * self.space.area, change.row * self.space.cols, change.col]
         cdef uint64_t contacts
         for word in range(self.words):
+            poll_interrupt(&self.counter, 64)
             first = 64 * word
             contacts = self.open_from(first) & self.open_from(first + offset)
+            for part in parts:
+                if contacts and part and not STRAIGHT >> step & 1:
+                    contacts &= ~(self.open_from(first + part) | self.open_from(first + offset - part))
+            if not contacts:
+                continue
             if change.row:
                 contacts &= ~bits_from(&self.first_rows[0], first + self.space.cols * (change.row > 0))
-            if change.col:  # which adds nothing where the same step without it leads to an open cell
+            if change.col:
                 contacts &= ~bits_from(&self.first_cols[0], first + (change.col > 0))
-                contacts &= ~self.open_from(first + offset - change.col)
             contacts &= ~(contacts << 1) | self.first_cols[word]
             while contacts:
                 cell = first + lowest_bit(contacts)
                 contacts &= contacts - 1
                 unite(pointers, self.run_at(cell), self.run_at(cell + offset))
-            poll_interrupt(&self.counter, 64)
         return 0
 
     cdef int paint(self, const int32_t *run_labels, int32_t *labels) except -1 nogil:
         """`run_labels` has a spare place before its first."""
         cdef const uint8_t *walls = self.space.walls
-        cdef Py_ssize_t word, cell, run = -1
+        cdef Py_ssize_t word, cell, end, run = -1
+        cdef int32_t label
         cdef uint64_t starts
         for word in range(self.words):
-            starts = self.starts[word]
-            for cell in range(64 * word, min(64 * word + 64, self.space.size)):
-                run += starts & 1
-                starts >>= 1
-                labels[cell] = run_labels[run] & walls[cell] - 1
+            starts, end = self.starts[word], min(64 * word + 64, self.space.size)
+            if starts <= 1:  # one label, in a loop that vectorises
+                run += starts
+                label = run_labels[run]
+                for cell in range(64 * word, end):
+                    labels[cell] = label & walls[cell] - 1
+            else:
+                for cell in range(64 * word, end):
+                    run += starts & 1
+                    starts >>= 1
+                    labels[cell] = run_labels[run] & walls[cell] - 1
             poll_interrupt(&self.counter, 64)
         return 0
 
