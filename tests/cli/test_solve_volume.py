@@ -100,3 +100,11 @@ def test_bad_input_is_one_line(solve, words, message):
     status, out, err = solve(None, "floors.npy", *words)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_a_dataset_is_not_solved_as_a_volume(solve):
+    stack = mazefast.generate_many(4, (5, 5), seed=1)
+    np.savez("set.npz", walls=stack, starts=np.zeros((4, 2), int), goals=np.full((4, 2), 4))
+    status, _, error = solve(None, "set.npz")
+    assert status == 2
+    assert "pick one of its 4 mazes" in error

@@ -153,6 +153,7 @@ REFUSED = {
     r"cell \(0, 0, 0\) is NaN": npy(np.full((2, 2, 2), np.nan)),
     "arrays are: 'one', 'other'": npz(one=WALLS, other=WALLS),
     r"start \(3, 0, 0\) is outside": npz(walls=WALLS, start=[3, 0, 0]),
+    "a set of 2-D mazes": npz(walls=WALLS, starts=np.zeros((len(WALLS), 2), int)),
     "costs has shape": npz(walls=WALLS, costs=np.ones((3, 4))),
     "must be above 0": npz(walls=WALLS, costs=np.zeros(WALLS.shape)),
     "page 2 of the TIFF is 4 x 10": tiff([WALLS[0], WALLS[1, :, 1:]]),

@@ -85,6 +85,8 @@ def is_volume(source: PathLike | bytes) -> bool:
 
 
 def _walls_among(stored: dict[str, arrays.Stored]) -> arrays.Stored:
+    if any(stored[name].shape[1:] == (2,) for name in stored.keys() & {"starts", "goals"}):
+        raise FormatError("the archive is a set of 2-D mazes with their endpoints; load reads one, with select=")
     if "walls" in stored:
         return stored["walls"]
     grids = [array for name, array in stored.items() if name not in ("start", "goal", "costs")]
