@@ -87,6 +87,14 @@ def large_case(name):
     return walls, start, goal, oracle.field(walls, [start])
 
 
+@cache
+def routes_of_large_case(name):
+    _, _, goal, field = large_case(name)
+    reached = np.argwhere(field >= 0)
+    ends = goal, *map(tuple, reached[:: len(reached) // 3].tolist())
+    return {end: np.array(oracle.descend(field, end)) for end in ends}
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -103,11 +111,11 @@ def large_case(name):
     ],
 )
 def test_large_and_awkward_grids(name):
-    walls, start, goal, field = large_case(name)
+    walls, start, _, field = large_case(name)
     maze = Maze(walls)
-    reached = np.argwhere(field >= 0)
-    for end in (goal, *map(tuple, reached[:: len(reached) // 3].tolist())):
-        assert cells_of(solve(maze, start, end)) == oracle.descend(field, end)
+    for end, cells in routes_of_large_case(name).items():
+        route = solve(maze, start, end)
+        np.testing.assert_array_equal(None if route is None else route.cells, cells, strict=route is None)
     np.testing.assert_array_equal(distances(maze, start), field)
 
 
