@@ -64,6 +64,11 @@ SEEDS = {
         as_members([SMALL, SMALL], *[None] * 5, [[0, 1]] * 2, [[6, 7]] * 2),
         as_members(test_rooms.numbers(SMALL)),
     ],
+    "volume": [
+        b"voxel 2 3 4\n0 1 2\n# a comment\r\n\n1 2 3",
+        test_maps.npy(np.stack([SMALL, SMALL])),
+        npz(walls=np.stack([SMALL, SMALL]), start=[0, 0, 1], costs=np.stack([SMALL, SMALL]) + 1),
+    ],
     "xlsx": [rows_in_xml(rows) for rows in test_archives.SHEETS.values()],
     "objects": as_bytes(
         map(

@@ -96,5 +96,6 @@ TARGETS: dict[str, Callable[[bytes], None]] = {
     "xlsx": check_xlsx,
     "ros": reading("ros"),
     "costs": partial(check_parser, lambda data: read_costs(io.BytesIO(data), max_cells=MAX_CELLS)),
+    "volume": partial(check_parser, lambda data: mazefast.load_volume(io.BytesIO(data), max_cells=MAX_CELLS)),
     "scen": partial(check_parser, read_problems),
 }

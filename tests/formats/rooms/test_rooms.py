@@ -164,3 +164,7 @@ def test_two_mazes_parted_by_an_empty_line_are_not_joined():
 
 def test_a_row_with_a_word_in_it_is_not_dropped_as_a_title():
     assert refusal("about 9,5,3\n10,9,6\n12,4,7\n", "a title or a row").line == 1
+
+
+def test_a_size_line_with_only_words_below_it_is_refused():
+    refusal("2 2\nsome words\nmore words\nand more\n")
