@@ -66,6 +66,8 @@ def _is_read_as_volume(data: bytes | None, args: argparse.Namespace) -> bool:
 
 def _means_first_page(data: bytes | None, args: argparse.Namespace) -> bool:
     """A TIFF's first page is also a maze. The flags tell which is meant, or else whether it has its own endpoints."""
+    if "start" not in args:  # `render`, which needs no endpoints, and so can always draw the page
+        return True
     numbers = {len(vars(args).get(flag) or ()) for flag in ("start", "goal")}
     if 3 in numbers:
         return False

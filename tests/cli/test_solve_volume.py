@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import mazefast
+from mazefast._cli import main
 from tests.cli.running import run_here
 
 WALLS = np.array([[[0, 1, 0], [1, 1, 1]], [[0, 0, 0], [1, 1, 0]]], bool)
@@ -73,6 +74,13 @@ def test_the_first_page_of_a_tiff_can_still_be_a_maze(solve):
     assert solve(None, "floors.3dmap")[2] == ""
     for flags in ["--from", "image", "--start", "0,0"], ["--start", "0,0"], ["--farthest"]:
         assert solve(None, "floors.tif", *flags, "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
+
+
+def test_render_draws_the_first_page_of_a_tiff(solve):
+    Image.fromarray(~WALLS[0]).save("page.tif")
+    for name in "floors", "page":
+        assert main(["render", f"{name}.tif", f"{name}.txt"]) == 0
+    assert Path("floors.txt").read_bytes() == Path("page.txt").read_bytes()
 
 
 def test_a_scan_of_several_mazes_is_its_first_page(solve):
