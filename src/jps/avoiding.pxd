@@ -11,38 +11,30 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from core.grid cimport UP_LEFT, Cell
+from core.grid cimport Cell
 from jps.planes cimport Plane, Planes, bit_of, bits_at
-from jps.scans cimport DIAGONAL_AT, PARENT_AT, RAY_AT, RUN_CELLS, STEPS_AT, Search, cast_ray, try_goal_of_run
+from jps.scans cimport RAY_AT, STEPS_AT, Run, Search, cast_ray, start_run, take_step, try_goal_of_run
 
 
 cdef inline uint64_t *scan_quadrant(Search *search, uint32_t item, int first, uint64_t *hits) noexcept nogil:
     """Add the hits between the straight direction `first` and the next one."""
-    cdef int second = (first + 1) & 3, diagonal = UP_LEFT + first
-    cdef const Planes *planes = search.planes
     cdef Planes bits
-    bits.blocked, bits.forced = planes.blocked, planes.forced
-    cdef Cell cell = search.nodes.pool[item].cell
-    cdef int64_t one = bit_of(&planes.of[first], cell), one_step = planes.of[first].per_step[diagonal]
-    cdef int64_t two = bit_of(&planes.of[second], cell), two_step = planes.of[second].per_step[diagonal]
-    cdef uint64_t hit = <uint64_t> item << PARENT_AT | diagonal << DIAGONAL_AT | first << RAY_AT
-    cdef uint64_t most_steps = RUN_CELLS - (cell.row * search.change[diagonal].row & RUN_CELLS - 1)
-    cdef uint64_t last_hit = hit + (most_steps << STEPS_AT), one_blocked, two_blocked
+    bits.blocked, bits.forced = search.planes.blocked, search.planes.forced
+    cdef Run run = start_run(search, item, first)
+    cdef uint64_t one_blocked, two_blocked
     while True:
-        one_blocked, two_blocked = bits_at(bits.blocked, one), bits_at(bits.blocked, two)
-        if hit == last_hit:
-            hits[0] = hit
+        one_blocked, two_blocked = bits_at(bits.blocked, run.one), bits_at(bits.blocked, run.two)
+        if run.hit == run.last_hit:
+            hits[0] = run.hit
             hits += ~(one_blocked & two_blocked) & 1
             break
-        hits = cast_ray(hits, hit, one_blocked, bits_at(bits.forced, one))
-        hits = cast_ray(hits, hit + (1 << RAY_AT), two_blocked, bits_at(bits.forced, two))
+        hits = cast_ray(hits, run.hit, one_blocked, bits_at(bits.forced, run.one))
+        hits = cast_ray(hits, run.hit + (1 << RAY_AT), two_blocked, bits_at(bits.forced, run.two))
         if (one_blocked | two_blocked) & 1:
             break
-        hit += 1 << STEPS_AT
-        one += one_step
-        two += two_step
+        take_step(&run)
 
-    try_goal_of_run(search, item, first, hit >> STEPS_AT & 0xFF)
+    try_goal_of_run(search, item, first, run.hit >> STEPS_AT & 0xFF)
     return hits
 
 

@@ -38,6 +38,12 @@ cdef enum:
     STEPS_AT = 24
     PARENT_AT = 32
 
+# A diagonal run, which casts a ray in each of two straight directions.
+ctypedef struct Run:
+    int64_t one, two  # its cell's bit in the plane of each
+    int64_t one_step, two_step
+    uint64_t hit, last_hit  # of its cell, and of the cell where it is cut short
+
 ctypedef struct Search:
     const Planes *planes
     uint64_t diagonal  # the length of such a step: DIAGONAL or STRAIGHT
@@ -93,6 +99,24 @@ cdef inline uint64_t *cast_ray(uint64_t *hits, uint64_t hit, uint64_t blocked, u
     cdef uint64_t stops = forced | 1ULL << RAY_CELLS - 1
     hits[0] = hit + <uint32_t> lowest_bit(stops) + 1
     return hits + (blocked & (stops ^ stops - 1) == 0)
+
+
+cdef inline Run start_run(const Search *search, uint32_t item, int first) noexcept nogil:
+    """The run from a node, between the straight direction `first` and the next one."""
+    cdef int diagonal = UP_LEFT + first
+    cdef const Plane *one = &search.planes.of[first]
+    cdef const Plane *two = &search.planes.of[(first + 1) & 3]
+    cdef Cell cell = search.nodes.pool[item].cell
+    cdef uint64_t hit = <uint64_t> item << PARENT_AT | diagonal << DIAGONAL_AT | first << RAY_AT
+    cdef uint64_t most_steps = RUN_CELLS - (cell.row * search.change[diagonal].row & RUN_CELLS - 1)
+    cdef uint64_t last_hit = hit + (most_steps << STEPS_AT)
+    return Run(bit_of(one, cell), bit_of(two, cell), one.per_step[diagonal], two.per_step[diagonal], hit, last_hit)
+
+
+cdef inline void take_step(Run *run) noexcept nogil:
+    run.hit += 1 << STEPS_AT
+    run.one += run.one_step
+    run.two += run.two_step
 
 
 cdef inline void try_goal_of_run(Search *search, uint32_t item, int first, uint64_t steps) noexcept nogil:
