@@ -5,8 +5,8 @@ import pytest
 
 import mazefast
 from benchmarks import baselines
+from mazefast._base.threads import thread_count
 from mazefast._bench import textbook, workloads
-from mazefast._threads import thread_count
 
 two_cores = pytest.mark.skipif(thread_count(None) < 2, reason="this process may use only one core")
 

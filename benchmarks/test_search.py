@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import mazefast
+from mazefast._base.threads import thread_count
 from mazefast._bench import textbook, workloads
-from mazefast._threads import thread_count
 from tests.awkward import AWKWARD
 from tests.grids import widened
 

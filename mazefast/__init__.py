@@ -9,12 +9,12 @@
 import typing as _typing
 from importlib import import_module as _import_module
 
-from ._errors import EndpointError, FormatError, MazeError
-from ._frame import Frame
-from ._maze import Maze, Volume
-from ._moves import Moves
-from ._route import Route
+from ._base.errors import EndpointError, FormatError, MazeError
 from ._search.single import backtrack, distances, solve
+from ._values.frame import Frame
+from ._values.maze import Maze, Volume
+from ._values.moves import Moves
+from ._values.route import Route
 
 __version__ = "1.1.0"
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mazefast._base.types import Cell, WallBytes
 from mazefast._bench import textbook
 from mazefast._bench.workloads import connected_cells, family, generated
-from mazefast._types import Cell, WallBytes
 
 Query = tuple[WallBytes, Cell, Cell]  # walls, start, goal
 

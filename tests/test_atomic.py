@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from mazefast._atomic import replacing
+from mazefast._base.atomic import replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):

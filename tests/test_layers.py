@@ -6,7 +6,7 @@ import re
 from tests.conftest import ROOT
 
 PACKAGE = ROOT / "mazefast"
-UPWARD = {("_grid", "_pictures")}  # for a Maze to show itself in a notebook
+UPWARD = {("_values", "_pictures")}  # for a Maze to show itself in a notebook
 
 
 def imports():

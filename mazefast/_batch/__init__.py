@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any
 
-from .._cells import cell_array
-from .._checks import flag, whole_number
-from .._errors import EndpointError, MazeError
-from .._moves import Moves
-from .._types import Cell, CellLike, PathLike
+from .._base.cells import cell_array
+from .._base.checks import flag, whole_number
+from .._base.errors import EndpointError, MazeError
+from .._base.types import Cell, CellLike, PathLike
+from .._values.moves import Moves
 from .dispatch import on_executor, on_threads
 from .job import FileResult, Job
 from .walk import Walk

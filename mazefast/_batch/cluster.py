@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .dispatch import Results, on_executor
 from .job import Job
 from .walk import Input

@@ -8,7 +8,7 @@ from concurrent.futures import Executor, Future, wait
 from itertools import chain, islice
 from typing import TypeVar
 
-from .._threads import Pool, thread_count
+from .._base.threads import Pool, thread_count
 from .job import INVALID, FileResult, Job
 from .walk import Input
 

@@ -8,8 +8,8 @@ import json
 import os
 from typing import Any
 
-from .._atomic import replacing
-from .._errors import MazeError
+from .._base.atomic import replacing
+from .._base.errors import MazeError
 from .walk import FLAGS_SUFFIX, holds
 
 VERSION = 1

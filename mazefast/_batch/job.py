@@ -8,14 +8,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from .._errors import EndpointError, FormatError, MazeError
+from .._base.errors import EndpointError, FormatError, MazeError
+from .._base.types import Cell
 from .._formats import FORMATS, read
 from .._formats.request import Query, checked_format, checked_request
 from .._geometry.clearance import inflate
-from .._moves import Moves
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
-from .._types import Cell
+from .._values.moves import Moves
 from .mirror import Mirror
 from .walk import Input
 

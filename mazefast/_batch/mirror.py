@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .._atomic import replacing
-from .._errors import MazeError
-from .._maze import Maze
-from .._route import Route
-from .._spelling import json_text
+from .._base.atomic import replacing
+from .._base.errors import MazeError
+from .._values.maze import Maze
+from .._values.route import Route
+from .._values.spelling import json_text
 
 _ROUTE_SUFFIX = ".json"
 

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import FormatError, MazeError
+from .._base.errors import FormatError, MazeError
 from .flags_file import OR_ANEW, RunFlags
 from .job import SOLVED, STATUSES, UNSOLVABLE, FileResult
 from .rows import Dialect, in_utf8

@@ -10,9 +10,9 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import NamedTuple
 
-from .._errors import MazeError
+from .._base.errors import MazeError
+from .._base.types import PathLike
 from .._formats import ros_image_of
-from .._types import PathLike
 from .mirror import Mirror
 
 FLAGS_SUFFIX = ".flags"  # of the file beside a batch's results

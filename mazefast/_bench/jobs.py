@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._moves import STRAIGHT, Moves
-from .._types import AnyCell, Cell, WallBytes
+from .._base.types import AnyCell, Cell, WallBytes
+from .._values.moves import STRAIGHT, Moves
 from . import judging, textbook
 from .workloads import connected_cells, connected_pairs, stacked
 

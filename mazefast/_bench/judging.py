@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.types import AnyCell, Cell, WallBytes
 from .._datasets.judge import judged
-from .._moves import Moves
 from .._search.problem import problem_of
-from .._types import AnyCell, Cell, WallBytes
+from .._values.moves import Moves
 
 _FLOAT32_ROUNDING = 2.0**-24
 _SLACK = 1e-5  # of a total with √2 in it, which some libraries round, or sum in float32

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import AnyCell, Cell, WallBytes
+from .._base.types import AnyCell, Cell, WallBytes
 
 Costs = NDArray[Any]  # uint8 or float32
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import Cell, WallBytes
+from .._base.types import Cell, WallBytes
 
 _UNREACHED, _WALL = -1, -2
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
+from .._base.threads import thread_count
 from .._native import tuned
-from .._threads import thread_count
 from .contenders import CONTENDERS, OURS
 from .results import Trial, by_job, over_all
 

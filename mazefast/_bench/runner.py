@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from .._errors import MazeError
-from .._types import WallBytes
+from .._base.errors import MazeError
+from .._base.types import WallBytes
 from . import timing
 from .contenders import CONTENDERS, OURS
 from .isolation import Dropped, Isolated

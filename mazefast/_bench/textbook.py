@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._moves import Moves
+from .._base.types import AnyCell, Cell, WallBytes
 from .._native import textbook as kernel
-from .._types import AnyCell, Cell, WallBytes
+from .._values.moves import Moves
 
 
 def field(walls: WallBytes, start: AnyCell, goal: AnyCell | None = None) -> NDArray[np.int32]:

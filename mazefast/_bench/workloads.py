@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 import mazefast
 
-from .._errors import MazeError
-from .._moves import STRAIGHT
-from .._types import AnyCell, Cell, WallBytes
+from .._base.errors import MazeError
+from .._base.types import AnyCell, Cell, WallBytes
+from .._values.moves import STRAIGHT
 from . import textbook
 
 _REGIONS_TRIED = 30

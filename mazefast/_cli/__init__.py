@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, say
 
 COMMANDS = {

@@ -9,6 +9,8 @@ from contextlib import ExitStack, closing, suppress
 from itertools import chain, islice
 from time import perf_counter
 
+from .._base.checks import whole_number
+from .._base.errors import MazeError
 from .._batch.cluster import dask_cluster
 from .._batch.dispatch import on_threads
 from .._batch.flags_file import RunFlags
@@ -17,8 +19,6 @@ from .._batch.mirror import Mirror, common_folder
 from .._batch.results_file import ResultsFile, Tally
 from .._batch.rows import CSV, DIALECTS
 from .._batch.walk import FLAGS_SUFFIX, Input, Walk
-from .._checks import whole_number
-from .._errors import MazeError
 from .batch_streams import Rows, Stream, Table
 from .drawing import add_drawing_flags, tell_unused_flags
 from .files import add_reading_flags, reading_options

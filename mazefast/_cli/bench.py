@@ -11,15 +11,15 @@ from typing import NamedTuple, TextIO, TypeVar
 
 import numpy as np
 
-from .._atomic import replacing
+from .._base.atomic import replacing
+from .._base.checks import check_size
+from .._base.errors import MazeError
+from .._base.types import WallBytes
 from .._batch.walk import Walk
 from .._bench import memory, record, tables, workloads
 from .._bench.jobs import JOBS
 from .._bench.results import Trial, by_job
 from .._bench.runner import Contest
-from .._checks import check_size
-from .._errors import MazeError
-from .._types import WallBytes
 from .files import add_reading_flags, read_maze
 from .terminal import SOLVED, console, printable, progress, say
 

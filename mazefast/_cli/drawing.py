@@ -8,13 +8,13 @@ from typing import Any, TextIO
 
 from numpy.typing import ArrayLike
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .._formats import ros_image_of
-from .._maze import GridLike, Volume, walls_of
 from .._pictures import palette, text
 from .._pictures.picture import Picture, picture_suffix
 from .._pictures.scene import LABELS, Scene
-from .._route import Route
+from .._values.maze import GridLike, Volume, walls_of
+from .._values.route import Route
 from .terminal import console, has_colour, say
 
 PIPE_COLUMNS, PIPE_LINES = 160, 80  # the screen that a pipe is taken to lead to

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 from numpy.typing import NDArray
 
 from .. import _formats
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .._formats import FORMATS, WRITABLE, format_for, lost_endpoints, read, save
 from .._formats.request import Query
-from .._maze import Maze
+from .._values.maze import Maze
 from .terminal import say
 
 

@@ -4,14 +4,14 @@ import argparse
 import os
 import sys
 
-from .._atomic import replacing
-from .._checks import whole_number
-from .._errors import MazeError
+from .._base.atomic import replacing
+from .._base.checks import whole_number
+from .._base.errors import MazeError
+from .._base.threads import map_ranges
 from .._formats import save, suffix_for
 from .._generators.recipe import NAMES, OPTIONS, Recipe
-from .._maze import Maze
 from .._native.cancel import checkpoint
-from .._threads import map_ranges
+from .._values.maze import Maze
 from .files import add_writing_flags, write_maze
 from .seeding import add_seed_flag, seed_of, tell_seed
 from .terminal import SOLVED, progress, say

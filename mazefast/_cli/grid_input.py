@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._errors import FormatError, MazeError
+from .._base.errors import FormatError, MazeError
 from .._formats import sniff
 from .._formats.numeric import arrays
 from .._formats.request import checked_request
 from .._formats.source import fetch
 from .._formats.volume import tiff
 from .._formats.volume.files import is_volume, load_volume
-from .._maze import Maze, Volume
+from .._values.maze import Maze, Volume
 from .files import read_costs, read_maze
 
 if TYPE_CHECKING:

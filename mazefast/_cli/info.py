@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._grid import lacking
-from .._maze import Maze
 from .._search.regions import components
+from .._values.grid import lacking
+from .._values.maze import Maze
 from .files import add_reading_flags, read_file
 from .route_output import for_stdout
 from .terminal import SOLVED

@@ -14,10 +14,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._base.types import AnyCell, WallBytes
 from .._bench import textbook
-from .._route import Route
-from .._spelling import cells_text, table_text
-from .._types import AnyCell, WallBytes
+from .._values.route import Route
+from .._values.spelling import cells_text, table_text
 
 
 def report(walls: WallBytes, start: AnyCell, goal: AnyCell, route: Route | None) -> Iterator[str]:

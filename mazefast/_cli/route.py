@@ -6,12 +6,12 @@ import sys
 
 import numpy as np
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .._generators import maze_from_route, random_route
-from .._maze import Maze
 from .._pictures.picture import picture_suffix
 from .._pictures.table import fits_table
-from .._route import Route
+from .._values.maze import Maze
+from .._values.route import Route
 from .drawing import add_drawing_flags, tell_unused_flags, terminal_drawing, write_picture
 from .files import add_writing_flags, write_maze
 from .route_output import write_route

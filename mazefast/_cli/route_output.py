@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from .._route import Route
-from .._spelling import cells_text, json_text, moves_text
-from .._types import AnyCell
+from .._base.types import AnyCell
+from .._values.route import Route
+from .._values.spelling import cells_text, json_text, moves_text
 from .terminal import printable
 
 

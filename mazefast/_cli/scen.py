@@ -8,13 +8,13 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache, partial
 from typing import BinaryIO
 
-from .._atomic import replacing
-from .._checks import whole_number
-from .._errors import MazeError
+from .._base.atomic import replacing
+from .._base.checks import whole_number
+from .._base.errors import MazeError
+from .._base.threads import thread_count
 from .._scenarios.maps import MapFile
 from .._scenarios.reader import VOXEL_SUFFIXES, read_problems
 from .._scenarios.solver import Outcome, Solver
-from .._threads import thread_count
 from .files import add_reading_flags, reading_options
 from .scen_output import Rows, Table, say_mismatches
 from .terminal import BAD_INPUT, NO_ROUTE, SOLVED, progress, say

@@ -4,8 +4,8 @@ from typing import Any, BinaryIO, TextIO
 
 import numpy as np
 
+from .._base.errors import MazeError
 from .._batch.rows import csv_path
-from .._errors import MazeError
 from .._scenarios.solver import Outcome
 from .terminal import printable, say
 

@@ -5,8 +5,8 @@ import math
 import re
 from contextlib import suppress
 
-from .._errors import MazeError
-from .._moves import CORNER_RULES, Moves
+from .._base.errors import MazeError
+from .._values.moves import CORNER_RULES, Moves
 
 _WHOLE = r"[-+]?[0-9]{1,30}"
 _REAL = r"[-+]?(?:[0-9]{1,30}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"

@@ -7,11 +7,11 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._errors import EndpointError, MazeError
-from .._maze import Maze, Volume
-from .._route import Route
+from .._base.errors import EndpointError, MazeError
 from .._search.single import distances, solve
-from .._spelling import table_text
+from .._values.maze import Maze, Volume
+from .._values.route import Route
+from .._values.spelling import table_text
 from .drawing import add_drawing_flags, check_picture_target, tell_unused_flags, terminal_drawing, write_picture
 from .files import add_reading_flags
 from .grid_input import read_input

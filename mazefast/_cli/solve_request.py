@@ -3,10 +3,10 @@
 import argparse
 from typing import NamedTuple
 
-from .._errors import EndpointError, MazeError
-from .._maze import Maze, Volume
+from .._base.errors import EndpointError, MazeError
+from .._base.types import AnyCell
 from .._search.endpoints import missing_endpoints, wanted_endpoints
-from .._types import AnyCell
+from .._values.maze import Maze, Volume
 
 
 class Request(NamedTuple):

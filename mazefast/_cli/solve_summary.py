@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Iterator
 
-from .._maze import Maze, Volume
-from .._route import Route
+from .._base.types import AnyCell
 from .._search.endpoints import place_of
-from .._types import AnyCell
+from .._values.maze import Maze, Volume
+from .._values.route import Route
 from .route_output import for_stdout
 
 

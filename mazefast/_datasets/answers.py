@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._base.errors import MazeError
+from .._base.types import MAX_CELLS
 from .._native import tuned
-from .._route import Route
 from .._search.routes import Routes
-from .._types import MAX_CELLS
+from .._values.route import Route
 
 Answers = Routes | NDArray[np.integer[Any]] | list[Any]  # the array is padded, and the list's items are unchecked
 

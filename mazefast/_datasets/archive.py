@@ -8,7 +8,7 @@ from typing import IO, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .._generators.recipe import Recipe
 from .._search.interface import Cells
 from .._search.many import solve_many

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .._checks import whole_number
+from .._base.checks import whole_number
+from .._base.threads import TASK_CELLS, map_ranges, thread_count
+from .._base.types import MAX_CELLS, Seed
 from .._generators.arguments import seed_key
-from .._maze import MazeLike
-from .._moves import STRAIGHT
 from .._search.interface import Cells
 from .._search.many import problems_of, sorted_out
 from .._search.problem import problem_of
-from .._threads import TASK_CELLS, map_ranges, thread_count
-from .._types import MAX_CELLS, Seed
+from .._values.maze import MazeLike
+from .._values.moves import STRAIGHT
 from .terrains import Grounds, terrains_of
 
 _SALT = 0x656E64706F696E74  # so that one seed gives a maze and its endpoints unrelated draws

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cells import cell_array
-from .._errors import MazeError
-from .._grid import endpoint
-from .._maze import MazeLike
-from .._moves import Moves, checked_moves
+from .._base.cells import cell_array
+from .._base.errors import MazeError
+from .._base.threads import map_ranges
 from .._native.cancel import checkpoint
-from .._route import Route
 from .._search.interface import Cells
 from .._search.many import problems_of, solve_many, sorted_out
 from .._search.problem import problem_of
 from .._search.routes import Routes
-from .._threads import map_ranges
+from .._values.grid import endpoint
+from .._values.maze import MazeLike
+from .._values.moves import Moves, checked_moves
+from .._values.route import Route
 from .answers import Answers, checked_answers, parts_of
 from .terrains import Grounds, terrains_of
 

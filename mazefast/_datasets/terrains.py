@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .._base.types import WallBytes
 from .._native import tuned
 from .._search.problem import Problem
-from .._types import WallBytes
 
 if TYPE_CHECKING:
     from .._native.datasets import Terrains

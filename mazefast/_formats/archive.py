@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from .._errors import FormatError, MazeError
+from .._base.errors import FormatError, MazeError
 
 if TYPE_CHECKING:
     from zipfile import ZipFile

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError
+from .._base.errors import FormatError
 from . import sniff
 from .image import pixels
 from .numeric.arrays import stored_arrays

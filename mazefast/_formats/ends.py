@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
+from .._base.types import Cell, WallBytes
 from .._search.single import distances
-from .._types import Cell, WallBytes
 from .infer.endpoints import End, Ends, Unknown
 from .marks import SPARE_GOALS, Marks
 from .request import Request, Statement

@@ -5,9 +5,9 @@ from typing import IO, Any
 
 from numpy.typing import NDArray
 
-from .._errors import FormatError
-from .._maze import Maze
-from .._types import PathLike
+from .._base.errors import FormatError
+from .._base.types import PathLike
+from .._values.maze import Maze
 from . import archive, costs, objects, sniff, workbooks
 from .ascii import characters, movingai
 from .image import reader as image_reader

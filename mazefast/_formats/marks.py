@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from .._types import Cell
+from .._base.types import Cell
 from .text import quoted
 
 # The mark of a start, and those of its goal. Either case will do, and an earlier pair comes before a later one.

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from .._errors import FormatError
-from .._maze import Maze
+from .._base.errors import FormatError
+from .._values.maze import Maze
 from .parts import find_parts
 from .request import Request
 from .rooms import objects as room_objects

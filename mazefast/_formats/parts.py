@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .._errors import FormatError
+from .._base.errors import FormatError
 from .ascii.captions import Judge, Kind, Lexicon
 from .ascii.quotes import LIST_OF_ROWS
 from .numeric.lines import is_caption, share_of_cells

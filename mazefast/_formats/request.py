@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
-from .._checks import flag, whole_number
-from .._errors import FormatError, MazeError
-from .._types import MAX_CELLS, Cell
+from .._base.checks import flag, whole_number
+from .._base.errors import FormatError, MazeError
+from .._base.types import MAX_CELLS, Cell
 
 WallOption: TypeAlias = str | float | Iterable[str | float] | None
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import IO, Any
 
-from .._atomic import replacing
-from .._errors import MazeError
-from .._maze import GridLike, Maze, MazeLike, Volume
-from .._types import Cell, PathLike
+from .._base.atomic import replacing
+from .._base.errors import MazeError
+from .._base.types import Cell, PathLike
+from .._values.maze import GridLike, Maze, MazeLike, Volume
 from .ascii import characters, movingai
 from .image import reader as image_reader
 from .image import ros

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._errors import FormatError
+from .._base.errors import FormatError
 from .request import Request
 from .text import counted, quoted
 

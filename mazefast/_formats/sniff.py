@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from .._errors import FormatError
+from .._base.errors import FormatError
 from . import archive
 from .ascii import movingai
 from .ascii.quotes import unquoted

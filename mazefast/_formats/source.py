@@ -6,8 +6,8 @@ import stat
 from collections.abc import Callable
 from typing import IO, Any
 
-from .._errors import FormatError, MazeError
-from .._types import PathLike
+from .._base.errors import FormatError, MazeError
+from .._base.types import PathLike
 from .request import Request
 
 CHUNK = 1 << 22

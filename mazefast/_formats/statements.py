@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from .._types import Cell
+from .._base.types import Cell
 from .request import Request, Statement
 from .text import quoted
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from .._errors import FormatError
+from .._base.errors import FormatError
 from .request import Request
 
 SMALL = 1 << 15  # bytes of a file that may take a short cut

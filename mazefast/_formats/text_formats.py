@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from .._errors import FormatError
-from .._maze import Maze
+from .._base.errors import FormatError
+from .._values.maze import Maze
 from . import sniff
 from .ascii import characters
 from .numeric import brackets, numbers

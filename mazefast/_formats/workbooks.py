@@ -4,8 +4,8 @@ import io
 import warnings
 from typing import Any, NamedTuple
 
-from .._errors import FormatError
-from .._maze import Maze
+from .._base.errors import FormatError
+from .._values.maze import Maze
 from . import archive
 from .parts import find_parts
 from .request import Request

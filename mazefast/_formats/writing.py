@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from .._types import Cell, WallBytes
+from .._base.types import Cell, WallBytes
 
 PIECE = 1 << 21  # cells
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._checks import check_size, whole_number
-from .._errors import MazeError
-from .._types import Seed
+from .._base.checks import check_size, whole_number
+from .._base.errors import MazeError
+from .._base.types import Seed
 
 
 def checked_shape(shape: Any) -> tuple[int, int]:

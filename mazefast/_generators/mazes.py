@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import whole_number
-from .._errors import MazeError
-from .._maze import Maze
-from .._threads import thread_count
-from .._types import Seed
+from .._base.checks import whole_number
+from .._base.errors import MazeError
+from .._base.threads import thread_count
+from .._base.types import Seed
+from .._values.maze import Maze
 from .recipe import Recipe
 
 _SERIES = 2**63  # the mazes that a seed has

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import whole_number
-from .._errors import MazeError
-from .._maze import Maze
+from .._base.checks import whole_number
+from .._base.errors import MazeError
+from .._base.threads import TASK_CELLS, map_ranges
+from .._base.types import MAX_CELLS, Seed
 from .._native.generators import ALGORITHMS
-from .._threads import TASK_CELLS, map_ranges
-from .._types import MAX_CELLS, Seed
+from .._values.maze import Maze
 from .arguments import checked_shape, seed_key, share
 
 NAMES = tuple(ALGORITHMS)

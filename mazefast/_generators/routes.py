@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cells import cell_array, cell_inside
-from .._checks import check_size
-from .._errors import MazeError
-from .._maze import Maze
+from .._base.cells import cell_array, cell_inside
+from .._base.checks import check_size
+from .._base.errors import MazeError
+from .._base.types import CellLike, Seed
 from .._native.generators import build_around, walk
-from .._route import Route
-from .._types import CellLike, Seed
+from .._values.maze import Maze
+from .._values.route import Route
 from .arguments import checked_shape, seed_key
 
 

@@ -6,12 +6,12 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks
-from .._cells import NO_OPEN_CELL, cell_inside
-from .._errors import EndpointError, MazeError
-from .._maze import Maze, MazeLike, Volume, any_walls_of, as_maze, walls_of
+from .._base.arrays import blocks
+from .._base.cells import NO_OPEN_CELL, cell_inside
+from .._base.errors import EndpointError, MazeError
+from .._base.types import Cell, CellLike, WallBytes
 from .._native import tuned
-from .._types import Cell, CellLike, WallBytes
+from .._values.maze import Maze, MazeLike, Volume, any_walls_of, as_maze, walls_of
 
 _BEYOND_ANY_GRID = 2.0**32  # and within the range of float32
 

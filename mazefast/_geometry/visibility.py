@@ -5,12 +5,12 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._cells import cell_inside, cells_inside, is_one_cell
-from .._errors import MazeError
-from .._maze import Maze, MazeLike, walls_of
+from .._base.cells import cell_inside, cells_inside, is_one_cell
+from .._base.errors import MazeError
+from .._base.types import Cell, WallBytes
 from .._native import core, visibility
-from .._route import Route
-from .._types import Cell, WallBytes
+from .._values.maze import Maze, MazeLike, walls_of
+from .._values.route import Route
 
 
 @overload

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cells import cell_array, open_cells
-from .._errors import EndpointError, MazeError
-from .._grid import endpoint
-from .._maze import Maze, MazeLike, as_maze
-from .._moves import checked_moves
+from .._base.cells import cell_array, open_cells
+from .._base.errors import EndpointError, MazeError
+from .._base.threads import map_ranges, thread_count
+from .._base.types import AnyCell, Cell, CellLike
 from .._native import tuned
-from .._route import Route
 from .._search.choice import search_of
-from .._threads import map_ranges, thread_count
-from .._types import AnyCell, Cell, CellLike
+from .._values.grid import endpoint
+from .._values.maze import Maze, MazeLike, as_maze
+from .._values.moves import checked_moves
+from .._values.route import Route
 from . import state as index_state
 from . import tables as index_tables
 from .tables import Tables

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._errors import MazeError
-from .._maze import MazeLike, refuse_volume
-from .._moves import Moves
+from .._base.errors import MazeError
+from .._base.threads import TASK_CELLS, map_ranges, thread_count
 from .._native import cancel, tuned
 from .._search.choice import search_of
 from .._search.interface import Cells, Search
 from .._search.results import check_out
-from .._threads import TASK_CELLS, map_ranges, thread_count
+from .._values.maze import MazeLike, refuse_volume
+from .._values.moves import Moves
 from . import planning
 
 _BLOCK_ENTRIES = 1 << 17  # of the matrix, that a thread computes before it stores them

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from .._base.types import MAX_CELLS
 from .._native import tuned
 from .._search.problem import Problem
-from .._types import MAX_CELLS
 from . import tables as index_tables
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import MazeError
-from .._maze import Maze
+from .._base.errors import MazeError
+from .._values.maze import Maze
 from . import tables as index_tables
 from .tables import Tables
 

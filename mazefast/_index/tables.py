@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.types import MAX_CELLS, WallBytes
 from .._native import tuned
 from .._search.choice import components_of
 from .._search.problem import problem_of
-from .._types import MAX_CELLS, WallBytes
 
 Tables: TypeAlias = dict[str, NDArray[Any]]
 

@@ -4,7 +4,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import WallBytes
+from .._base.types import WallBytes
 
 @final
 class Terrains:

@@ -3,7 +3,7 @@ from typing import Any, Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._route import Route
+from .._values.route import Route
 
 _Tables: TypeAlias = dict[str, NDArray[Any]]
 

@@ -3,7 +3,7 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import AnyCell, WallBytes
+from .._base.types import AnyCell, WallBytes
 
 @final
 class PackedWalls:

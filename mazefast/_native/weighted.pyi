@@ -4,7 +4,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._costs import Costs
+from .._values.costs import Costs
 
 _Bytes = NDArray[np.uint8]
 _Cells = NDArray[np.int32]

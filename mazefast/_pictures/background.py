@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
-from .._types import PathLike
+from .._base.errors import MazeError
+from .._base.types import PathLike
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -19,11 +19,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.types import WallBytes
 from .._geometry.clearance import distance_transform
-from .._maze import Maze
 from .._native import paint
 from .._search.single import solve
-from .._types import WallBytes
+from .._values.maze import Maze
 from .strips import strips
 
 USUAL_PERCENTILE = 35  # of the clearance along the medial axis, which is larger at junctions and bends

@@ -5,7 +5,7 @@ import io
 import math
 from typing import TYPE_CHECKING, BinaryIO
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 
 if TYPE_CHECKING:
     from PIL.Image import Image

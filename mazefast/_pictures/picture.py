@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
-from .._atomic import replacing
-from .._errors import MazeError
-from .._types import PathLike
+from .._base.atomic import replacing
+from .._base.errors import MazeError
+from .._base.types import PathLike
 from . import animation, raster, table, text, vector, viewer
 from .image_files import FORMATS, check_size, encoded, write_image
 from .scene import Scene

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._base.errors import MazeError
+from .._base.types import MAX_CELLS, WallBytes
 from .._native import paint
-from .._types import MAX_CELLS, WallBytes
 from . import palette
 from .scene import Scene
 from .sizes import scale_of

@@ -2,8 +2,8 @@
 
 from numpy.typing import ArrayLike
 
-from .._maze import GridLike, Volume
-from .._route import Route
+from .._values.maze import GridLike, Volume
+from .._values.route import Route
 from .background import Background
 from .picture import Picture
 from .scene import Scene

@@ -6,15 +6,15 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import blocks, first_in
-from .._checks import flag, whole_number
-from .._errors import MazeError
-from .._maze import MazeLike, as_maze
-from .._moves import Moves
+from .._base.arrays import blocks, first_in
+from .._base.checks import flag, whole_number
+from .._base.errors import MazeError
+from .._base.types import Cell, WallBytes
 from .._native import paint
-from .._route import Route
 from .._search.single import distances
-from .._types import Cell, WallBytes
+from .._values.maze import MazeLike, as_maze
+from .._values.moves import Moves
+from .._values.route import Route
 from .background import Background, background_pixels
 from .centre_line import centre_line
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import WallBytes
+from .._base.types import WallBytes
 from .scene import Scene
 
 LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture this long, from cells up to this big

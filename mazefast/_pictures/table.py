@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from . import palette, raster
 from .links import DOWN, RIGHT, links_of
 from .markup import CSS_COLOURS, asset, escaped, page

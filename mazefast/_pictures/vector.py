@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import Cell, WallBytes
+from .._base.types import Cell, WallBytes
 from . import palette, raster
 from .image_files import data_url
 from .markup import escaped

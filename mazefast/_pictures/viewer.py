@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from . import palette, raster
 from .image_files import data_url
 from .markup import CSS_COLOURS, asset, escaped, page

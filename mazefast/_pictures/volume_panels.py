@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks
-from .._errors import MazeError
-from .._maze import Maze, Volume
-from .._route import Route
-from .._types import MAX_CELLS
+from .._base.arrays import blocks
+from .._base.errors import MazeError
+from .._base.types import MAX_CELLS
+from .._values.maze import Maze, Volume
+from .._values.route import Route
 from . import palette, raster
 from .scene import Scene
 

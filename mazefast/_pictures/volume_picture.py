@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from numpy.typing import ArrayLike
 
-from .._checks import whole_number
-from .._errors import MazeError
-from .._maze import Volume
-from .._route import Route
+from .._base.checks import whole_number
+from .._base.errors import MazeError
+from .._values.maze import Volume
+from .._values.route import Route
 from .image_files import FORMATS, data_url, encoded, write_image
 from .markup import escaped, page
 from .picture import Picture, described

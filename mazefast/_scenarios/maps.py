@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import PureWindowsPath
 from typing import IO, Any
 
-from .._errors import FormatError
+from .._base.errors import FormatError
+from .._base.types import PathLike
 from .._formats import read, sniff
 from .._formats.request import checked_request
 from .._formats.source import fetch
-from .._maze import Maze, Volume
-from .._types import PathLike
+from .._values.maze import Maze, Volume
 
 _ALL_BUT_WATER = bytes(range(33, 127)).decode().replace("W", "")
 

@@ -9,11 +9,11 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError
+from .._base.errors import FormatError
+from .._base.types import MAX_CELLS, PathLike
 from .._formats.request import Request
 from .._formats.source import fetch
 from .._formats.text import as_utf8, quoted, with_plain_line_ends
-from .._types import MAX_CELLS, PathLike
 
 _FIELDS = "bucket", "map", "width", "height", "start x", "start y", "goal x", "goal y", "length"
 _VOXEL_FIELDS = "start x", "start y", "start z", "goal x", "goal y", "goal z", "length", "ratio"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
-from .._maze import GridLike, Volume, as_maze
-from .._threads import thread_count
-from .._types import PathLike
+from .._base.errors import MazeError
+from .._base.threads import thread_count
+from .._base.types import PathLike
+from .._values.maze import GridLike, Volume, as_maze
 from .maps import MapFile
 from .reader import read_problems
 from .solver import Solver, mismatched

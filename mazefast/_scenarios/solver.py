@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError
-from .._grid import Grid
-from .._maze import Maze, Volume
+from .._base.errors import FormatError
+from .._base.threads import map_ranges
 from .._search.choice import search_of
 from .._search.interface import Cells, Search
-from .._threads import map_ranges
+from .._values.grid import Grid
+from .._values.maze import Maze, Volume
 from .maps import MapFile, find_map
 from .reader import Problems
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.pool import ScratchPool
+from .._base.types import MAX_CELLS, AnyCell, WallBytes
 from .._native import tuned
-from .._pool import ScratchPool
-from .._route import Route
-from .._types import MAX_CELLS, AnyCell, WallBytes
+from .._values.route import Route
 from .interface import Batch, Cells, Descent, Search
 from .problem import Problem
 from .results import can_fill, field_for

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._grid import Grid
-from .._maze import GridLike
-from .._moves import OCTILE, STRAIGHT
+from .._base.types import WallBytes
 from .._native import tuned
-from .._types import WallBytes
+from .._values.grid import Grid
+from .._values.maze import GridLike
+from .._values.moves import OCTILE, STRAIGHT
 from . import bfs, jumps
 from .interface import Batch, Cells, Search
 from .problem import Problem, problem_of, with_initial

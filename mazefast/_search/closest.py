@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks
-from .._errors import MazeError
-from .._types import AnyCell, WallBytes
+from .._base.arrays import blocks
+from .._base.errors import MazeError
+from .._base.types import AnyCell, WallBytes
 
 _TIE = 1e-12  # float totals within this share of each other differ only by the order of their sums
 

@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from .._cells import cell_inside, open_cell
-from .._errors import EndpointError
-from .._grid import Grid, lacking
-from .._maze import Maze
-from .._types import Cell
+from .._base.cells import cell_inside, open_cell
+from .._base.errors import EndpointError
+from .._base.types import Cell
+from .._values.grid import Grid, lacking
+from .._values.maze import Maze
 
 
 def wanted_endpoints(

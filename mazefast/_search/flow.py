@@ -5,14 +5,14 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import converted, hash_values, read_only, same_values
-from .._cells import cell_inside, cells_inside, is_one_cell
-from .._errors import MazeError
-from .._grid import Grid
-from .._maze import GridLike, Maze, Volume
-from .._moves import Moves
-from .._route import Route
-from .._types import AnyCell, CellLike
+from .._base.arrays import converted, hash_values, read_only, same_values
+from .._base.cells import cell_inside, cells_inside, is_one_cell
+from .._base.errors import MazeError
+from .._base.types import AnyCell, CellLike
+from .._values.grid import Grid
+from .._values.maze import GridLike, Maze, Volume
+from .._values.moves import Moves
+from .._values.route import Route
 from .choice import search_for, search_of, starting_at
 from .interface import Cells, Descent, Search
 from .problem import Problem, checked_limit, problem_of

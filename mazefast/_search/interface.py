@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.types import AnyCell
 from .._native import core
-from .._route import Route
-from .._types import AnyCell
+from .._values.route import Route
 from .closest import are_cheapest, closest_reached, nearest_open_cells
 from .problem import Problem
 from .results import deliver

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .._base.types import AnyCell
 from .._native import tuned
-from .._route import Route
-from .._types import AnyCell
+from .._values.route import Route
 from .interface import Batch, Cells
 from .weighted import WeightedSearch
 

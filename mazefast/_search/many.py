@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import numeric_array
-from .._cells import cell_array, open_cell
-from .._checks import wall_bytes
-from .._errors import EndpointError, MazeError
-from .._grid import Grid, endpoint
-from .._maze import MazeLike, refuse_volume
-from .._moves import Moves, checked_moves
-from .._threads import TASK_CELLS, map_ranges
-from .._types import WallBytes
+from .._base.arrays import numeric_array
+from .._base.cells import cell_array, open_cell
+from .._base.checks import wall_bytes
+from .._base.errors import EndpointError, MazeError
+from .._base.threads import TASK_CELLS, map_ranges
+from .._base.types import WallBytes
+from .._values.grid import Grid, endpoint
+from .._values.maze import MazeLike, refuse_volume
+from .._values.moves import Moves, checked_moves
 from .choice import joined, routes_through_each, search_of
 from .interface import Batch, Cells
 from .problem import Problem, problem_of

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._cells import open_cells
-from .._checks import wall_bytes
-from .._costs import Costs, checked_costs, cost_array
-from .._errors import MazeError
-from .._grid import Grid, endpoint
-from .._maze import GridLike
-from .._moves import Moves, checked_moves
-from .._types import WallBytes
+from .._base.cells import open_cells
+from .._base.checks import wall_bytes
+from .._base.errors import MazeError
+from .._base.types import WallBytes
+from .._values.costs import Costs, checked_costs, cost_array
+from .._values.grid import Grid, endpoint
+from .._values.maze import GridLike
+from .._values.moves import Moves, checked_moves
 
 
 class Problem:

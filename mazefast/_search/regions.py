@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import blocks
-from .._cells import NO_OPEN_CELL
-from .._errors import EndpointError
-from .._maze import GridLike, Maze, MazeLike, walls_of
-from .._moves import Moves
+from .._base.arrays import blocks
+from .._base.cells import NO_OPEN_CELL
+from .._base.errors import EndpointError
+from .._base.types import Cell
 from .._native import tuned
-from .._types import Cell
+from .._values.maze import GridLike, Maze, MazeLike, walls_of
+from .._values.moves import Moves
 from .choice import components_of, search_of
 from .problem import problem_of
 from .single import distances

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import blocks, first_in
-from .._errors import MazeError
-from .._route import Route
+from .._base.arrays import blocks, first_in
+from .._base.errors import MazeError
+from .._values.route import Route
 
 _OUT_TYPES: dict[type, tuple[str, str]] = {np.int32: ("int32", "int16"), np.float64: ("float64", "float32")}
 

@@ -7,9 +7,9 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._base.errors import MazeError
 from .._native import core
-from .._route import Route
+from .._values.route import Route
 from .interface import Batch
 
 # Layout 1 has straight moves and no costs. Layout 2 adds the costs at the end, and its moves may be diagonal.

@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arrays import blocks, numeric_array
-from .._cells import cell_inside
-from .._checks import check_size, flag
-from .._errors import MazeError
-from .._grid import endpoint
-from .._maze import GridLike
-from .._moves import Moves
+from .._base.arrays import blocks, numeric_array
+from .._base.cells import cell_inside
+from .._base.checks import check_size, flag
+from .._base.errors import MazeError
+from .._base.threads import thread_count
+from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
 from .._native.core import are_open_pairs
-from .._route import Route
-from .._threads import thread_count
-from .._types import MAX_CELLS, CellLike
+from .._values.grid import endpoint
+from .._values.maze import GridLike
+from .._values.moves import Moves
+from .._values.route import Route
 from .choice import backtrack_in, search_of, starting_at
 from .problem import checked_limit
 from .results import can_fill, check_out, deliver

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._maze import MazeLike, refuse_volume
-from .._moves import Moves
-from .._threads import TASK_CELLS, map_ranges
+from .._base.threads import TASK_CELLS, map_ranges
+from .._values.maze import MazeLike, refuse_volume
+from .._values.moves import Moves
 from .choice import search_of
 from .results import check_out
 

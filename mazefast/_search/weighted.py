@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.pool import ScratchPool
+from .._base.types import AnyCell
 from .._native import tuned
-from .._pool import ScratchPool
-from .._route import Route
-from .._types import AnyCell
+from .._values.route import Route
 from .interface import Cells, Descent, Search
 from .problem import Problem
 from .results import checked_route, field_for, refuse_overflow

@@ -32,7 +32,7 @@ from index.visibility cimport (
 )
 from simd.intrinsics cimport load_word, prefetch
 
-from mazefast._route import Route
+from mazefast._values.route import Route
 
 
 cdef enum:

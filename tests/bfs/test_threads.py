@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mazefast import MazeError, distances, generate
+from mazefast._base.types import MAX_CELLS
 from mazefast._native import tuned
-from mazefast._types import MAX_CELLS
 from tests.grids import serpentine
 
 GROUNDS = {

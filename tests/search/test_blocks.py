@@ -10,7 +10,6 @@ from mazefast import (
     Maze,
     MazeError,
     Route,
-    _arrays,
     _cells,
     _route,
     backtrack,
@@ -18,20 +17,21 @@ from mazefast import (
     farthest,
     solve,
 )
+from mazefast._base import arrays
 from tests import oracle
 from tests.grids import grids, open_cells, serpentine
 
 
 @pytest.fixture(autouse=True)
 def tiny_blocks(monkeypatch):
-    monkeypatch.setattr(_arrays, "BLOCK_ITEMS", 16)
+    monkeypatch.setattr(arrays, "BLOCK_ITEMS", 16)
     monkeypatch.setattr(_route, "_CELLS_AT_ONCE", 7)
 
 
 @pytest.mark.parametrize("shape", [(0, 40), (3, 0, 2), (16,), (17,), (9, 2), (1, 50), (50, 1), (3, 17), (4, 3, 7)])
 def test_blocks_are_small_and_cover_an_array_in_reading_order(shape):
     array = np.arange(np.prod(shape)).reshape(shape)
-    parts = [array[part].ravel().tolist() for part in _arrays.blocks(array)]
+    parts = [array[part].ravel().tolist() for part in arrays.blocks(array)]
     assert [value for part in parts for value in part] == list(range(array.size))
     assert all(0 < len(part) <= 16 for part in parts)
 
@@ -56,7 +56,7 @@ def test_ctrl_c_gets_in(name, monkeypatch):
     def interrupt():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_arrays, "checkpoint", interrupt)
+    monkeypatch.setattr(arrays, "checkpoint", interrupt)
     with pytest.raises(KeyboardInterrupt):
         LONG_CALLS[name]()
 

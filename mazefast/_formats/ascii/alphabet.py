@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
 from ..infer.outline import LEAST_WALL, bounds
 from ..marks import MARK_LETTERS, find_marks
 from ..text import quoted, tallied

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
 from ..marks import MARK_LETTERS
 from ..request import Request
 from ..statements import collect_statements

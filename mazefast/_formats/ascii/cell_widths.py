@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from ..._types import WallBytes
+from ..._base.types import WallBytes
 from ..infer.outline import LEAST_WALL
 from ..marks import MARK_LETTERS
 from .alphabet import FLOOR, STROKES

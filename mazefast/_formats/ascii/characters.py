@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._values.maze import Maze
 from ..ends import Hints, marked_ends, unmarked_ends
 from ..infer.endpoints import Ends, assemble
 from ..request import Request

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from ..._errors import EndpointError
-from ..._maze import Maze
+from ..._base.errors import EndpointError
+from ..._base.types import WallBytes
 from ..._search.endpoints import wanted_endpoints
 from ..._search.single import solve
-from ..._types import WallBytes
+from ..._values.maze import Maze
 from ..infer.outline import FEW_GAPS
 from ..request import Query
 from ..text import quoted

@@ -17,7 +17,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._types import WallBytes
+from ..._base.types import WallBytes
 from ..marks import MARK_LETTERS
 from .alphabet import FLOOR, HORIZONTAL, JUNCTIONS, SOLID, VERTICAL
 from .glyphs import BLANK, Glyphs, select

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
 from ..._native import tuned
-from ..._types import Cell, WallBytes
 from ..request import Request
 
 ASCII = "".join(map(chr, range(128)))

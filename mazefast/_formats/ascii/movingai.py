@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..._maze import Maze
 from ..._native import tuned
+from ..._values.maze import Maze
 from ..infer.endpoints import Unknown, assemble
 from ..request import Request
 from ..text import counted, error_at, lines_back, quoted

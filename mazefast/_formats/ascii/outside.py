@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.types import Cell, WallBytes
 from ..._search.regions import components
 from ..._search.single import distances
-from ..._types import Cell, WallBytes
 from ..infer.endpoints import ends_of_gaps
 from ..infer.outline import FEW_GAPS, Outline, box_outline, find_outline, whole
 from .alphabet import FLOOR, RARE, SOLID

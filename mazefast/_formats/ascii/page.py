@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..._errors import FormatError
-from ..._types import Cell, WallBytes
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
 from ..infer.endpoints import Ends
 from ..marks import Marks
 from ..request import Request

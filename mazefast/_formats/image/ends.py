@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._types import Cell, WallBytes
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
 from ..infer.endpoints import End, Ends, Unknown
 from ..infer.outline import Outline
 from ..infer.rectangle import Box, sampled_width, whole

@@ -3,8 +3,8 @@
 import io
 from typing import TYPE_CHECKING
 
-from ..._errors import FormatError
-from ..._types import MAX_CELLS
+from ..._base.errors import FormatError
+from ..._base.types import MAX_CELLS
 from ..request import Request
 from ..source import fetch
 from ..text import as_utf8

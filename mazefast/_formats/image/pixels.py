@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
+from ..._base.types import WallBytes
 from ..._native import tuned
-from ..._types import WallBytes
 from ..ascii.glyphs import select
 from ..request import Request
 

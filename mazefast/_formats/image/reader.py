@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
-from ..._types import WallBytes
+from ..._base.errors import FormatError
+from ..._base.types import WallBytes
+from ..._values.maze import Maze
 from ..infer.endpoints import Ends, Unknown, assemble
 from ..infer.outline import find_outline
 from ..infer.rectangle import Outline, bounds, box_outline, whole

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..._arrays import blocks
-from ..._atomic import replacing
-from ..._errors import FormatError, MazeError
-from ..._frame import Frame
-from ..._maze import Maze
-from ..._types import PathLike
+from ..._base.arrays import blocks
+from ..._base.atomic import replacing
+from ..._base.errors import FormatError, MazeError
+from ..._base.types import PathLike
+from ..._values.frame import Frame
+from ..._values.maze import Maze
 from ..ascii.glyphs import select
 from ..infer.endpoints import End, Unknown, assemble
 from ..request import Request

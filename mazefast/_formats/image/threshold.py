@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.types import WallBytes
 from ..._native import tuned
 from ..._native.masks import Patches, within
-from ..._types import WallBytes
 from ..request import Request
 from .pixels import Tones
 

@@ -11,9 +11,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.types import WallBytes
 from ..._geometry.clearance import distance_transform
 from ..._native.masks import Patches, within
-from ..._types import WallBytes
 from .endpoints import Unknown, ends_of_gaps
 from .rectangle import TOO_WIDE, Box, Outline, whole
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple, TypeAlias
 
-from ..._cells import open_cell
-from ..._errors import EndpointError
-from ..._maze import Maze
-from ..._types import Cell, WallBytes
+from ..._base.cells import open_cell
+from ..._base.errors import EndpointError
+from ..._base.types import Cell, WallBytes
+from ..._values.maze import Maze
 
 
 class Unknown(NamedTuple):

@@ -11,8 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.types import Cell, WallBytes
 from ..._native.masks import Patches, within
-from ..._types import Cell, WallBytes
 from .disc import LARGEST_DISC, half_width, roll
 from .endpoints import Unknown
 from .rectangle import (

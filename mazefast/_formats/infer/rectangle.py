@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._types import Cell, WallBytes
+from ..._base.types import Cell, WallBytes
 from .endpoints import Ends, Unknown, ends_of_gaps
 
 LEAST_WALL = 2 / 3  # of an outer wall

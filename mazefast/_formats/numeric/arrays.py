@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
 from .. import archive
 from ..request import Request
 from ..source import CHUNK, most_inflated

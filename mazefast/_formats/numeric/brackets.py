@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._values.maze import Maze
 from ..request import Request
 from ..statements import collect_statements
 from ..text import error_at, note_captions

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..._base.types import WallBytes
 from ..._search.regions import components
 from ..._search.single import solve
-from ..._types import WallBytes
 from ..ends import Hints, is_cell, marked_ends, unmarked_ends
 from ..infer.endpoints import Ends, Unknown
 from ..infer.outline import box_outline, ends_of_numbers, whole

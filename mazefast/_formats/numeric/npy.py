@@ -8,10 +8,10 @@ import numpy as np
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from ..._errors import FormatError, MazeError
-from ..._frame import Frame
-from ..._maze import Maze
-from ..._types import WallBytes
+from ..._base.errors import FormatError, MazeError
+from ..._base.types import WallBytes
+from ..._values.frame import Frame
+from ..._values.maze import Maze
 from ..infer.endpoints import assemble
 from ..marks import Marks
 from ..request import Request, Statement

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
 from ..._native import tuned
-from ..._types import Cell, WallBytes
+from ..._values.maze import Maze
 from ..ends import is_cell
 from ..infer.endpoints import Ends, Unknown, assemble
 from ..infer.outline import LEAST_WALL, whole

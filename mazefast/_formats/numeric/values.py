@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
 from ..._native import tuned
-from ..._types import Cell, WallBytes
 from ..marks import MARK_LETTERS, Marks, find_marks
 from ..request import Request
 from ..text import quoted, tallied

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._values.maze import Maze
 from ..request import Request
 from ..statements import cell_in
 from .sides import Sides, inferred_sides

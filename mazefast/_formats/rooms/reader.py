@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._base.types import WallBytes
 from ..._native import tuned
-from ..._types import WallBytes
+from ..._values.maze import Maze
 from ..numeric.brackets import OPENING
 from ..numeric.lines import is_caption, without_captions
 from ..request import Request

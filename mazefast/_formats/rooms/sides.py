@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._errors import FormatError
-from ..._maze import Maze
-from ..._types import Cell, WallBytes
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
+from ..._values.maze import Maze
 from ..ends import Hints, stated_ends, unmarked_ends
 from ..infer.endpoints import Ends, assemble
 from ..infer.outline import box_outline, whole

@@ -7,8 +7,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import FormatError
-from ..._maze import Maze
+from ..._base.errors import FormatError
+from ..._values.maze import Maze
 from ..numeric.lines import without_captions
 from ..request import Request
 from ..text import error_at

@@ -10,9 +10,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import FormatError, MazeError
-from ..._maze import Volume
-from ..._types import MAX_CELLS, PathLike
+from ..._base.errors import FormatError, MazeError
+from ..._base.types import MAX_CELLS, PathLike
+from ..._values.maze import Volume
 from .. import archive, sniff
 from ..numeric import arrays, npy
 from ..request import Request, checked_request

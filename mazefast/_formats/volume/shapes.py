@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..._errors import FormatError
+from ..._base.errors import FormatError
 from ..request import Request
 
 

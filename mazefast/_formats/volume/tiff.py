@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._arrays import blocks
-from ..._errors import FormatError
-from ..._types import WallBytes
+from ..._base.arrays import blocks
+from ..._base.errors import FormatError
+from ..._base.types import WallBytes
 from ..archive import refusing_damage
 from ..image import pixels
 from ..request import Request

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._arrays import blocks
-from ..._errors import FormatError
-from ..._maze import Volume
+from ..._base.arrays import blocks
+from ..._base.errors import FormatError
+from ..._base.types import WallBytes
 from ..._native.voxels import mark_walls
-from ..._spelling import cells_text
-from ..._types import WallBytes
+from ..._values.maze import Volume
+from ..._values.spelling import cells_text
 from ..request import Request
 from ..text import counted, error_at, quoted
 from .shapes import check_shape

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.pool import ScratchPool
+from ..._base.types import MAX_CELLS, AnyCell, WallBytes
 from ..._native import tuned
-from ..._pool import ScratchPool
-from ..._types import MAX_CELLS, AnyCell, WallBytes
 from ..interface import Cells
 from ..problem import Problem
 from ..results import field_for

@@ -19,11 +19,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._arrays import blocks, converted
+from ..._base.arrays import blocks, converted
+from ..._base.pool import ScratchPool
+from ..._base.types import MAX_CELLS, AnyCell, WallBytes
 from ..._native import voxels as kernels
-from ..._pool import ScratchPool
-from ..._route import Route
-from ..._types import MAX_CELLS, AnyCell, WallBytes
+from ..._values.route import Route
 from ..interface import Cells, Descent, Search
 from ..problem import Problem
 from ..results import checked_route, deliver, field_for, refuse_overflow

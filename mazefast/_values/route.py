@@ -10,10 +10,10 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._arrays import array_for, blocks, first_in, hash_values, same_values
-from ._errors import MazeError
-from ._native import core
-from ._types import MAX_CELLS, AnyCell
+from .._base.arrays import array_for, blocks, first_in, hash_values, same_values
+from .._base.errors import MazeError
+from .._base.types import MAX_CELLS, AnyCell
+from .._native import core
 
 
 def _letters(*axes: str) -> NDArray[np.bytes_]:

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._errors import MazeError
-from ._native.cancel import checkpoint
+from .._native.cancel import checkpoint
+from .errors import MazeError
 
 Block: TypeAlias = tuple[slice, ...]
 

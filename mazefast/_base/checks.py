@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import blocks, first_in, is_masked, numeric_array
-from ._errors import MazeError
-from ._types import MAX_CELLS, WallBytes
+from .arrays import blocks, first_in, is_masked, numeric_array
+from .errors import MazeError
+from .types import MAX_CELLS, WallBytes
 
 _BYTE = np.dtype(np.uint8)
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._checks import is_finite, positive_number
-from ._errors import EndpointError, MazeError
-from ._types import Cell
+from .._base.checks import is_finite, positive_number
+from .._base.errors import EndpointError, MazeError
+from .._base.types import Cell
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import numerals
-from ._route import Route
+from .._native import numerals
+from .route import Route
 
 _PIECE = 1 << 16  # numbers or cells
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._arrays import array_for, hash_values, read_only, same_values
-from ._cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
-from ._checks import copy_walls, wall_bytes
-from ._costs import Costs, checked_costs, cost_array
-from ._errors import EndpointError
-from ._types import AnyCell, CellLike, WallBytes
+from .._base.arrays import array_for, hash_values, read_only, same_values
+from .._base.cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
+from .._base.checks import copy_walls, wall_bytes
+from .._base.errors import EndpointError
+from .._base.types import AnyCell, CellLike, WallBytes
+from .costs import Costs, checked_costs, cost_array
 
 CellT = TypeVar("CellT", bound=tuple[int, ...])
 Endpoint: TypeAlias = CellLike | EllipsisType | None
@@ -146,7 +146,7 @@ class Grid(Generic[CellT]):
         return f"<{type(self).__name__} {size}, start={self._start}, goal={self._goal}{costs}>"
 
     def _repr_png_(self) -> bytes:
-        from ._pictures import render  # the one import that runs upward, for notebooks
+        from .._pictures import render  # the one import that runs upward, for notebooks
 
         return render(self)._repr_png_()
 

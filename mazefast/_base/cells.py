@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays
-from ._arrays import Block, blocks
-from ._errors import EndpointError
-from ._types import MAX_CELLS, AnyCell, WallBytes
+from . import arrays
+from .arrays import Block, blocks
+from .errors import EndpointError
+from .types import MAX_CELLS, AnyCell, WallBytes
 
 # How messages speak of a cell, by the number of dimensions.
 _AXES = {2: "(row, col)", 3: "(layer, row, col)"}
@@ -124,7 +124,7 @@ def _as_array(cells: Any, name: str, dimensions: int) -> NDArray[Any]:
             f"a tuple of {count} arrays could be {count} {name}s, or the {axes} from np.nonzero; "
             f"pass a list of cells or an (n, {dimensions}) array, such as np.argwhere gives"
         )
-    step = _arrays.BLOCK_ITEMS // 16  # a list is that much slower to read than an array
+    step = arrays.BLOCK_ITEMS // 16  # a list is that much slower to read than an array
     try:
         if isinstance(cells, list | tuple) and len(cells) > step:
             return _joined([np.asarray(cells[begin : begin + step]) for begin in range(0, len(cells), step)])

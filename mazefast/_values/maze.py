@@ -4,12 +4,12 @@ from typing import Any, TypeAlias, overload
 
 from numpy.typing import ArrayLike, NDArray
 
-from ._cells import cells_inside, is_one_cell
-from ._checks import wall_bytes
-from ._errors import MazeError
-from ._frame import Frame, cells_at, points_at
-from ._grid import Endpoint, Grid
-from ._types import Cell, WallBytes
+from .._base.cells import cells_inside, is_one_cell
+from .._base.checks import wall_bytes
+from .._base.errors import MazeError
+from .._base.types import Cell, WallBytes
+from .frame import Frame, cells_at, points_at
+from .grid import Endpoint, Grid
 
 
 class Maze(Grid[Cell]):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
-from ._checks import whole_number
-from ._native import cancel
+from .._native import cancel
+from .checks import whole_number
 
 Result = TypeVar("Result")
 

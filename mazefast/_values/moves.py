@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._checks import flag, positive_number
-from ._errors import MazeError
+from .._base.checks import flag, positive_number
+from .._base.errors import MazeError
 
 CORNER_RULES = ("avoid", "touch", "cut")
 

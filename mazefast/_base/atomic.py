@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-from ._types import PathLike
+from .types import PathLike
 
 
 @contextmanager

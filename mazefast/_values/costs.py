@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import blocks, converted, is_masked, numeric_array
-from ._errors import EndpointError, MazeError
-from ._native import tuned
-from ._types import WallBytes
+from .._base.arrays import blocks, converted, is_masked, numeric_array
+from .._base.errors import EndpointError, MazeError
+from .._base.types import WallBytes
+from .._native import tuned
 
 _KERNEL_TYPES = np.dtype(np.uint8), np.dtype(np.float32), np.dtype(np.float64)
 

@@ -1,0 +1,1 @@
+"""The values that users hold: mazes, moves, routes and frames."""
