@@ -52,27 +52,30 @@ def extension(name: str, sources: list[str], flags: list[str]) -> Extension:
     )
 
 
-def translate(modules: list[Extension], variant: str) -> list[Extension]:
-    return cythonize(
-        modules,
-        build_dir=f"build/cython-{variant}{'-sanitize' * SANITIZE}",
-        include_path=[str(SOURCES)],
-        compiler_directives=DIRECTIVES,
-        shared_utility_qualified_name=SHARED,
-        nthreads=os.cpu_count(),
-    )
+def avx2_twin(module: Extension) -> Extension:
+    """The same C under another name, which spares translating it twice."""
+    source, name = Path(module.sources[0]), module.name.rpartition(".")[2]
+    twin = source.with_name(f"{name}_avx2.c")
+    if not twin.exists() or twin.stat().st_mtime < source.stat().st_mtime:
+        text = source.read_text(encoding="utf-8").replace(f'"{module.name}"', f'"{module.name}_avx2"')
+        twin.write_text(text.replace(f"PyInit_{name}(", f"PyInit_{name}_avx2("), encoding="utf-8")
+    return extension(f"{module.name}_avx2", [twin.as_posix()], AVX2_FLAGS)
 
 
 def extensions(sources: list[Path]) -> list[Extension]:
     if not sources:
         raise SystemExit("mazefast cannot be built: src/ holds no Cython sources")
-    portable = [extension(f"{PACKAGE}.{path.stem}", [path.as_posix()], []) for path in sources]
-    avx2 = [
-        extension(f"{PACKAGE}.{path.stem}_avx2", [path.as_posix()], AVX2_FLAGS)
-        for path in sources
-        if X86_64 and "# build: portable and avx2" in path.read_text(encoding="utf-8")
-    ]
-    modules = translate([extension(SHARED, [], []), *portable], "portable") + translate(avx2, "avx2")
+    named = {f"{PACKAGE}.{path.stem}": path for path in sources}
+    modules = cythonize(
+        [extension(SHARED, [], []), *(extension(name, [path.as_posix()], []) for name, path in named.items())],
+        build_dir=f"build/cython{'-sanitize' * SANITIZE}",
+        include_path=[str(SOURCES)],
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+        nthreads=os.cpu_count(),
+    )
+    tuned = [name for name, path in named.items() if "# build: portable and avx2" in path.read_text(encoding="utf-8")]
+    modules += [avx2_twin(module) for module in modules if X86_64 and module.name in tuned]
     return sorted(modules, key=lambda module: -os.path.getsize(module.sources[0]))  # so that all cores end together
 
 

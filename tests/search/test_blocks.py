@@ -10,14 +10,13 @@ from mazefast import (
     Maze,
     MazeError,
     Route,
-    _cells,
     _route,
     backtrack,
     distances,
     farthest,
     solve,
 )
-from mazefast._base import arrays
+from mazefast._base import arrays, cells
 from tests import oracle
 from tests.grids import grids, open_cells, serpentine
 
@@ -67,7 +66,7 @@ def test_sources_fields_and_closest_cells(walls, data):
     mask = np.zeros(walls.shape, bool)
     mask[tuple(np.transpose(sources))] = True
     for spelling in (sources, np.array(sources, np.uint8), mask, mask.tolist()):
-        assert _cells.open_cells(spelling, walls, "source").tolist() == [list(cell) for cell in sources]
+        assert cells.open_cells(spelling, walls, "source").tolist() == [list(cell) for cell in sources]
     field = oracle.field(walls, sources[:1])
     out = np.empty(walls.shape, np.int16)
     np.testing.assert_array_equal(distances(walls.astype(float), sources[0], out=out), field)
