@@ -10,13 +10,13 @@ from mazefast import (
     Maze,
     MazeError,
     Route,
-    _route,
     backtrack,
     distances,
     farthest,
     solve,
 )
 from mazefast._base import arrays, cells
+from mazefast._values import route as route_module
 from tests import oracle
 from tests.grids import grids, open_cells, serpentine
 
@@ -24,7 +24,7 @@ from tests.grids import grids, open_cells, serpentine
 @pytest.fixture(autouse=True)
 def tiny_blocks(monkeypatch):
     monkeypatch.setattr(arrays, "BLOCK_ITEMS", 16)
-    monkeypatch.setattr(_route, "_CELLS_AT_ONCE", 7)
+    monkeypatch.setattr(route_module, "_CELLS_AT_ONCE", 7)
 
 
 @pytest.mark.parametrize("shape", [(0, 40), (3, 0, 2), (16,), (17,), (9, 2), (1, 50), (50, 1), (3, 17), (4, 3, 7)])
