@@ -11,6 +11,7 @@ from .._base.cells import NO_OPEN_CELL, cell_inside
 from .._base.errors import EndpointError, MazeError
 from .._base.types import Cell, CellLike, WallBytes
 from .._native import tuned
+from .._values.inflation import Inflation
 from .._values.maze import Maze, MazeLike, Volume, any_walls_of, as_maze, walls_of
 
 _BEYOND_ANY_GRID = 2.0**32  # and within the range of float32
@@ -92,6 +93,7 @@ def inflate(maze: MazeLike, radius: float) -> Maze:
     start, goal = (None if end is None or walls[end] else end for end in (maze.start, maze.goal))
     inflated = Maze._adopt(walls, start, goal, costs=maze.costs)
     inflated._frame = maze.frame
+    inflated._inflation = Inflation(maze._bytes, float(limit)) if radius else maze._inflation
     return inflated
 
 

@@ -13,6 +13,7 @@ from .._base.checks import copy_walls, wall_bytes
 from .._base.errors import EndpointError
 from .._base.types import AnyCell, CellLike, WallBytes
 from .costs import Costs, checked_costs, cost_array
+from .moves import Moves
 
 CellT = TypeVar("CellT", bound=tuple[int, ...])
 Endpoint: TypeAlias = CellLike | EllipsisType | None
@@ -85,6 +86,9 @@ class Grid(Generic[CellT]):
             setattr(twin, name, getattr(self, name))
         twin._start, twin._goal = self._own_endpoint(start, "start"), self._own_endpoint(goal, "goal")
         return twin
+
+    def _check_moves(self, moves: Moves) -> None:
+        """Raise if this grid may not be searched with these moves. Every search asks."""
 
     @property
     def walls(self) -> NDArray[np.bool_]:

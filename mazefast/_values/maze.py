@@ -10,6 +10,8 @@ from .._base.errors import MazeError
 from .._base.types import Cell, WallBytes
 from .frame import Frame, cells_at, points_at
 from .grid import Endpoint, Grid
+from .inflation import Inflation
+from .moves import Moves
 
 
 class Maze(Grid[Cell]):
@@ -47,11 +49,12 @@ class Maze(Grid[Cell]):
     """
 
     __module__ = "mazefast"
-    __slots__ = ("_frame", "_notes")
+    __slots__ = ("_frame", "_inflation", "_notes")
 
     _DIMENSIONS = 2
 
     _frame: Frame | None
+    _inflation: Inflation | None
     _notes: tuple[str, ...]
 
     def __init__(
@@ -68,11 +71,15 @@ class Maze(Grid[Cell]):
         super().__init__(walls, start, goal, costs)
         self._frame = frame
         if isinstance(walls, Maze):
-            self._frame, self._notes = frame or walls.frame, walls.notes
+            self._frame, self._inflation, self._notes = frame or walls.frame, walls._inflation, walls.notes
 
     def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
         Grid._fill(self, walls, start, goal, costs)
-        self._frame, self._notes = None, ()
+        self._frame, self._inflation, self._notes = None, None, ()
+
+    def _check_moves(self, moves: Moves) -> None:
+        if self._inflation:
+            self._inflation.check_moves(moves)
 
     @property
     def frame(self) -> Frame | None:
@@ -150,14 +157,23 @@ class Maze(Grid[Cell]):
         return self._frame
 
     def _identity(self) -> tuple[Any, ...]:
-        return *super()._identity(), self._frame
+        return *super()._identity(), self._frame, self._inflation
 
     def _extras(self) -> dict[str, Any]:
-        return super()._extras() | {name: value for name in ("frame", "notes") if (value := getattr(self, name))}
+        extras = super()._extras() | {name: value for name in ("frame", "notes") if (value := getattr(self, name))}
+        if self._inflation:
+            extras |= {"real_walls": self._inflation.walls, "radius": self._inflation.radius}
+        return extras
 
     def __setstate__(self, extras: dict[str, Any]) -> None:
         super().__setstate__(extras)
         self._frame, self._notes = extras.get("frame"), extras.get("notes", ())
+        if "radius" in extras:
+            self._inflation = Inflation.stored(extras["real_walls"], extras["radius"], self._bare)
+
+    def __repr__(self) -> str:
+        plain = super().__repr__()
+        return f"{plain[:-1]}, inflated by {self._inflation.radius:g}>" if self._inflation else plain
 
 
 class Volume(Grid[tuple[int, int, int]]):

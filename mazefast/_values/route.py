@@ -51,10 +51,11 @@ class Route:
     """
 
     __module__ = "mazefast"
-    __slots__ = ("_cells", "_cost")
+    __slots__ = ("_cells", "_cost", "_shaped_by")
 
     _cells: NDArray[np.int32]
     _cost: float
+    _shaped_by: tuple[str, ...]  # see `_rules`; a plain search, for which every call counts, may leave it unset
 
     def __init__(self, cells: "ArrayLike | Route", cost: float | None = None):
         try:
@@ -80,15 +81,26 @@ class Route:
         elif not isinstance(cost, Real) or not cost >= 0:
             raise MazeError(f"the cost of a route must be a number of at least 0, not {cost!r}")
         self._cost = float(cost)
+        self._shaped_by = cells._rules if isinstance(cells, Route) else ()
 
     @classmethod
-    def _adopt(cls, cells: NDArray[np.int32], cost: float) -> "Route":
+    def _adopt(cls, cells: NDArray[np.int32], cost: float, rules: tuple[str, ...] = ()) -> "Route":
         """A route that takes over a kernel's (n, 2) array, unchecked."""
         route = cls.__new__(cls)
         cells.setflags(False)  # type: ignore[call-arg]  # `write=False` takes twice as long
         route._cells = cells
         route._cost = cost
+        route._shaped_by = rules
         return route
+
+    @property
+    def _rules(self) -> tuple[str, ...]:
+        """What shaped the route beside walls, diagonals and corners. It is no part of equality.
+
+        "costs" are a Maze's own, "costs=" were given to the call, and "costs by direction" are either. The others are
+        arguments of `Moves` by name, of which two carry their value: "hexagonal=odd-r" and "spacing=0.5,2".
+        """
+        return getattr(self, "_shaped_by", ())
 
     @property
     def cells(self) -> NDArray[np.int32]:
@@ -154,7 +166,10 @@ class Route:
         return hash((self._cost, hash_values(self._cells)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._cells, self.cost)
+        return type(self), (self._cells, self.cost), {"rules": self._rules} if self._rules else None
+
+    def __setstate__(self, extras: dict[str, Any]) -> None:
+        self._shaped_by = extras["rules"]
 
     def __repr__(self) -> str:
         cost = "" if self._cost == self.steps else f", cost {self._cost:g}"

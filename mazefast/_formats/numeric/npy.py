@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..._base.errors import FormatError, MazeError
 from ..._base.types import WallBytes
 from ..._values.frame import Frame
+from ..._values.inflation import Inflation
 from ..._values.maze import Maze
 from ..infer.endpoints import assemble
 from ..marks import Marks
@@ -133,6 +134,9 @@ def _whole_maze(arrays: dict[str, Stored], request: Request) -> Maze:
         if "frame" in arrays:
             resolution, *origin = arrays["frame"].load(small).reshape(-1).tolist() or [0]
             maze._frame = Frame(resolution, tuple(origin))
+        if "real_walls" in arrays:
+            radius = arrays["radius"].load(small).tolist() if "radius" in arrays else None
+            maze._inflation = Inflation.stored(arrays["real_walls"].load(request), radius, walls)
     except MazeError as error:
         raise FormatError(f"the .npz holds no sound maze: {error}") from None
     return maze
@@ -153,7 +157,10 @@ def write_npy(array: NDArray[Any]) -> Iterator[bytes]:
 
 def write_whole(maze: Maze) -> Iterator[bytes]:
     frame = maze.frame and (maze.frame.resolution, *maze.frame.origin)
+    parts: dict[str, Any]
     parts = {"walls": maze.walls, "start": maze.start, "goal": maze.goal, "costs": maze.costs, "frame": frame}
+    if maze._inflation:
+        parts |= {"real_walls": maze._inflation.walls.view(bool), "radius": maze._inflation.radius}
     return write_npz({name: np.asarray(part) for name, part in parts.items() if part is not None})
 
 
