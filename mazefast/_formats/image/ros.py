@@ -64,10 +64,11 @@ def read(text: bytes, request: Request) -> Maze:
         grey, transparent = pixels.mean_grey(pixels.decode(_fetched(path, request), request))
     levels = np.arange(256)
     is_wall = (levels if negate else 255 - levels) / 255 > free_thresh
+    is_trinary = str(settings.get("mode", "trinary")).lower() == "trinary"
+    if is_trinary and not (negate or request.literal or is_wall[UNKNOWN]) and (grey == UNKNOWN).any():
+        is_wall[UNKNOWN] = True
+        request.note("unknown", f"grey {UNKNOWN} is unknown ground and a wall, though free_thresh would open it")
     walls = select(grey, bytes(levels[is_wall].tolist()))
-    if not negate and not is_wall[UNKNOWN] and (count := int(np.count_nonzero(grey == UNKNOWN))):
-        opened = f"{count:,} cell{'s' * (count > 1)} of grey {UNKNOWN}, which is unknown ground"
-        request.note("unknown", f"free_thresh: {free_thresh:g} opens {opened}", "free_thresh: 0.196 closes them")
     own = settings.get(OWN_KEY)
     own = own if isinstance(own, dict) and own.get("shape") == list(grey.shape) else {}
     maze = assemble(walls if transparent is None else walls | transparent, _end(own, "start"), _end(own, "goal"))

@@ -29,7 +29,7 @@ def ros_map(tmp_path):
     ("changes", "expected"),
     [
         ({}, ".##/##."),
-        ({"free_thresh": 0.25}, "..#/##."),
+        ({"free_thresh": 0.25}, ".##/##."),
         ({"free_thresh": "25e-2", "mode": "scale", "negate": "false"}, "..#/##."),
         ({"negate": 1}, "##./.##"),
     ],
@@ -84,14 +84,14 @@ def test_the_mode_may_be_in_any_case(ros_map, mode):
 
 
 def test_a_cell_exactly_at_the_threshold_is_free(ros_map):
-    assert picture(mazefast.load(ros_map(free_thresh=repr(50 / 255)))) == "..#/##."
+    assert picture(mazefast.load(ros_map(free_thresh=repr(50 / 255)), literal=True)) == "..#/##."
     assert picture(mazefast.load(ros_map(free_thresh=0, negate=1))) == "##./.##"
 
 
-def test_unknown_ground_that_the_threshold_opens_is_noted(ros_map):
+def test_unknown_ground_is_a_wall_unless_the_reading_is_literal(ros_map):
     (note,) = mazefast.load(ros_map(free_thresh=0.25)).notes
-    assert "opens 1 cell of grey 205" in note
-    assert "free_thresh: 0.196 closes" in note
+    assert "grey 205 is unknown ground" in note
+    assert picture(mazefast.load(ros_map(free_thresh=0.25), literal=True)) == "..#/##."
     assert mazefast.load(ros_map()).notes == ()
 
 
