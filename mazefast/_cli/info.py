@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._search.regions import components
+from .._values.frame import extent
 from .._values.grid import lacking
 from .._values.maze import Maze
 from .files import add_reading_flags, read_file
@@ -37,7 +38,9 @@ def _facts(maze: Maze) -> Iterator[tuple[str, str]]:
         yield name, str(cell) if cell else lacking(maze, name).replace(f"the maze has no {name}", "none")
     if maze.costs is not None:
         yield "costs", f"one for each cell, as {maze.costs.dtype}"
-    if maze.frame is not None:
+    if maze.frame is not None and maze.frame.transform is not None:
+        yield "frame", extent(maze.frame, maze.shape)
+    elif maze.frame is not None:
         yield "frame", f"{maze.frame.resolution:g} a cell, origin {maze.frame.origin}"
     for note in maze.notes:
         yield "note", note

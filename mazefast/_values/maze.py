@@ -8,7 +8,7 @@ from .._base.cells import cells_inside, is_one_cell
 from .._base.checks import wall_bytes
 from .._base.errors import MazeError
 from .._base.types import Cell, WallBytes
-from .frame import Frame, cells_at, points_at
+from .frame import Frame, cells_at, checked_frame, points_at
 from .grid import Endpoint, Grid
 from .inflation import Inflation
 from .moves import Moves
@@ -66,10 +66,8 @@ class Maze(Grid[Cell]):
         costs: ArrayLike | None = None,
         frame: Frame | None = None,
     ):
-        if frame is not None and not isinstance(frame, Frame):
-            raise MazeError(f"frame must be a Frame or None, not {type(frame).__name__}")
         super().__init__(walls, start, goal, costs)
-        self._frame = frame
+        self._frame = checked_frame(frame, self.shape[0])
         if isinstance(walls, Maze):
             self._frame, self._inflation, self._notes = frame or walls.frame, walls._inflation, walls.notes
 
@@ -153,7 +151,7 @@ class Maze(Grid[Cell]):
 
     def _needed_frame(self) -> Frame:
         if self._frame is None:
-            raise MazeError("the maze has no frame; load it from a ROS map's YAML, or give Maze a frame=Frame(...)")
+            raise MazeError("the maze has no frame; load a ROS map's YAML or a GeoTIFF, or give Maze a frame=")
         return self._frame
 
     def _identity(self) -> tuple[Any, ...]:

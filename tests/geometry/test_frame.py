@@ -73,3 +73,58 @@ def test_a_maze_keeps_its_frame():
 def test_bad_input_is_named(call, cause):
     with pytest.raises(mazefast.MazeError, match=cause):
         call()
+
+
+TRANSFORMS = [(30, 0, 5e5, 0, -20, 4e6), (0.1, 0, -3, 0, 0.1, 59), (3, 1, 7, 0.5, -2, -9), (0, 2, 0, 1, 0, 0)]
+
+
+def test_a_ros_frame_pickles_its_two_fields_alone():
+    assert FRAME.__reduce_ex__(4)[2] == {"resolution": 0.5, "origin": (-3, 10, 0)}
+    assert (FRAME.transform, FRAME.crs) == (None, None)
+
+
+@pytest.mark.parametrize("transform", TRANSFORMS)
+def test_a_transform_places_cells_as_rasterio_does(transform):
+    rasterio = pytest.importorskip("rasterio")
+    affine, cells = rasterio.Affine(*transform), np.argwhere(np.ones((4, 6)))
+    maze = Maze(np.zeros((4, 6)), frame=Frame.from_transform(affine, 4, rasterio.CRS.from_epsg(32633)))
+    assert (maze.frame.transform, maze.frame.crs) == (transform, "EPSG:32633")
+    points = maze.to_world(cells)
+    assert points == pytest.approx(np.column_stack(rasterio.transform.xy(affine, *cells.T)))
+    assert np.array_equal(maze.to_cell(points), cells)
+    assert maze.to_cell((affine.c, affine.f)) == (0, 0)
+
+
+@pytest.mark.parametrize("transform", TRANSFORMS)
+@pytest.mark.parametrize("crs", [None, 4326, 'LOCAL_CS["Förde"]'])
+def test_a_raster_frame_is_a_value_that_is_stored_whole(transform, crs, tmp_path):
+    frame = Frame.from_transform(transform, 4, crs)
+    mazefast.save(Maze(np.zeros((4, 6)), frame=frame), tmp_path / "a.npz")
+    for twin in eval(repr(frame)), pickle.loads(pickle.dumps(frame)), mazefast.load(tmp_path / "a.npz").frame:
+        assert (twin, hash(twin), twin.transform, twin.crs) == (frame, hash(frame), transform, frame.crs)
+    assert Frame(frame.resolution, frame.origin) != frame != Frame.from_transform(transform, 4, 3857)
+
+
+def test_square_cells_with_north_up_equal_the_ros_frame():
+    assert len({Frame.from_transform((0.5, 0, -3, 0, -0.5, 12), 4), FRAME}) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Frame.from_transform((1, 0, 0, 0, -1), 4), "six finite numbers"),
+        (lambda: Frame.from_transform((1, 0, math.nan, 0, -1, 0), 4), "six finite numbers"),
+        (lambda: Frame.from_transform(3, 4), "six finite numbers"),
+        (lambda: Frame.from_transform((5e5, 30, 0, 0, 0, -30), 4), "no area; its order is"),
+        (lambda: Frame.from_transform(TRANSFORMS[0], 0), "rows"),
+        (lambda: Frame.from_transform(TRANSFORMS[0], 4, 1.5), "crs must be"),
+        (lambda: Maze([[0]], frame=Frame.from_transform(TRANSFORMS[0], 4)), "4 rows, and the maze has 1"),
+        (
+            lambda: Maze([[0]], frame=Frame.from_transform(TRANSFORMS[0], 1, 32633)).to_cell((15, 36)),
+            r"\(15, 36\) is off the raster, which spans x from 500000 to 500030 and y from 3999980 .* in EPSG:32633",
+        ),
+    ],
+)
+def test_a_bad_raster_frame_is_named(call, cause):
+    with pytest.raises(mazefast.MazeError, match=cause):
+        call()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..._base.errors import FormatError, MazeError
 from ..._base.types import WallBytes
-from ..._values.frame import Frame
+from ..._values.frame import LONGEST_CRS, frame_arrays, stored_frame
 from ..._values.inflation import Inflation
 from ..._values.maze import Maze
 from ..infer.endpoints import assemble
@@ -126,14 +126,12 @@ def _walls_of(array: NDArray[Any], request: Request) -> tuple[WallBytes, bool]:
 def _whole_maze(arrays: dict[str, Stored], request: Request) -> Maze:
     if arrays[LAYOUT_KEY].load(request).tolist() != LAYOUT:
         raise FormatError("the .npz was saved by a later mazefast")
-    small = Request(max_cells=4)
+    small = Request(max_cells=LONGEST_CRS)
     walls = _walls_of(arrays["walls"].load(request), Request(max_cells=request.max_cells))[0]
     try:
         start, goal = (arrays[end].load(small) if end in arrays else None for end in ("start", "goal"))
         maze = Maze._adopt(walls, start, goal, costs=arrays["costs"].load(request) if "costs" in arrays else None)
-        if "frame" in arrays:
-            resolution, *origin = arrays["frame"].load(small).reshape(-1).tolist() or [0]
-            maze._frame = Frame(resolution, tuple(origin))
+        maze._frame = stored_frame(arrays, lambda name: arrays[name].load(small), len(walls))
         if "real_walls" in arrays:
             radius = arrays["radius"].load(small).tolist() if "radius" in arrays else None
             maze._inflation = Inflation.stored(arrays["real_walls"].load(request), radius, walls)
@@ -156,9 +154,14 @@ def write_npy(array: NDArray[Any]) -> Iterator[bytes]:
 
 
 def write_whole(maze: Maze) -> Iterator[bytes]:
-    frame = maze.frame and (maze.frame.resolution, *maze.frame.origin)
     parts: dict[str, Any]
-    parts = {"walls": maze.walls, "start": maze.start, "goal": maze.goal, "costs": maze.costs, "frame": frame}
+    parts = {
+        "walls": maze.walls,
+        "start": maze.start,
+        "goal": maze.goal,
+        "costs": maze.costs,
+        **frame_arrays(maze.frame),
+    }
     if maze._inflation:
         parts |= {"real_walls": maze._inflation.walls.view(bool), "radius": maze._inflation.radius}
     return write_npz({name: np.asarray(part) for name, part in parts.items() if part is not None})
