@@ -14,7 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COPY = Path(os.environ.get("MAZEFAST_FUZZ_DIR", ROOT / "build" / "fuzz")) / "instrumented"
-PARSERS = "number_rows", "byte_grids", "pixel_tones", "flood_fill"
+PARSERS = ("formats",)
 FLAGS = ["-O1", "-g", "-fPIC", "-fsanitize=address,fuzzer-no-link", f"-I{ROOT / 'src'}"]
 
 

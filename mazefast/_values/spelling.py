@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import numerals
+from .._native import tuned
 from .route import Route
 
 _PIECE = 1 << 16  # numbers or cells
@@ -17,13 +17,13 @@ def table_text(table: NDArray[Any], width: int = 0, row_end: bytes = b"\n") -> I
     """A uint8, int32 or float64 grid, with a blank between the numbers of a row."""
     values, cols = table.reshape(-1), table.shape[1]
     for begin in range(0, len(values), _PIECE):
-        yield numerals.table(values[begin : begin + _PIECE], begin % cols, cols, width, row_end)
+        yield tuned.formats.table(values[begin : begin + _PIECE], begin % cols, cols, width, row_end)
 
 
 def cells_text(cells: NDArray[np.int32], before: bytes, between: bytes, after: bytes) -> Iterator[str]:
     """Each cell as `before`, its two or three numbers with `between` them, and `after`."""
     for begin in range(0, len(cells), _PIECE):
-        yield numerals.cells(cells[begin : begin + _PIECE], before, between, after)
+        yield tuned.formats.cells(cells[begin : begin + _PIECE], before, between, after)
 
 
 def moves_text(route: Route) -> Iterator[str]:

@@ -17,7 +17,7 @@ _OTHER_BLANKS = "\N{NO-BREAK SPACE}\N{EN SPACE}\N{EM SPACE}\N{FIGURE SPACE}\N{BR
 def narrowed(body: bytes | memoryview) -> tuple[bytes | memoryview, str]:
     """UTF-8 as one byte a character, and the character that each byte stands for."""
     out = np.empty(len(body), np.uint8)
-    result = tuned.byte_grids.narrow(body, out)
+    result = tuned.formats.narrow(body, out)
     if result is None:
         raise FormatError("the text has over 128 different characters beyond ASCII, so it is no maze")
     length, sequences = result
@@ -30,7 +30,7 @@ def narrowed(body: bytes | memoryview) -> tuple[bytes | memoryview, str]:
 
 def lay_out(body: bytes | memoryview, request: Request, slack: int = 1) -> WallBytes:
     """Lines as rows, padded with blanks; a view, where they need none. A drawing may have `slack` characters a cell."""
-    rows, shortest, cols, stride = tuned.byte_grids.measure(body)
+    rows, shortest, cols, stride = tuned.formats.measure(body)
     if not 0 < rows * cols <= slack * request.max_cells:
         request.check_size(rows, cols)
     if shortest == cols and stride:
@@ -38,14 +38,14 @@ def lay_out(body: bytes | memoryview, request: Request, slack: int = 1) -> WallB
     if rows * cols > max(64 * len(body), 1 << 24):
         raise FormatError("the lines differ too much in length to be the rows of a maze")
     grid = np.empty((rows, cols), np.uint8)
-    tuned.byte_grids.pad(body, grid)
+    tuned.formats.pad(body, grid)
     return grid
 
 
 def select(grid: WallBytes, chosen: bytes) -> WallBytes:
     """A new grid that is 1 where this one has any of the chosen bytes."""
     out = np.empty(grid.shape, np.uint8)
-    tuned.byte_grids.select(grid, chosen, out)
+    tuned.formats.select(grid, chosen, out)
     return out
 
 
@@ -55,7 +55,7 @@ class Glyphs:
     def __init__(self, grid: WallBytes, alphabet: str):
         self.grid = grid if grid.strides[1] == 1 else np.ascontiguousarray(grid)
         self.alphabet = alphabet
-        counts, places = tuned.byte_grids.census(self.grid)
+        counts, places = tuned.formats.census(self.grid)
         self.counts: dict[str, int] = {alphabet[code]: count for code, count in counts.items()}
         self._places: dict[str, int] = {alphabet[code]: place for code, place in places.items()}
 

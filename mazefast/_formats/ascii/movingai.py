@@ -32,12 +32,12 @@ def read(text: bytes, request: Request) -> Maze:
     terrains = [byte for byte in listed if byte in WALLS or (byte not in OPEN and text.find(byte, start, end) >= 0)]
     is_listed = bool(terrains) or (bool(listed) and not listed.translate(None, OPEN))
     walls, known = (listed, _PRINTABLE) if is_listed else (WALLS, OPEN + WALLS)
-    lines, shortest, longest, _ = tuned.byte_grids.measure(body)
+    lines, shortest, longest, _ = tuned.formats.measure(body)
     if (lines, shortest, longest) != (rows, cols, cols):
         _refuse_strays(text, start, end, known, blanks=True)
         body = memoryview(_tidied(text, start, end, rows, cols))
     grid = lay_out(body, request)
-    found = bytes(tuned.byte_grids.census(grid)[0])
+    found = bytes(tuned.formats.census(grid)[0])
     if found.translate(None, known):
         _refuse_strays(text, start, end, known, blanks=False)
     unmarked = Unknown("a Moving AI map marks none")

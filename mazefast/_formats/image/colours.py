@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.types import Cell, WallBytes
-from ..._native.masks import Patches, within
+from ..._native.formats import Patches, within
 from ..ascii.glyphs import select
 from ..infer.rectangle import Box
 from ..request import Request

@@ -40,7 +40,7 @@ _NOT_PICTURES = {"EPS", "WMF", "BUFR", "GRIB", "HDF5", "MPEG", "IPTC"}
 
 class Tones(NamedTuple):
     brightness: WallBytes  # from 0 to 255, over white
-    hues: WallBytes | None  # see src/formats/pixel_tones.pyx; None if nothing is strongly coloured
+    hues: WallBytes | None  # see src/formats/pixel_tones.pxi; None if nothing is strongly coloured
     histogram: NDArray[np.int64]  # of the hues
 
 
@@ -105,7 +105,7 @@ def two_tone_walls(image: "Image", negative: bool) -> WallBytes | None:
     swatch = image.resize((256, 1), resample=0)
     swatch.frombytes(bytes(range(256)))
     palette, indices = tones(swatch, negative), np.asarray(image)
-    used = list(tuned.byte_grids.census(indices)[0])
+    used = list(tuned.formats.census(indices)[0])
     brightness = palette.brightness[0, used]
     if (palette.hues is not None and palette.hues[0, used].any()) or has_greys(brightness):
         return None
@@ -128,7 +128,7 @@ def tones(image: "Image", negative: bool = False) -> Tones:
     for top in range(0, rows, band):
         part = slice(top, min(top + band, rows))
         packed = np.frombuffer(rgba(image, part, slice(0, cols)), np.uint32)
-        tuned.pixel_tones.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram, negative)
+        tuned.formats.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram, negative)
     return Tones(brightness, hues if histogram.any() else None, histogram)
 
 

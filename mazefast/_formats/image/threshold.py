@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ..._base.types import WallBytes
 from ..._native import tuned
-from ..._native.masks import Patches, within
+from ..._native.formats import Patches, within
 from ..request import Request
 from .pixels import Tones
 
@@ -106,7 +106,7 @@ def add_faint_lines(tones: Tones, threshold: int, walls: WallBytes, request: Req
     brightness = tones.brightness
     paper = _level(brightness[:: len(walls) // LINES_SAMPLED + 1, ::3], 0.75)
     depth = int(np.clip(0.6 * (paper - threshold), FAINTEST, FAINT))
-    valleys = tuned.pixel_tones.faint_lines(brightness, threshold, depth)
+    valleys = tuned.formats.faint_lines(brightness, threshold, depth)
     if not valleys.view(bool).any():
         return
     # Where two lines meet there is no valley, so the grey round a valley belongs to its line.

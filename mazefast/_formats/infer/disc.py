@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..._base.types import WallBytes
 from ..._geometry.clearance import distance_transform
-from ..._native.masks import Patches, within
+from ..._native.formats import Patches, within
 from .endpoints import Unknown, ends_of_gaps
 from .rectangle import TOO_WIDE, Box, Outline, whole
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.types import Cell, WallBytes
-from ..._native.masks import Patches, within
+from ..._native.formats import Patches, within
 from .disc import LARGEST_DISC, half_width, roll
 from .endpoints import Unknown
 from .rectangle import (

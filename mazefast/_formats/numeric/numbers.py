@@ -28,7 +28,7 @@ from .lines import SizeLine, even_rows, size_line, without_captions
 from .values import Token, decode, is_stray, named_values
 
 if TYPE_CHECKING:
-    from ..._native.number_rows import Rows
+    from ..._native.formats import Rows
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
@@ -64,7 +64,7 @@ class Sheet(NamedTuple):
         return error_at(self.original, offset, message)
 
     def scan(self, start: int, first_label: int = -1, width: int = 0) -> Body:
-        kernel = tuned.number_rows
+        kernel = tuned.formats
         packed = first_label < 0 and _PACKED.match(self.text, start, self.end) is not None
         capacity = min(self.end - start if packed else (self.end - start + 1) // 2, self.request.max_cells)
         codes = np.empty(capacity + kernel.SLACK, np.uint8)
@@ -135,7 +135,7 @@ def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
     opening = _PLAIN.match(data) if len(data) < SMALL and request.wall is None else None
     if opening is None:
         return None
-    kernel = tuned.number_rows
+    kernel = tuned.formats
     codes = np.empty(len(data) // 2 + 1 + kernel.SLACK, np.uint8)
     found = kernel.scan(data, opening.start(2), len(data), codes, False, -1, 0)
     numbers = list(map(int, opening[1].split()))

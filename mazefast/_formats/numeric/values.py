@@ -72,7 +72,7 @@ def decode(
     if others:
         stray = next((value for value in others if isinstance(value, str)), next(iter(others)))
         raise error_at(tokens[values.index(stray) - 2].offset, _objection(stray, _counts(codes, values), request))
-    tuned.byte_grids.select(codes, bytes(code for code, value in enumerate(values) if value in walls), codes)
+    tuned.formats.select(codes, bytes(code for code, value in enumerate(values) if value in walls), codes)
     return marks
 
 
@@ -119,7 +119,7 @@ def note_marks(start: float, goal: float, request: Request) -> None:
 
 def _counts(codes: WallBytes, values: list[Value]) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for code, count in tuned.byte_grids.census(codes)[0].items():
+    for code, count in tuned.formats.census(codes)[0].items():
         counts[_shown(values[code])] += count
     return counts
 

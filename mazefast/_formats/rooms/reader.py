@@ -115,7 +115,7 @@ def _under_size_line(text: bytes, start: int, end: int) -> WallBytes | None:
 
 def _values(text: bytes, start: int, end: int, *, is_two_grids: bool = False) -> WallBytes | None:
     """The grid in text[start:end], if its rows are even, its values from 0 to 15, and no empty line parts it in two."""
-    kernel, end = tuned.number_rows, max(start, end)
+    kernel, end = tuned.formats, max(start, end)
     codes = np.empty(end - start + kernel.SLACK, np.uint8)
     rows = kernel.scan(text, start, end, codes, _PACKED.match(text, start, end) is not None, -1, 0)
     table = [0, 1, *(_value(text[at : at + length]) for at, length, _ in rows.tokens)]

@@ -8,7 +8,7 @@ import numpy as np
 from ..._base.arrays import blocks
 from ..._base.errors import FormatError
 from ..._base.types import WallBytes
-from ..._native.voxels import mark_walls
+from ..._native.formats import mark_walls
 from ..._values.maze import Volume
 from ..._values.spelling import cells_text
 from ..request import Request

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mazefast._native import tuned
-from mazefast._native.masks import Patches, within
+from mazefast._native.formats import Patches, within
 
 SIDES = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
@@ -77,4 +77,4 @@ def test_faint_lines_are_the_floors_of_narrow_valleys(cpu_path):
             grey[row, col] >= 100 and (is_valley(grey[row], col) or is_valley(grey[:, col], row))
             for row, col in np.ndindex(shape)
         ]
-        assert tuned.pixel_tones.faint_lines(grey, 100, 48).ravel().tolist() == expected
+        assert tuned.formats.faint_lines(grey, 100, 48).ravel().tolist() == expected

@@ -1,11 +1,11 @@
-# build: portable and avx2
-#
 # Splits rows of numbers into one code a cell, and gives no meaning to any of them.
 #
 #     0 1 200 1.0 0 200     ->   0 1 2 3 0 2     and the tokens  2: "200" (twice), 3: "1.0" (once)
 #
 # "0" and "1" are codes 0 and 1, and every other token gets the next free code. So each byte is a separator, a
 # plain cell, or part of one of a few tokens, which the caller then judges once each.
+#
+# Costs have any number of different values, so on request each cell becomes its number instead.
 #
 # Most files are long runs of plain cells with one separator between them, or none. Such a run is checked and copied
 # 64 bytes at a time: the bits that say "0 or 1" and the bits that say "separator" must interlock.
@@ -14,20 +14,11 @@
 #     digits      1010101010001     good up to the first place where neither has its bit
 #     separators  0101010101010
 
-cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
-
-from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport equal_bits, lowest_bit
-
-
 cdef enum:
-    BLOCK = 64
     PAIRS = 32  # of a cell and a separator, in a block
     LONGEST_RUN = 1 << 16  # bytes, so that one endless row still reports its work
     LONGEST_TOKEN = 64
-    SLOTS = 1024  # in the hash table of at most 254 tokens
+    TOKEN_SLOTS = 1024  # in the hash table of at most 254 tokens
     SMALL = 1 << 15  # bytes; below this, giving up the GIL costs more than it saves
 
 cdef enum Kind:
@@ -44,8 +35,11 @@ cdef enum Fault:
     EMPTY_CELL
     SPLIT_ROW
     WRONG_LABEL
+    NO_NUMBER
 
-FAULTS = (None, "too many cells", "too many values", "long value", "empty cell", "split row", "wrong label")
+FAULTS = (
+    None, "too many cells", "too many values", "long value", "empty cell", "split row", "wrong label", "no number"
+)
 SLACK = BLOCK  # spare codes that a run may write past its end
 
 cdef uint64_t EVEN_BITS = 0x5555555555555555
@@ -95,6 +89,14 @@ cdef inline bint is_letter(uint8_t byte) noexcept nogil:
     return <uint8_t>((byte | 32) - c"a") < 26
 
 
+cdef bint parse_float(const uint8_t *token, Py_ssize_t length, double *number) noexcept with gil:
+    try:
+        number[0] = float(token[:length].replace(b"_", b"?"))
+    except ValueError:
+        return False
+    return True
+
+
 @cython.final
 cdef class Rows:
     """What `scan` found. Rows count from 0, and places are offsets into the text."""
@@ -103,11 +105,13 @@ cdef class Rows:
     cdef readonly Py_ssize_t uneven_row, uneven_cells, uneven_end  # the first not `width` long, or -1
     cdef readonly Py_ssize_t breaks, first_break_row, first_break  # empty lines or comments between rows
     cdef readonly Py_ssize_t stop  # where the scan ended
+    cdef readonly bint has_fractions  # whether a number is written as more than a sign and 15 digits
     cdef Fault _fault
+    cdef double *numbers
     cdef const uint8_t *text
     cdef Py_ssize_t end, indent
     cdef int known  # codes in use
-    cdef uint8_t[SLOTS] slots
+    cdef uint8_t[TOKEN_SLOTS] slots
     cdef Py_ssize_t[256] firsts, counts
     cdef uint8_t[256] lengths
 
@@ -131,18 +135,35 @@ cdef class Rows:
             return token[0] & 1
         for i in range(length):
             slot = slot * 31 + token[i]
-        while self.slots[slot % SLOTS]:
-            code = self.slots[slot % SLOTS]
+        while self.slots[slot % TOKEN_SLOTS]:
+            code = self.slots[slot % TOKEN_SLOTS]
             if self.lengths[code] == length and memcmp(self.text + self.firsts[code], token, length) == 0:
                 self.counts[code] += 1
                 return code
             slot += 1
         if self.known == 256:
             return -1
-        code = self.slots[slot % SLOTS] = self.known
+        code = self.slots[slot % TOKEN_SLOTS] = self.known
         self.firsts[code], self.lengths[code], self.counts[code] = at, length, 1
         self.known += 1
         return code
+
+    cdef inline bint read_number(self, Py_ssize_t start, Py_ssize_t end, double *number) noexcept nogil:
+        """Up to 15 digits and a power of ten are both exact, so their quotient is rounded rightly (Clinger, 1990)."""
+        cdef bint is_negative = self.text[start] == c"-"
+        cdef Py_ssize_t at = start + is_negative, digits = 0
+        cdef int64_t mantissa = 0, scale = 0
+        while at < end and digits < 15:
+            if c"0" <= self.text[at] <= c"9":
+                mantissa, scale, digits = 10 * mantissa + self.text[at] - c"0", 10 * scale, digits + 1
+            elif self.text[at] == c"." and not scale:
+                scale = 1
+            else:
+                break
+            at += 1
+        self.has_fractions |= scale > 0 or at < end
+        number[0] = <double>(-mantissa if is_negative else mantissa) / max(scale, 1)
+        return (at == end and digits > 0) or parse_float(self.text + start, end - start, number)
 
     cdef inline Py_ssize_t value_end(self, Py_ssize_t at) noexcept nogil:
         cdef Py_ssize_t last = min(self.end, at + LONGEST_TOKEN + 1)
@@ -203,7 +224,7 @@ cdef class Rows:
             commas = 0
 
             run, reach = 0, min(self.end - at, LONGEST_RUN)
-            if label < 0 and reach >= BLOCK and text[at] | 1 == c"1":
+            if label < 0 and reach >= BLOCK and text[at] | 1 == c"1" and not self.numbers:
                 if packed:
                     run = packed_run(text + at, min(reach, capacity - cells + BLOCK - 1), codes + cells)
                     at = last_end = at + run
@@ -223,6 +244,10 @@ cdef class Rows:
                 if not self.is_number(at, end, label):
                     return self.fail(WRONG_LABEL, at)
                 label = -1
+            elif self.numbers:
+                if not self.read_number(at, end, self.numbers + cells):
+                    return self.fail(NO_NUMBER, at)
+                cells += 1
             else:
                 code = self.code_of(at, end - at)
                 if code < 0:
@@ -267,8 +292,8 @@ cdef class Rows:
 
 
 def scan(bytes text not None, Py_ssize_t start, Py_ssize_t end, uint8_t[::1] codes not None,
-         bint packed, int64_t first_label, Py_ssize_t width):
-    """Fills `codes`, all but its last SLACK, from text[start:end].
+         bint packed, int64_t first_label, Py_ssize_t width, double[::1] numbers=None):
+    """Fills `codes`, all but its last SLACK, from text[start:end]; or else `numbers`, which is as long.
 
     In `packed` rows every byte is a cell. Rows begin with labels that count from `first_label`, unless that is
     negative. `width` is the length that rows should have, or 0 for that of the first.
@@ -277,6 +302,8 @@ def scan(bytes text not None, Py_ssize_t start, Py_ssize_t end, uint8_t[::1] cod
         raise ValueError("the span lies outside the text, or the codes have no slack")
     cdef Rows rows = Rows.__new__(Rows)
     cdef Py_ssize_t capacity = codes.shape[0] - BLOCK
+    if numbers is not None:
+        rows.numbers, capacity = &numbers[0], min(capacity, numbers.shape[0])
     rows.text, rows.stop, rows.end = text, start, end
     rows.width, rows.uneven_row, rows.known = width, -1, 2
     if end - start < SMALL:

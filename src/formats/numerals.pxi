@@ -1,16 +1,7 @@
-"""Spells arrays of numbers as text, a piece at a time.
-
-Each function fills a buffer sized for the longest spelling of every number, so the caller bounds the memory and the
-time of a call by the size of the piece that it passes.
-"""
-
-from cpython.conversion cimport PyOS_double_to_string
-from cpython.mem cimport PyMem_Free
-from libc.stdint cimport int32_t, uint8_t, uint32_t
-from libc.string cimport memcpy, strlen
-
-from core.memory cimport allocate, release
-
+# Spells arrays of numbers as text, a piece at a time.
+#
+# Each function fills a buffer sized for the longest spelling of every number, so the caller bounds the memory and the
+# time of a call by the size of the piece that it passes.
 
 cdef enum:
     LONGEST_WHOLE = 11  # -2147483648

@@ -1,5 +1,3 @@
-# build: portable and avx2
-#
 # Grids of one byte a cell, such as lines of characters or a palette image: lay them out, count them, find the walls.
 #
 #     "#S#\n# \n###"  --pad-->  #S#  --census-->  # 6 times, S once at (0, 1)...  --select "#"-->  101
@@ -9,15 +7,7 @@
 # A maze is nearly all two or three different bytes. `census` compares 64 cells at a time with those, and looks
 # singly only at what is left over.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcpy, memset
-
-from core.interrupt cimport WorkCounter, poll_interrupt
-from simd.intrinsics cimport count_bits, equal_bits, lowest_bit, pick_bytes
-
-
 cdef enum:
-    BLOCK = 64
     PIECE = 1 << 20  # cells of one row between reports of work
     COMMON = 3  # bytes that are counted a block at a time
     SAMPLES = 251

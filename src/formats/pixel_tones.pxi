@@ -1,5 +1,3 @@
-# build: portable and avx2
-#
 # Turns RGBA pixels, laid over white, into a brightness and a hue; and finds the faint lines in a brightness.
 #
 # Chroma is the largest channel less the smallest. A pixel with much of it, or a dark one with little else, is strongly
@@ -8,13 +6,6 @@
 #
 #     hue   1      7       13     19     25     31       0
 #           red    yellow  green  cyan   blue   magenta  no strong colour
-
-import numpy as np
-
-from libc.stdint cimport int64_t, uint8_t, uint32_t
-
-from core.interrupt cimport WorkCounter, poll_interrupt
-
 
 cdef enum:
     STRONG = 80  # chroma

@@ -1,25 +1,14 @@
-"""Connected patches and dilation, on masks of 0s and 1s. Both work by runs, of which a picture has few.
-
-`Patches` is run-based labelling with union-find (He, Chao and Suzuki, 2008). Unlike `bfs/regions.pyx`, it joins runs
-across corners, as a thin slanting line needs, and it keeps the runs, so that patches can be chosen and painted.
-
-`within` dilates by a disc. A cell that is w columns from the nearest set cell of its row lies under a disc that reaches
-sqrt(r * r - w * w) rows up and down. So each run lays down a copy of the disc's profile, and a sweep in each direction
-carries those reaches on, one less for each row.
-
-    mask     . . . . # # . . . .
-    reach    0 1 3 3 4 4 3 3 1 0      with r = 3; a reach counts the cell's own row
-"""
-
-import numpy as np
-
-cimport cython
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
-from libc.string cimport memchr, memset
-
-from core.interrupt cimport WorkCounter, poll_interrupt
-from core.memory cimport release, resize
-
+# Connected patches and dilation, on masks of 0s and 1s. Both work by runs, of which a picture has few.
+#
+# `Patches` is run-based labelling with union-find (He, Chao and Suzuki, 2008). Unlike `bfs/regions.pyx`, it joins runs
+# across corners, as a thin slanting line needs, and it keeps the runs, so that patches can be chosen and painted.
+#
+# `within` dilates by a disc. A cell that is w columns from the nearest set cell of its row lies under a disc that
+# reaches sqrt(r * r - w * w) rows up and down. So each run lays down a copy of the disc's profile, and a sweep in each
+# direction carries those reaches on, one less for each row.
+#
+#     mask     . . . . # # . . . .
+#     reach    0 1 3 3 4 4 3 3 1 0      with r = 3; a reach counts the cell's own row
 
 ctypedef struct Run:
     int32_t row, first, stop

@@ -1,0 +1,69 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+FAULTS: tuple[str | None, ...]
+SLACK: int
+
+@final
+class Rows:
+    cells: int
+    rows: int
+    width: int
+    uneven_row: int
+    uneven_cells: int
+    uneven_end: int
+    breaks: int
+    first_break_row: int
+    first_break: int
+    stop: int
+    has_fractions: bool
+    @property
+    def fault(self) -> str | None: ...
+    @property
+    def tokens(self) -> list[tuple[int, int, int]]: ...
+
+def scan(
+    text: bytes,
+    start: int,
+    end: int,
+    codes: NDArray[np.uint8],
+    packed: bool,
+    first_label: int,
+    width: int,
+    numbers: NDArray[np.float64] | None = None,
+) -> Rows: ...
+
+@final
+class Patches:
+    def __init__(self, mask: NDArray[np.uint8], value: bool, *, diagonal: bool) -> None: ...
+    @property
+    def area(self) -> NDArray[np.int64]: ...
+    @property
+    def edge(self) -> NDArray[np.int64]: ...
+    @property
+    def boxes(self) -> NDArray[np.int64]: ...
+    def paint(self, chosen: ArrayLike) -> NDArray[np.uint8]: ...
+    def at(self, cells: ArrayLike) -> NDArray[np.int32]: ...
+    def meeting(self, mask: NDArray[np.uint8]) -> NDArray[np.bool_]: ...
+
+def within(mask: NDArray[np.uint8], radius: float) -> NDArray[np.uint8]: ...
+def measure(text: bytes | memoryview) -> tuple[int, int, int, int]: ...
+def pad(text: bytes | memoryview, grid: NDArray[np.uint8]) -> None: ...
+def census(grid: NDArray[np.uint8]) -> tuple[dict[int, int], dict[int, int]]: ...
+def select(grid: NDArray[np.uint8], chosen: bytes, out: NDArray[np.uint8]) -> None: ...
+def narrow(text: bytes | memoryview, out: NDArray[np.uint8]) -> tuple[int, list[bytes]] | None: ...
+def split(
+    pixels: NDArray[np.uint32],
+    brightness: NDArray[np.uint8],
+    hues: NDArray[np.uint8],
+    histogram: NDArray[np.int64],
+    negative: bool,
+) -> None: ...
+def faint_lines(brightness: NDArray[np.uint8], threshold: int, depth: int) -> NDArray[np.uint8]: ...
+def table(
+    values: NDArray[np.uint8 | np.int32 | np.float64], col: int, cols: int, width: int, row_end: bytes
+) -> str: ...
+def cells(cells: NDArray[np.int32], before: bytes, between: bytes, after: bytes) -> str: ...
+def mark_walls(text: bytes, at: int, walls: NDArray[np.uint8]) -> int: ...
