@@ -41,9 +41,9 @@ _HOMES = {
     "flow": "_search.flow",
     "distance_matrix": "_index.matrix",
     "clearance": "_geometry.clearance",
-    "inflate": "_geometry.clearance",
-    "nearest_open": "_geometry.clearance",
-    "smooth": "_geometry.visibility",
+    "inflate": "_geometry.inflation",
+    "nearest_open": "_search.nearest_open",
+    "smooth": "_geometry.smoothing",
     "visible": "_geometry.visibility",
     "check_routes": "_datasets",
     "random_endpoints": "_datasets",
@@ -58,14 +58,17 @@ if _typing.TYPE_CHECKING:
     from ._formats import load, save
     from ._formats.volume.files import load_volume
     from ._generators import generate, generate_many, maze_from_route, random_route
-    from ._geometry.clearance import clearance, inflate, nearest_open
-    from ._geometry.visibility import smooth, visible
+    from ._geometry.clearance import clearance
+    from ._geometry.inflation import inflate
+    from ._geometry.smoothing import smooth
+    from ._geometry.visibility import visible
     from ._index.index import Index
     from ._index.matrix import distance_matrix
     from ._pictures import Picture, render
     from ._scenarios import Scenarios, run_scenarios
     from ._search.flow import Flow, flow
     from ._search.many import solve_many
+    from ._search.nearest_open import nearest_open
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes
     from ._search.tables import distance_tables

@@ -12,7 +12,7 @@ from .._base.errors import EndpointError, FormatError, MazeError
 from .._base.types import Cell
 from .._formats import FORMATS, read
 from .._formats.request import Query, checked_format, checked_request
-from .._geometry.clearance import inflate
+from .._geometry.inflation import inflate
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
 from .._values.moves import Moves

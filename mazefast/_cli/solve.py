@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     route = solve(searched, moves=moves) if searched.goal else None
     waypoints = field = None
     if args.smooth and route:
-        from .._geometry.visibility import smooth
+        from .._geometry.smoothing import smooth
 
         waypoints = smooth(searched, route)
     if args.heat or args.format == "field":

@@ -36,7 +36,7 @@ def request_of(grid: Maze | Volume, args: argparse.Namespace) -> Request:
     else:
         radius = _radius_in_cells(grid, args)
         if radius:
-            from .._geometry.clearance import inflate
+            from .._geometry.inflation import inflate
 
             searched = inflate(grid, radius)
         assert isinstance(searched, Maze)

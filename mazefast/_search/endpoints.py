@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from .._base.cells import cell_inside, open_cell
 from .._base.errors import EndpointError
 from .._base.types import Cell
@@ -67,19 +69,27 @@ def _unit(maze: Maze, in_world: bool) -> tuple[float, str]:
 
 
 def _misfit(maze: Maze, inflated: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
-    from .._geometry.clearance import clearance, nearest_open
+    from .nearest_open import nearest_open
 
     size, unit = _unit(maze, in_world)
     if maze._bytes.item(cell):
         fault = "is on a wall"
     else:
-        gap = clearance(maze).item(cell) * size
-        unit = "cell" if (gap, unit) == (1, "cells") else unit
+        gap = _gap_to_wall(maze, cell, radius) * size
         fault = f"is {gap:.4g} {unit} from a wall, too near for a radius of {radius * size:g}"
     try:
         advice = "the nearest place that fits is --{} {},{}".format(
             name, *place_of(maze, nearest_open(inflated, cell), in_world)
         )
     except EndpointError:
-        advice = "no place on the map fits"
+        advice = "no place on the map fits" if inflated._bytes.all() else "walls shut it off from any place that fits"
     return EndpointError(f"{name} {place_of(maze, cell, in_world)} {fault}; {advice}")
+
+
+def _gap_to_wall(maze: Maze, cell: Cell, radius: float) -> float:
+    """From a cell's centre to the nearest wall's square, which is known to be within `radius`."""
+    reach = math.ceil(min(radius, max(maze.shape))) + 1
+    top, left = (max(at - reach, 0) for at in cell)
+    walls = np.argwhere(maze._bytes[top : cell[0] + reach, left : cell[1] + reach])
+    gaps = (np.abs(walls - (cell[0] - top, cell[1] - left)) - 0.5).clip(0)
+    return float(np.hypot(*gaps.T).min())

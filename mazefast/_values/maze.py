@@ -160,7 +160,7 @@ class Maze(Grid[Cell]):
     def _extras(self) -> dict[str, Any]:
         extras = super()._extras() | {name: value for name in ("frame", "notes") if (value := getattr(self, name))}
         if self._inflation:
-            extras |= {"real_walls": self._inflation.walls, "radius": self._inflation.radius}
+            extras |= {"real_walls": self._inflation.walls(), "radius": self._inflation.radius}
         return extras
 
     def __setstate__(self, extras: dict[str, Any]) -> None:

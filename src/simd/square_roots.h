@@ -26,4 +26,15 @@ MF_INLINE void sixteen_roots(float *to, const uint16_t *from) {
 #endif
 }
 
+/* The same from doubles: each root is taken as a double, and then rounded to a float. */
+MF_INLINE void sixteen_double_roots(float *to, const double *from) {
+#if defined(MF_AVX2)
+    for (int i = 0; i < 16; i += 4) _mm_storeu_ps(to + i, _mm256_cvtpd_ps(_mm256_sqrt_pd(_mm256_loadu_pd(from + i))));
+#elif defined(MF_SSE2)
+    for (int i = 0; i < 16; i += 2) _mm_storel_pi((__m64 *)(to + i), _mm_cvtpd_ps(_mm_sqrt_pd(_mm_loadu_pd(from + i))));
+#else
+    for (int i = 0; i < 16; i++) to[i] = (float)sqrt(from[i]);
+#endif
+}
+
 #endif

@@ -18,10 +18,11 @@ ROOM = "#######/#.....#/#.....#/#.....#/#######"
 
 
 def least_gap(maze, points):
-    """In metres, from any wall's centre to the lines through some points."""
+    """In metres, from any wall's square to the lines through some points."""
     along = np.linspace(points[:-1], points[1:], 60).reshape(-1, 1, 2)
     near_floor = maze.walls & (mazefast.clearance(~maze.walls) < 2)
-    return np.linalg.norm(along - maze.to_world(np.argwhere(near_floor)), axis=2).min()
+    apart = np.abs(along - maze.to_world(np.argwhere(near_floor))) - maze.frame.resolution / 2
+    return np.linalg.norm(apart.clip(0), axis=2).min()
 
 
 def test_waypoints_in_metres_keep_the_radius(solve):
@@ -33,7 +34,7 @@ def test_waypoints_in_metres_keep_the_radius(solve):
     assert mazefast.Route(result["route"], result["cost"]) == expected
     assert np.allclose(result["world"], office.to_world(expected))
     assert np.allclose([result["world"][0], result["world"][-1]], [(-3, 1), (6.8, -2)], atol=0.051)
-    assert least_gap(office, result["world"]) > 0.3 - 0.05 / 2**0.5
+    assert least_gap(office, result["world"]) > 0.3 - 1e-9
 
     *_, outcome, smoothed = (lines := solve(None, OFFICE, *TRIP, "--radius", 0.3, "--smooth")[1].splitlines())[:3]
     assert re.fullmatch(r"solved in \d+ steps, \d+\.\d+ m", outcome)
@@ -65,7 +66,7 @@ def test_a_turned_map(solve):
 
 @pytest.mark.parametrize(
     ("start", "fault"),
-    [("-3.39,0.21", "is 0.15 m from a wall, too near for a radius of 0.3"), ("-3.55,0.2", "is on a wall")],
+    [("-3.39,0.21", "is 0.125 m from a wall, too near for a radius of 0.3"), ("-3.55,0.2", "is on a wall")],
 )
 def test_the_nearest_place_that_fits_can_be_typed_back(solve, start, fault):
     status, out, err = solve(None, OFFICE, *TRIP, "--radius", 0.3, "--start", start)
@@ -77,13 +78,19 @@ def test_the_nearest_place_that_fits_can_be_typed_back(solve, start, fault):
 def test_a_radius_in_cells(solve):
     assert solve(ROOM, "--radius", 1, "--farthest", "--format", "cells")[1] == "2,2\n2,3\n2,4\n"
     assert solve(ROOM, "--radius", 1, "--start", "2,2", "--goal", "1,5")[2] == (
-        "mazefast: maze.map: goal (1, 5) is 1 cell from a wall, too near for a radius of 1; "
+        "mazefast: maze.map: goal (1, 5) is 0.5 cells from a wall, too near for a radius of 1; "
         "the nearest place that fits is --goal 2,4\n"
     )
 
 
+def test_the_advice_never_leads_through_a_wall(solve):
+    words = "--radius", 1, "--start", "0,2", "--goal", "0,6"
+    assert solve(".#.#.../.#.#.../......./.......", *words)[2].endswith("fits is --start 3,2\n")
+    assert solve(".#.#.../.#.#.../.###.../.......", *words)[2].endswith("walls shut it off from any place that fits\n")
+
+
 def test_the_mazes_own_endpoint_must_fit_too(solve):
-    assert "start (0, 0) is 2 cells from a wall" in solve("..#/.../...", "--radius", 2)[2]
+    assert "start (0, 0) is 1.5 cells from a wall" in solve("..#/.../...", "--radius", 2)[2]
 
 
 def test_the_picture_has_the_real_walls(solve):
@@ -133,7 +140,7 @@ def test_the_robot_program(tmp_path, monkeypatch, capsys):
     runpy.run_path(str(ROOT / "examples" / "robot.py"))
     *lines, length = capsys.readouterr().out.splitlines()
     points = np.loadtxt(lines)
-    assert least_gap(mazefast.load(OFFICE), points) > 0.3 - 0.05 / 2**0.5
+    assert least_gap(mazefast.load(OFFICE), points) > 0.3 - 1e-9
     assert length == f"{np.linalg.norm(np.diff(points, axis=0), axis=1).sum():.2f} m"
     with Image.open("robot.png") as picture:
         assert picture.size == (960, 640)

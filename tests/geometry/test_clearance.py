@@ -1,18 +1,22 @@
-"""`clearance`, `inflate` and `nearest_open`, against comparing every cell with every wall."""
+"""`clearance` and `nearest_open`, against comparing every cell with every wall."""
 
 import numpy as np
 import pytest
 
-from mazefast import EndpointError, Maze, MazeError
-from mazefast._geometry.clearance import clearance, distance_transform, inflate, nearest_open
+from mazefast import EndpointError, Maze, MazeError, Volume, clearance, inflate, nearest_open
+from mazefast._geometry.clearance import distance_transform
 from mazefast._native import cancel
 
 
-def plain_clearance(walls):
+def plain_clearance(walls, spacing=(1, 1, 1)):
     places = np.indices(walls.shape, sparse=True)
     squares = np.full(walls.shape, np.inf)
     for wall in np.argwhere(walls):
-        np.minimum(squares, sum((axis - at) ** 2 for axis, at in zip(places, wall, strict=True)), out=squares)
+        np.minimum(
+            squares,
+            sum(((axis - at) * size) ** 2 for axis, at, size in zip(places, wall, spacing, strict=False)),
+            out=squares,
+        )
     return np.sqrt(squares).astype(np.float32)
 
 
@@ -45,7 +49,7 @@ def test_open_ground_beyond_the_reach_of_the_windows(cpu_path, shape):
 
 @pytest.mark.parametrize("axis", range(3))
 def test_every_distance_round_the_reach_of_the_windows(cpu_path, axis):
-    for length in range(170, 270):
+    for length in range(70, 270, 3):
         walls = np.zeros(np.roll([length, 2, 2], axis), np.uint8)
         walls[0, 0, 0] = 1
         np.testing.assert_array_equal(distance_transform(walls), plain_clearance(walls))
@@ -57,27 +61,24 @@ def test_a_maze_a_list_and_any_array_agree():
         np.testing.assert_array_equal(clearance(given), plain_clearance(walls))
 
 
-@pytest.mark.parametrize("radius", [0, 0.99, 1, 2**0.5, 2.5, np.float32(5), 1e300, 10**400, np.inf])
-def test_inflate_walls_in_what_is_within_the_radius(radius):
-    walls = strewn(np.random.default_rng(3), (30, 40), 6)
-    expected = plain_clearance(walls) <= min(radius, 1000)
-    np.testing.assert_array_equal(inflate(walls, radius).walls, expected)
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_cells_of_any_size(cpu_path, dimensions):
+    rng = np.random.default_rng(dimensions)
+    for _ in range(60):
+        shape, spacing = (
+            rng.integers(1, 90 if dimensions == 2 else 36, dimensions),
+            10 ** rng.uniform(-1, 1, dimensions),
+        )
+        walls = strewn(rng, shape, int(2 ** rng.uniform(-1, 5)))
+        maze = Volume(walls) if dimensions == 3 else walls
+        np.testing.assert_allclose(clearance(maze, spacing=spacing), plain_clearance(walls, spacing), rtol=2e-7)
+    np.testing.assert_array_equal(clearance(maze, spacing=0.25), plain_clearance(walls) / 4)
 
 
-def test_inflate_adds_nothing_where_there_is_no_wall():
-    assert not inflate(np.zeros((3, 3)), 1e300).walls.any()
-
-
-def test_inflate_drops_the_endpoints_that_it_covers():
-    maze = Maze([[1, 0, 0, 0, 0]], (0, 1), (0, 3))
-    assert (inflate(maze, 1).start, inflate(maze, 1).goal) == (None, (0, 3))
-    assert inflate(maze, 0) == maze
-
-
-@pytest.mark.parametrize("radius", [-1, np.nan, "2", None, True, [1]])
-def test_a_bad_radius_is_refused(radius):
-    with pytest.raises(MazeError, match="radius must be"):
-        inflate([[0]], radius)
+@pytest.mark.parametrize("spacing", [0, -1, np.nan, (1, 2, 3), (1,), "1", 1e30, (1, 1e-30)])
+def test_a_bad_spacing_is_refused(spacing):
+    with pytest.raises(MazeError, match="spacing"):
+        clearance([[0, 1]], spacing=spacing)
 
 
 def test_nearest_open_is_the_first_of_the_nearest(cpu_path):
@@ -95,7 +96,9 @@ def test_nearest_open_says_what_is_wrong(cell, cause):
 
 
 @pytest.mark.parametrize("shape", [(2500, 2500), (1, 6_000_000)])
-@pytest.mark.parametrize("call", [clearance, lambda walls: nearest_open(walls, (0, 0))])
+@pytest.mark.parametrize(
+    "call", [clearance, lambda walls: inflate(walls, 999), lambda walls: nearest_open(walls, (0, 0))]
+)
 def test_ctrl_c_gets_in(monkeypatch, shape, call):
     def interrupt():
         raise KeyboardInterrupt

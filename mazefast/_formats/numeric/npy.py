@@ -163,7 +163,7 @@ def write_whole(maze: Maze) -> Iterator[bytes]:
         **frame_arrays(maze.frame),
     }
     if maze._inflation:
-        parts |= {"real_walls": maze._inflation.walls.view(bool), "radius": maze._inflation.radius}
+        parts |= {"real_walls": maze._inflation.walls().view(bool), "radius": maze._inflation.radius}
     return write_npz({name: np.asarray(part) for name, part in parts.items() if part is not None})
 
 
