@@ -45,6 +45,7 @@ Flow.next(cells)
 Flow.route(start)
 FormatError(message, path=None, line=None, column=None)
 Frame(resolution, origin=(0.0, 0.0, 0.0))
+Frame.from_transform(transform, rows, crs=None)
 Index(maze, *, diagonal=False)
 Index.costs(starts, goals, *, threads=None)
 Index.route(start, goal)
@@ -69,7 +70,7 @@ MEMBERS = {
     "FileResult": "cols cost format goal_col goal_row message open_cells path rows seconds start_col start_row status steps",
     "Flow": "directions distances next route",
     "FormatError": "",
-    "Frame": "origin resolution",
+    "Frame": "crs from_transform origin resolution transform",
     "Index": "costs route steps",
     "Maze": "costs frame goal notes shape start to_cell to_world walls",
     "MazeError": "",
