@@ -52,7 +52,11 @@ def clearance(maze: MazeLike | Volume, *, spacing: float | Sequence[float] | Non
     sizes = np.broadcast_to(np.array(checked_moves(False, Moves(spacing=spacing), walls.ndim).spacing), walls.ndim)
     if sizes.min() < _SIZES[0] or sizes.max() > _SIZES[1]:
         raise MazeError(f"spacing must lie between {_SIZES[0]:g} and {_SIZES[1]:g}, not {spacing!r}")
-    return distance_transform(walls, sizes.tolist())
+    if sizes.min() < sizes.max():
+        return distance_transform(walls, sizes.tolist())
+    distances = distance_transform(walls)  # whole numbers are quicker
+    distances *= sizes[0]
+    return distances
 
 
 def distance_transform(walls: WallBytes, sizes: Sequence[float] = (1, 1)) -> NDArray[np.float32]:

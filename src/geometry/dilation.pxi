@@ -10,8 +10,12 @@
 # laid down by a scan from either side.
 
 
+cdef extern from "simd/bit_bytes.h" nogil:
+    void bytes_of_bits(uint8_t *target, uint32_t bits) noexcept
+
+
 cdef enum:
-    MOST_SPANS = 128  # above a wall, for which bitsets beat the scans
+    MOST_SPANS = 320  # above a wall, for which bitsets beat the scans
 
 ctypedef struct Dilation:
     Grid grid
@@ -20,9 +24,6 @@ ctypedef struct Dilation:
     Py_ssize_t spans
     uint8_t *thick
     WorkCounter counter
-
-cdef uint64_t BYTES_OF_BITS[256]
-BYTES_OF_BITS[:] = [sum((bits >> bit & 1) << 8 * bit for bit in range(8)) for bits in range(256)]
 
 
 cdef inline uint64_t squared_half_cells(uint64_t offset) noexcept nogil:
@@ -50,12 +51,12 @@ cdef inline void widen(const uint64_t *bits, uint64_t *wider, Py_ssize_t words) 
 
 
 cdef inline void unpack_row(const uint64_t *bits, uint8_t *cells, Py_ssize_t count) noexcept nogil:
-    cdef const uint8_t *eights = <const uint8_t *> bits
-    cdef Py_ssize_t i
-    for i in range(count >> 3):
-        store_word(cells + 8 * i, BYTES_OF_BITS[eights[i]])
-    for i in range(count & ~7, count):
-        cells[i] = is_set(bits, i)
+    cdef uint8_t rest[32]
+    cdef Py_ssize_t i, whole = count >> 5
+    for i in range(whole):
+        bytes_of_bits(cells + 32 * i, <uint32_t> load_word(<const uint8_t *> bits + 4 * i))
+    bytes_of_bits(rest, <uint32_t> load_word(<const uint8_t *> bits + 4 * whole))
+    memcpy(cells + 32 * whole, rest, count & 31)
 
 
 cdef int dilate_bits(Dilation *d, uint64_t *bits, uint64_t *spare) except -1 nogil:

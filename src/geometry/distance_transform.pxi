@@ -13,8 +13,8 @@
 # Near walls the minimum is taken as it stands, in 16-bit lanes, in a window that widens until (i - k)² alone is no less
 # than all their minima. A slice that needs a window beyond REACH, or whose cells are not of size 1, goes by monotone
 # minima (Aggarwal and others, 1987). The best k never falls as i grows, so that of the middle cell splits the
-# candidates between the two halves. Halving stops at 16 cells, which try their few candidates side by side. Doubles
-# hold every square exactly, up to a distance of 94 million cells.
+# candidates between the two halves. Halving stops at a BLOCK, whose cells try its few candidates side by side. The
+# squares are int32 if they fit, and otherwise doubles, which are exact up to a distance of 94 million cells.
 
 
 cdef extern from "simd/square_roots.h" nogil:
@@ -26,13 +26,14 @@ cdef enum:
     LANES = 16
     REACH = 96  # where windows cost as much as monotone minima
     FAR = 255  # stands for any greater height in a window; its square fits 16 bits, and is beyond REACH
+    BLOCK = 24  # cells that try their candidates side by side; compilers make no vectors of a loop of 16 or fewer
+    LONGEST_IN_INT32 = 1 << 14  # side of a grid whose squares, with NO_WALL, fit
+    NO_WALL = 1 << 30  # infinity, in int32
     STRETCH = 1 << 16  # cells between two polls
 
-ctypedef struct Line:
-    const double *squares  # followed by LANES infinities
-    const double *gaps  # at d, which may be negative, the squared length of d cells
-    double *minima  # with room for LANES more
-    WorkCounter *counter
+ctypedef fused square_t:
+    int32_t
+    double
 
 
 cdef inline uint32_t one_further(uint32_t height) noexcept nogil:
@@ -61,46 +62,60 @@ cdef inline Lanes window(const uint16_t *squares, Py_ssize_t stride, Py_ssize_t 
     return least
 
 
-cdef inline Row candidates(const Line *line, Py_ssize_t place, Py_ssize_t first) noexcept nogil:
-    return row_add(row_load(line.squares + first), row_load(line.gaps + first - place))
+cdef inline Py_ssize_t best_candidate(const square_t *squares, const square_t *gaps, int32_t count) noexcept nogil:
+    """The first of `count` whose sum is the least. For the sake of vectors, up to 7 more are read."""
+    cdef int32_t k, first = 0
+    cdef square_t least = squares[0] + gaps[0]
+    if square_t is double:
+        for k in range(1, count):
+            if squares[k] + gaps[k] < least:
+                least, first = squares[k] + gaps[k], k
+        return first
+    else:
+        for k in range((count + 7) & ~7):
+            least = min(least, squares[k] + gaps[k])
+        first = count - 1
+        for k in range((count + 7) & ~7):
+            first = min(first, k | (squares[k] + gaps[k] != least) * NO_WALL)
+        return first
 
 
-cdef inline Py_ssize_t best_candidate(const Line *line, Py_ssize_t place, Py_ssize_t low,
-                                      Py_ssize_t high) noexcept nogil:
-    """The first from `low` to `high` that gives one place its minimum."""
-    cdef Row least = candidates(line, place, low)
-    cdef Py_ssize_t first
-    cdef unsigned found
-    for first in range(low + LANES, high + 1, 16):
-        least = row_min(least, candidates(line, place, first))
-    least = row_of(row_least(least))
-    for first in range(low, high + 1, 16):
-        found = row_below(least, candidates(line, place, first)) ^ 0xFFFF
-        if found:
-            return min(first + lowest_bit(found), high)
-    return high
+cdef int monotone_minima(const square_t *squares, const square_t *gaps, Py_ssize_t count, Py_ssize_t *bests,
+                         double *minima, WorkCounter *counter) except -1 nogil:
+    """The minima of a line of `count` squares and 8 infinities. `gaps[d]` is the square of d cells, for d of any sign.
+
+    `bests` gets the best candidate for the first cell of each block, level by level, so that the CPU can overlap them.
+    """
+    cdef Py_ssize_t blocks = (count + BLOCK - 1) // BLOCK, half = <Py_ssize_t> 1 << highest_bit(blocks)
+    cdef Py_ssize_t block, low, high, k, i
+    cdef square_t least[BLOCK]
+    cdef square_t square
+    cdef const square_t *from_k
+    bests[0], bests[blocks] = 0, count - 1
+    while half:
+        block = half
+        while block < blocks:
+            low, high = bests[block - half], bests[min(block + half, blocks)]
+            bests[block] = low + best_candidate(squares + low, gaps + low - block * BLOCK, <int32_t> (high - low + 1))
+            block += 2 * half
+        poll_interrupt(counter, count // 8)
+        half //= 2
+    for block in range(blocks):
+        for i in range(BLOCK):
+            least[i] = squares[count]
+        for k in range(bests[block], bests[block + 1] + 1):
+            square, from_k = squares[k], gaps + block * BLOCK - k
+            for i in range(BLOCK):
+                least[i] = min(least[i], square + from_k[i])
+        for i in range(BLOCK):
+            minima[block * BLOCK + i] = least[i]
+    return poll_interrupt(counter, BLOCK + count)
 
 
-cdef int monotone_minima(const Line *line, Py_ssize_t begin, Py_ssize_t end, Py_ssize_t low,
-                         Py_ssize_t high) except -1 nogil:
-    """Fills the minima from `begin` up to `end`, whose best candidates are known to lie from `low` to `high`."""
-    cdef Py_ssize_t middle, best, k
-    cdef Row least = row_of(INFINITY)
-    while end - begin > LANES:
-        middle = begin + (end - begin + LANES) // (2 * LANES) * LANES
-        best = best_candidate(line, middle, low, high)
-        monotone_minima(line, begin, middle, low, best)
-        begin, low = middle, best
-    for k in range(low, high + 1):
-        least = row_min(least, row_add(row_of(line.squares[k]), row_load(line.gaps + begin - k)))
-    row_store(line.minima + begin, least)
-    return poll_interrupt(line.counter, LANES + high - low)
-
-
-cdef double[::1] squared_gaps(Py_ssize_t count, double size):
-    """For each d from -(count + LANES) up to as far the other way."""
-    gaps = np.arange(-count - LANES, count + LANES, dtype=np.float64)
-    gaps *= size
+cdef squared_gaps(Py_ssize_t count, double size, dtype):
+    """For each d from -(count + BLOCK) up to as far the other way."""
+    gaps = np.arange(-count - BLOCK, count + BLOCK, dtype=dtype)
+    gaps *= dtype(size)
     gaps *= gaps
     return gaps
 
@@ -114,22 +129,28 @@ cdef class Slices:
     cdef uint32_t[::1] heights
     cdef uint16_t[::1] near  # the squares of the heights, up to FAR
     cdef uint16_t[::1] line  # one row of squares, with REACH cells of no wall on either side
-    cdef double[::1] squares, column, minima, gaps_down, gaps_across
+    cdef uint8_t[::1] squares, column, gaps_down, gaps_across  # each the bytes of an array of square_t
+    cdef double[::1] minima
+    cdef Py_ssize_t[::1] bests
     cdef double height_size
     cdef bint is_unit  # every cell's size is 1
+    cdef bint fits_int32
     cdef bint is_wide  # the last slice had a cell near REACH, so windows would most likely fail on this one
     cdef WorkCounter counter
 
-    def __init__(self, Py_ssize_t rows, Py_ssize_t cols, tuple sizes):
-        self.rows, self.cols = rows, cols
+    def __init__(self, Py_ssize_t count, Py_ssize_t rows, Py_ssize_t cols, tuple sizes):
+        self.rows, self.cols, self.height_size, self.is_unit = rows, cols, sizes[0], sizes == (1, 1, 1)
+        self.fits_int32 = self.is_unit and max(count, rows, cols) <= LONGEST_IN_INT32
         self.heights = np.full(rows * cols, INT32_MAX, np.uint32)
         self.near = np.zeros(LANES + (rows * cols if rows > 1 else 0), np.uint16)
         self.line = np.full(cols + LANES + 2 * REACH, FAR * FAR, np.uint16)
-        self.squares = np.empty(rows * cols + LANES)
-        self.column = np.full(rows + LANES, INFINITY)
-        self.minima = np.empty(max(rows, cols) + LANES)
-        self.gaps_down, self.gaps_across = squared_gaps(rows, sizes[1]), squared_gaps(cols, sizes[2])
-        self.height_size, self.is_unit = sizes[0], sizes == (1, 1, 1)
+        dtype, infinity = (np.int32, NO_WALL) if self.fits_int32 else (np.float64, INFINITY)
+        self.squares = np.empty(rows * cols + 8, dtype).view(np.uint8)
+        self.column = np.full(rows + 8, infinity, dtype).view(np.uint8)
+        self.gaps_down = squared_gaps(rows, sizes[1], dtype).view(np.uint8)
+        self.gaps_across = squared_gaps(cols, sizes[2], dtype).view(np.uint8)
+        self.minima = np.zeros(max(rows, cols) + BLOCK)
+        self.bests = np.empty(max(rows, cols) // BLOCK + 2, np.intp)
 
     cdef int scan_down(self, const uint8_t *walls, const uint32_t *above, uint32_t *heights) except -1 nogil:
         cdef Py_ssize_t size = self.rows * self.cols, begin = 0, end, i
@@ -183,36 +204,44 @@ cdef class Slices:
                 poll_interrupt(&self.counter, LANES)
         return True
 
-    cdef int by_monotone_minima(self, float *distances) except -1 nogil:
-        cdef const int32_t *heights = <const int32_t *> &self.heights[0]
-        cdef double *squares = &self.squares[0]
-        cdef Py_ssize_t rows = self.rows, cols = self.cols, row, col, i
-        cdef Line line = Line(&self.column[0], &self.gaps_down[rows + LANES], &self.minima[0], &self.counter)
-        cdef double size = self.height_size, height, largest = 0
-        cdef float last_roots[LANES]
-        for i in range(rows * cols):
+
+cdef int by_monotone_minima(Slices slices, square_t infinity, float *distances) except -1 nogil:
+    cdef const int32_t *heights = <const int32_t *> &slices.heights[0]
+    cdef Py_ssize_t rows = slices.rows, cols = slices.cols, row, col, i
+    cdef square_t *squares = <square_t *> &slices.squares[0]
+    cdef square_t *column = <square_t *> &slices.column[0]
+    cdef const square_t *gaps_down = <square_t *> &slices.gaps_down[0] + rows + BLOCK
+    cdef const square_t *gaps_across = <square_t *> &slices.gaps_across[0] + cols + BLOCK
+    cdef double *minima = &slices.minima[0]
+    cdef double size = slices.height_size, height, largest = 0
+    cdef float last_roots[LANES]
+    for i in range(rows * cols):
+        if square_t is double:
             height = heights[i] * size
             squares[i] = height * height + (INFINITY if heights[i] == INT32_MAX else 0)
-        for col in range(cols if rows > 1 else 0):
-            for row in range(rows):
-                self.column[row] = squares[row * cols + col]
-            monotone_minima(&line, 0, rows, 0, rows - 1)
-            for row in range(rows):
-                squares[row * cols + col] = line.minima[row]
-        line.gaps = &self.gaps_across[cols + LANES]
-        for row in range(rows - 1, -1, -1):  # backwards, as a row's infinities go over the start of the next
-            line.squares = squares + row * cols
-            row_store(squares + (row + 1) * cols, row_of(INFINITY))
-            monotone_minima(&line, 0, cols, 0, cols - 1)
-            for col in range(0, cols, 16):
-                largest = max(largest, line.minima[col])
-                if col + LANES <= cols:
-                    sixteen_double_roots(distances + row * cols + col, line.minima + col)
-                else:
-                    sixteen_double_roots(last_roots, line.minima + col)
-                    memcpy(distances + row * cols + col, last_roots, (cols - col) * sizeof(float))
-        self.is_wide = largest > (REACH - LANES) * (REACH - LANES)
-        return 0
+        else:
+            squares[i] = min(heights[i], 1 << 15) * min(heights[i], 1 << 15)
+    for col in range(cols if rows > 1 else 0):
+        for row in range(rows):
+            column[row] = squares[row * cols + col]
+        monotone_minima(column, gaps_down, rows, &slices.bests[0], minima, &slices.counter)
+        for row in range(rows):
+            squares[row * cols + col] = <square_t> minima[row]
+    for row in range(rows - 1, -1, -1):  # backwards, as a row's infinities go over the start of the next
+        for i in range(8):
+            squares[(row + 1) * cols + i] = infinity
+        monotone_minima(squares + row * cols, gaps_across, cols, &slices.bests[0], minima, &slices.counter)
+        for col in range(cols if minima[0] == infinity else 0):  # the grid has no wall
+            minima[col] = INFINITY
+        for col in range(0, cols, 16):
+            largest = max(largest, minima[col])
+            if col + LANES <= cols:
+                sixteen_double_roots(distances + row * cols + col, minima + col)
+            else:
+                sixteen_double_roots(last_roots, minima + col)
+                memcpy(distances + row * cols + col, last_roots, (cols - col) * sizeof(float))
+    slices.is_wide = largest > (REACH - LANES) * (REACH - LANES)
+    return 0
 
 
 def distance_transform(const uint8_t[:, :, ::1] walls not None, tuple sizes not None):
@@ -221,7 +250,7 @@ def distance_transform(const uint8_t[:, :, ::1] walls not None, tuple sizes not 
     result = np.empty((count, walls.shape[1], walls.shape[2]), np.float32)
     cdef float[:, :, ::1] distances = result
     cdef uint32_t *from_above = <uint32_t *> &distances[0, 0, 0]  # kept in the result until each slice is done
-    cdef Slices slices = Slices(walls.shape[1], walls.shape[2], sizes)
+    cdef Slices slices = Slices(count, walls.shape[1], walls.shape[2], sizes)
     cdef const uint32_t *above = &slices.heights[0]
     with nogil:
         for at in range(count):
@@ -229,6 +258,10 @@ def distance_transform(const uint8_t[:, :, ::1] walls not None, tuple sizes not 
             above = from_above + at * size
         for at in range(count - 1, -1, -1):
             slices.scan_up(from_above + at * size)
-            if slices.is_wide or not slices.is_unit or not slices.by_windows(&distances[at, 0, 0]):
-                slices.by_monotone_minima(&distances[at, 0, 0])
+            if slices.is_unit and not slices.is_wide and slices.by_windows(&distances[at, 0, 0]):
+                continue
+            if slices.fits_int32:
+                by_monotone_minima[int32_t](slices, NO_WALL, &distances[at, 0, 0])
+            else:
+                by_monotone_minima[double](slices, INFINITY, &distances[at, 0, 0])
     return result

@@ -14,9 +14,9 @@ from core.grid cimport Cell, Grid, is_open
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release
 from simd.intrinsics cimport (
-    Lanes, lanes_add, lanes_any, lanes_excess, lanes_load, lanes_min, lanes_of, lanes_store, lowest_bit, store_word
+    Lanes, highest_bit, lanes_add, lanes_any, lanes_excess, lanes_load, lanes_min, lanes_of, lanes_store,
+    load_word
 )
-from simd.rows cimport Row, row_add, row_below, row_least, row_load, row_min, row_of, row_store
 
 include "distance_transform.pxi"
 include "dilation.pxi"

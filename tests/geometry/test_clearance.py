@@ -38,7 +38,18 @@ def test_small_grids_of_every_density(cpu_path, dimensions):
 
 
 @pytest.mark.parametrize(
-    "shape", [(500, 450), (3, 1500), (1500, 3), (1, 70_000), (70_000, 1), (3, 400, 300), (400, 300, 2), (300, 2, 400)]
+    "shape",
+    [
+        (500, 450),
+        (3, 1500),
+        (1500, 3),
+        (2, 16_384),
+        (1, 70_000),
+        (70_000, 1),
+        (3, 400, 300),
+        (400, 300, 2),
+        (300, 2, 400),
+    ],
 )
 def test_open_ground_beyond_the_reach_of_the_windows(cpu_path, shape):
     rng = np.random.default_rng(1)

@@ -53,8 +53,8 @@ def test_inflate_closes_just_the_cells_where_a_disc_overlaps_a_wall(cpu_path):
         np.testing.assert_array_equal(free._inflation.walls(), walls != 0)
 
 
-@pytest.mark.parametrize("shape", [(300, 420), (3, 900), (900, 3)])
-@pytest.mark.parametrize("radius", [126.5, 127.6, 128.6, 200, np.float32(250), 1e300, 10**400, np.inf])
+@pytest.mark.parametrize("shape", [(350, 600), (3, 900), (900, 3)])
+@pytest.mark.parametrize("radius", [319.5, 319.6, 321, np.float32(400), 1e300, 10**400, np.inf])
 def test_a_large_disc(cpu_path, shape, radius):
     walls = strewn(np.random.default_rng(3), shape, 2)
     np.testing.assert_array_equal(inflate(walls, radius).walls, plain_inflate(walls, min(radius, 9999)))
