@@ -16,7 +16,6 @@ from . import palette, raster
 from .image_files import is_photograph
 from .scene import Scene
 from .sizes import route_widths, scale_of
-from .strips import strips
 from .strokes import brush, draw_marks, in_pixels
 
 if TYPE_CHECKING:
@@ -63,8 +62,7 @@ def _searched(scene: Scene) -> Scene:
     if searched is scene or searched.field is None or scene.goal is None or searched.field[scene.goal] < 0:
         return searched
     field, reach = searched.field, searched.field.item(scene.goal)
-    for rows in strips(scene.shape):
-        field[rows][field[rows] > reach] = -1
+    field[field > reach] = -1
     return replace(searched, farthest=float(reach))
 
 
@@ -96,11 +94,8 @@ def _by_pixel(pick: np.ufunc, grid: NDArray[Any], scale: int, shrink: int) -> ND
     """A value for each pixel: that of its cell, or the one that `pick` chooses among its cells."""
     if shrink == 1:
         return grid.repeat(scale, 0).repeat(scale, 1)
-    parts = []
-    for rows in strips(grid.shape, shrink):
-        lines = [pick.reduce(grid[top : top + shrink]) for top in range(rows.start, rows.stop, shrink)]
-        parts.append(pick.reduceat(lines, np.arange(0, grid.shape[1], shrink), axis=1))
-    return np.vstack(parts)
+    lines = [pick.reduce(grid[top : top + shrink]) for top in range(0, len(grid), shrink)]
+    return pick.reduceat(lines, np.arange(0, grid.shape[1], shrink), axis=1)
 
 
 def _route_layers(scene: Scene, shape: tuple[int, ...], scale: int, shrink: int, first: int) -> list[Layer]:

@@ -24,7 +24,6 @@ from .._geometry.clearance import distance_transform
 from .._native import paint
 from .._search.single import solve
 from .._values.maze import Maze
-from .strips import strips
 
 USUAL_PERCENTILE = 35  # of the clearance along the medial axis, which is larger at junctions and bends
 FINE_CELLS = 1 << 20  # up to this many, the lattice is the fine one
@@ -65,10 +64,7 @@ def _lattice(maze: Maze, zoom: int) -> tuple[WallBytes, NDArray[Any] | None]:
 def _off_lane(walls: WallBytes, clearance: NDArray[np.float32], route: NDArray[np.int32]) -> WallBytes:
     grid = np.zeros_like(walls)
     grid[tuple(route.T)] = 1
-    away = distance_transform(grid)
-    for rows in strips(walls.shape):
-        grid[rows] = walls[rows] | (away[rows] > clearance[rows] + 0.5)
-    return grid
+    return walls | (distance_transform(grid) > clearance + 0.5)
 
 
 def _cheapest(
@@ -79,14 +75,13 @@ def _cheapest(
     half_width: float,
 ) -> NDArray[np.int32] | None:
     costs = np.zeros(off_lane.shape, np.float32 if own_costs is None else np.float64)
-    for rows in strips(costs.shape):
-        lane = off_lane[rows] == 0
-        clear = clearance[rows][lane]
-        needed = np.minimum(clear, half_width)
-        # A cube, so that a wide curve round a corner beats a tight one, and then a fourth root. Unlike `pow`, products
-        # and square roots round alike on every CPU.
-        dearness = np.sqrt(np.sqrt(needed / clear)) / (needed * needed * needed)
-        costs[rows][lane] = dearness if own_costs is None else dearness * own_costs[rows][lane]
+    lane = off_lane == 0
+    clear = clearance[lane]
+    needed = np.minimum(clear, half_width)
+    # A cube, so that a wide curve round a corner beats a tight one, and then a fourth root. Unlike `pow`, products and
+    # square roots round alike on every CPU.
+    dearness = np.sqrt(np.sqrt(needed / clear)) / (needed * needed * needed)
+    costs[lane] = dearness if own_costs is None else dearness * own_costs[lane]
     found = solve(off_lane, route[0], route[-1], diagonal=True, costs=costs)
     return None if found is None else found.cells
 

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .scene import Scene
-from .strips import strips
 
 UP, LEFT, DOWN, RIGHT, ON_ROUTE = 1, 2, 4, 8, 16
 LOOSE = 32  # a diagonal step begins or ends here
@@ -14,12 +13,6 @@ def links_of(scene: Scene) -> NDArray[np.uint8]:
     """A grid of the bits above, 0 off the route."""
     links = np.zeros(scene.shape, np.uint8)
     cells = scene.cells()
-    for part in strips(cells.shape):
-        _link(links, cells[part.start : part.stop + 1])
-    return links
-
-
-def _link(links: NDArray[np.uint8], cells: NDArray[np.int32]) -> None:
     down, across = np.diff(cells, axis=0).T
     links[tuple(cells.T)] |= ON_ROUTE
     for taken, out, back in (
@@ -31,3 +24,4 @@ def _link(links: NDArray[np.uint8], cells: NDArray[np.int32]) -> None:
     ):
         links[tuple(cells[:-1][taken].T)] |= out
         links[tuple(cells[1:][taken].T)] |= back
+    return links

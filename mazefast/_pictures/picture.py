@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
 from itertools import chain
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import mazefast
 
 from .._base.atomic import replacing
 from .._base.errors import MazeError
 from .._base.types import PathLike
+from .._values.maze import Maze
 from . import animation, raster, table, text, vector, viewer
 from .image_files import FORMATS, check_size, encoded, write_image
 from .scene import Scene
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Writer = Callable[[Scene, BinaryIO], object]
+
+PICKLE_VERSION = 2  # 1 held the objects behind a picture, by their private names
 
 
 def _html(scene: Scene) -> str:
@@ -116,7 +122,7 @@ class Picture:
         Raises
         ------
         MazeError
-            If it would have 2**31 pixels or more.
+            If it would have over 2**28 pixels, which is 16,384 a side, and more than one for each cell.
 
         Examples
         --------
@@ -174,6 +180,29 @@ class Picture:
         'S───G '
         """
         return text.plain(self._scene)
+
+    def _pickled(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """The grid and the route, from which `render` makes a picture again, and what `_restore` must then add."""
+        rest = {field.name: getattr(self._scene, field.name) for field in fields(Scene)}
+        walls, start, goal, costs, route = map(rest.pop, ("walls", "start", "goal", "costs", "route"))
+        return (Maze(walls, *(() if route else (start, goal)), costs=costs), route), rest
+
+    def _restore(self, rest: dict[str, Any]) -> None:
+        self._scene = replace(self._scene, **rest)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments, rest = self._pickled()
+        return mazefast.render, arguments, (PICKLE_VERSION, rest)
+
+    def __setstate__(self, state: tuple[int | None, dict[str, Any]]) -> None:
+        version, rest = state
+        if version is None:  # Python's own form for slots
+            for name, value in rest.items():
+                setattr(self, name, value)
+        elif version == PICKLE_VERSION:
+            self._restore(rest)
+        else:
+            raise MazeError("the picture was pickled by a later mazefast")
 
     def __repr__(self) -> str:
         return described(self._scene.shape, self._scene.route, self._scene.field)

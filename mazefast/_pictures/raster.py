@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.errors import MazeError
-from .._base.types import MAX_CELLS, WallBytes
+from .._base.types import WallBytes
 from .._native import paint
 from . import palette
 from .scene import Scene
-from .sizes import scale_of
+from .sizes import check_pixels, scale_of
 from .strips import strips
 from .strokes import draw_marks, draw_route
 
@@ -25,11 +24,7 @@ _NO_FIELD = np.empty((0, 1), np.int32)
 def ground(scene: Scene, scale: int = 1) -> NDArray[np.uint8]:
     """The colours of the walls, the floor and the heat."""
     height, width = scene.shape[0] * scale, scene.shape[1] * scale
-    if height * width > MAX_CELLS:
-        raise MazeError(
-            f"at scale {scale} the picture would be {width:,} by {height:,} pixels, "
-            f"over the limit of {MAX_CELLS:,}; use a smaller scale"
-        )
+    check_pixels(height, width, scale, scene.walls.size)
     pixels = np.empty((height, width), np.uint8)
     field = _NO_FIELD if scene.field is None else scene.field
     paint.shade(scene.walls, field, scene.farthest, palette.FLOOR, palette.NEAREST, pixels)
@@ -113,12 +108,12 @@ def _in_rgb(scene: Scene, under: "Image | None", shrink: int) -> "Image":
     height, width = pixels.shape
     zoom = 1 if under is None else width // under.width
     rgb = Image.new("RGB", (math.ceil(width / shrink), math.ceil(height / shrink)), None)
-    for rows in strips(pixels.shape, shrink * zoom):
+    for rows in strips(pixels.shape, shrink):
         if under is None:
             strip = indexed(pixels[rows]).convert("RGB")
         else:
             over = indexed(pixels[rows], np.column_stack([palette.PALETTE, palette.OPACITY])).convert("RGBA")
-            box = 0, rows.start // zoom, under.width, rows.stop // zoom
+            box = 0, rows.start / zoom, under.width, rows.stop / zoom
             strip = under.resize(over.size, Image.Resampling.NEAREST, box).convert("RGB")
             strip.paste(over, mask=over)
         rgb.paste(strip.reduce(shrink), (0, rows.start // shrink))

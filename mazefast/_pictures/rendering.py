@@ -66,3 +66,6 @@ def render(
 
         return VolumePicture(maze, route, field, scale, labels=labels, background=background, centre=centre)
     return Picture(Scene.of(maze, route, field, scale, labels, background=background, centre=centre))
+
+
+render.__module__ = "mazefast"  # by which name a pickled Picture calls it

@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._base.arrays import blocks, first_in
 from .._base.checks import flag, whole_number
 from .._base.errors import MazeError
 from .._base.types import Cell, WallBytes
@@ -26,7 +25,7 @@ Line: TypeAlias = NDArray[np.int32] | NDArray[np.float64]  # (n, 2) points, in w
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A pickled `Picture` holds one of these, so a field is never renamed, and a new one has a default."""
+    """Pickles name these fields, and early ones this class, so none is ever renamed, and a new field has a default."""
 
     walls: WallBytes  # each 0 or 1
     start: Cell | None
@@ -136,16 +135,10 @@ def copied_field(given: ArrayLike, shape: tuple[int, ...]) -> tuple[Field, float
     fits = np.can_cast(array.dtype, np.int32) or (
         array.dtype.kind != "f" and array.min() >= -(2**31) and array.max() < 2**31
     )
-    copy: NDArray[Any] = np.empty(shape, np.int32 if fits else np.float64)
-    farthest = 0.0
-    for part in blocks(copy):
-        strip = copy[part]
-        strip[...] = array[part]
-        if not fits:
-            strip[np.isinf(strip)] = -1
-        largest = float(strip.max())
-        if np.isnan(largest):
-            cell = first_in(part, np.isnan(strip))
-            raise MazeError(f"cell {cell} of the field is NaN; mark an unreached cell with -1")
-        farthest = max(farthest, largest)
+    copy: NDArray[Any] = np.array(array, np.int32 if fits else np.float64, order="C")
+    if not fits:
+        copy[np.isinf(copy)] = -1
+    if np.isnan(farthest := float(copy.max(initial=0))):
+        cell = tuple(np.argwhere(np.isnan(copy))[0].tolist())
+        raise MazeError(f"cell {cell} of the field is NaN; mark an unreached cell with -1")
     return copy, farthest

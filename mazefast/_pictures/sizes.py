@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.errors import MazeError
 from .._base.types import WallBytes
 from .scene import Scene
 
 LEAST_SIDE, LARGEST_SCALE = 800, 48  # pixels: the default scale makes a picture this long, from cells up to this big
+MAX_PIXELS = 1 << 28  # which take 1.3 GB to draw in RGB
 SMALL_SIDE = 64  # cells: in a maze up to this long, the route and the marks keep within their own cells
 LARGE_SIDE = 160  # cells: in a longer one, a cell is too small on a screen to hold the route
 LINE_SHARE = 0.44  # of a corridor's width
@@ -34,6 +36,15 @@ def scale_of(scene: Scene) -> int:
     if scene.background is not None:
         return scene.scale or 1
     return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)
+
+
+def check_pixels(height: int, width: int, scale: int, cells: int) -> None:
+    """Refuse a huge picture before it is drawn. A grid of more cells than the limit may have a pixel for each."""
+    if height * width > max(MAX_PIXELS, cells):
+        raise MazeError(
+            f"at scale {scale} the picture would be {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,}; "
+            "use a smaller scale"
+        )
 
 
 def route_widths(scene: Scene) -> RouteWidths:

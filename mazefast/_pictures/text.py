@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from . import palette, raster
 from .links import LOOSE, links_of
 from .scene import Scene
-from .strips import joined, strips
+from .strips import strips
 
 # By a cell's links up, left, down and right, which are its four low bits.
 _LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
@@ -24,7 +24,7 @@ Escape = Callable[[int, bool], str]
 
 def plain(scene: Scene) -> str:
     """Two characters a cell, with the route as a line from S to G, dotted where it goes diagonally."""
-    return joined(plain_strips(scene))
+    return "".join(plain_strips(scene))
 
 
 def plain_strips(scene: Scene) -> Iterator[str]:

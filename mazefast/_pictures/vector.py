@@ -15,12 +15,12 @@ from .markup import escaped
 from .palette import css
 from .scene import Line, Scene
 from .sizes import mark_width, route_widths, scale_of
-from .strips import joined, strips
+from .strips import strips
 
 
 def svg(scene: Scene) -> str:
     """The picture in units of one cell."""
-    return joined(svg_lines(scene))
+    return "".join(svg_lines(scene))
 
 
 def svg_lines(scene: Scene) -> Iterator[str]:
@@ -75,11 +75,9 @@ def _ground(scene: Scene) -> str | None:
 
 def _under_walls(ground: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Runs the floor's colours in under the walls, so that no dark fringe shows when the image is scaled."""
-    for lines in ground, ground.T:
-        for strip in strips(lines.shape):
-            cells = lines[strip]
-            cells[:, 1:] += (cells[:, 1:] == palette.WALL) * cells[:, :-1]
-            cells[:, :-1] += (cells[:, :-1] == palette.WALL) * cells[:, 1:]
+    for cells in ground, ground.T:
+        cells[:, 1:] += (cells[:, 1:] == palette.WALL) * cells[:, :-1]
+        cells[:, :-1] += (cells[:, :-1] == palette.WALL) * cells[:, 1:]
     return ground
 
 

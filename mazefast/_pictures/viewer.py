@@ -15,7 +15,6 @@ from .image_files import data_url
 from .markup import CSS_COLOURS, asset, escaped, page
 from .scene import Scene
 from .sizes import route_widths
-from .strips import strips
 
 MAX_VIEWER_CELLS = 1 << 26
 LINE_GRAIN = 16  # the points of the line are whole numbers, in these parts of a cell
@@ -31,7 +30,7 @@ def viewer_page(scene: Scene) -> str:
     scene = scene.with_field()
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
-    distances = np.concatenate([_in_four_bytes(field[strip][reached[strip]]) for strip in strips(scene.shape)])
+    distances = _in_four_bytes(field[reached])
     route, line = scene.cells(), (scene.line() * LINE_GRAIN).round().astype(np.int32)
     maze = {
         "rows": rows,
@@ -42,7 +41,7 @@ def viewer_page(scene: Scene) -> str:
         "heatShown": heat_shown,
         "whole": field.dtype == np.int32,
         "ramp": [palette.css(colour) for colour in range(palette.NEAREST, 256)],
-        "cells": _deflated(((scene.walls ^ 1) + reached).ravel()),  # 0 a wall, 1 unreached, 2 reached
+        "cells": _deflated((scene.walls ^ 1) + reached),  # 0 a wall, 1 unreached, 2 reached
         "distances": _packed(distances),  # of the reached cells, in reading order
         "route": _packed(route[:, 0] * cols + route[:, 1]),
         "line": _packed(line.T.ravel()),  # the rows, and then the columns
@@ -77,10 +76,8 @@ def _in_four_bytes(distances: NDArray[Any]) -> NDArray[np.int32]:
 def _packed(numbers: NDArray[np.int32]) -> str:
     """Differences between neighbours, all the lowest bytes first, which deflate far better than the numbers do."""
     differences = np.diff(numbers, prepend=np.int32(0)).astype("<i4", copy=False)
-    return _deflated(*differences.view(np.uint8).reshape(-1, 4).T)
+    return _deflated(differences.view(np.uint8).reshape(-1, 4).T)
 
 
-def _deflated(*runs: NDArray[np.uint8]) -> str:
-    deflater = zlib.compressobj(4)
-    pieces = [deflater.compress(run[piece].tobytes()) for run in runs for piece in strips((len(run), 1))]
-    return base64.b64encode(b"".join([*pieces, deflater.flush()])).decode()
+def _deflated(array: NDArray[np.uint8]) -> str:
+    return base64.b64encode(zlib.compress(array.tobytes(), 4)).decode()

@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.arrays import blocks
-from .._base.errors import MazeError
-from .._base.types import MAX_CELLS
 from .._values.maze import Maze, Volume
 from .._values.route import Route
 from . import palette, raster
 from .scene import Scene
+from .sizes import check_pixels
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,11 +48,7 @@ def volume_image(volume: Volume, route: Route | None, field: NDArray[Any] | None
     scale = scale or min(max(round(WIDTH / max(across * cols, down * rows)), 1), LARGEST_SCALE)
     pitch = max(cols * scale, NARROWEST * (2 if axis is None else 1)) + GAP, rows * scale + CAPTION + GAP
     size = across * pitch[0] + GAP, down * pitch[1] + GAP
-    if size[0] * size[1] > MAX_CELLS:
-        raise MazeError(
-            f"at scale {scale} the picture would be {size[0]:,} by {size[1]:,} pixels, "
-            f"over the limit of {MAX_CELLS:,}; use a smaller scale"
-        )
+    check_pixels(size[1], size[0], scale, volume._bytes.size)
     sheet, font = Image.new("RGB", size, palette.css(palette.RIM)), ImageFont.load_default(14)
     pen = ImageDraw.Draw(sheet)
     for number, panel in enumerate(panels):
@@ -91,16 +85,11 @@ def _layers(volume: Volume, field: NDArray[Any] | None, axis: int) -> Iterator[P
 
 def _views(volume: Volume, field: NDArray[Any] | None) -> Iterator[Panel]:
     """Like an X-ray, darker behind more walls. Heat is that of the nearest cell on the line of sight."""
-    farthest = 0.0 if field is None else max(float(field[part].max()) for part in blocks(field))
+    farthest = 0.0 if field is None else float(field.max())
     for axis in range(3):
-        shape = volume.shape[:axis] + volume.shape[axis + 1 :]
-        walls, nearest = np.zeros(shape), np.full(shape, np.inf)
-        for part in blocks(volume._bytes):
-            seen = part[:axis] + part[axis + 1 :]
-            walls[seen] += volume._bytes[part].sum(axis, np.int32)
-            if field is not None:
-                nearest[seen] = np.minimum(nearest[seen], np.where(field[part] < 0, np.inf, field[part]).min(axis))
-        scene = Scene.of(Maze(np.zeros(shape, bool), None, None), field=None if field is None else nearest, scale=1)
+        walls = volume._bytes.sum(axis, np.int32)
+        nearest = None if field is None else np.fmin.reduce(field, axis, float, where=field >= 0, initial=np.inf)
+        scene = Scene.of(Maze(np.zeros(walls.shape, bool), None, None), field=nearest, scale=1)
         floor = np.asarray(raster.image(replace(scene, farthest=max(farthest, 0))), np.float32)
         shade = (0.2 * (walls > 0) + 0.65 * (walls - walls.min()) / max(np.ptp(walls), 1))[..., None]
         pixels = (floor + shade * (palette.PALETTE[palette.WALL] - floor)).round().astype(np.uint8)

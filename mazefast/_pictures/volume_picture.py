@@ -1,6 +1,6 @@
 """The `Picture` of a `Volume`: the one image that `volume_panels` lays out, in each kind of file."""
 
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from numpy.typing import ArrayLike
 
@@ -63,6 +63,12 @@ class VolumePicture(Picture):
 
     def text(self) -> str:
         return volume_text(self._volume, self._route)
+
+    def _pickled(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        return (self._volume, self._route), {"field": self._field, "scale": self._scale, "title": self._title}
+
+    def _restore(self, rest: dict[str, Any]) -> None:
+        self._field, self._scale, self._title = rest["field"], rest["scale"], rest["title"]
 
     def __repr__(self) -> str:
         return described(self._volume.shape, self._route, self._field)

@@ -10,7 +10,7 @@ from PIL import Image
 
 import mazefast
 from mazefast import Maze, MazeError, render
-from mazefast._pictures import raster, viewer
+from mazefast._pictures import raster, sizes, viewer
 from tests.grids import drawn
 
 STORED = Path(__file__).with_name("stored")
@@ -76,6 +76,43 @@ def test_a_padded_row_draws_as_its_route():
     routes = mazefast.solve_many(walls)
     for maze, route, row in zip(walls, routes, routes.cells(), strict=True):
         assert render(maze, row).text() == render(maze, route).text()
+
+
+def pictures_of_each_kind():
+    wide, volume = Maze(np.zeros((4, 9)), (1, 1), None, costs=np.full((4, 9), 2)), mazefast.Volume(np.zeros((2, 2, 2)))
+    return [
+        render(MAZE, ROUTE, field=FIELD, scale=3, labels="steps"),
+        render(wide),
+        render(wide, [(0, 0), (0, 8)], background=Image.new("L", (9, 4), 99), centre=True),
+        render(volume, [(0, 0, 0), (1, 0, 0)], field=mazefast.distances(volume), scale=5),
+    ]
+
+
+def test_a_pickle_holds_only_public_names_and_a_version():
+    stored = pickle.loads((STORED / "picture-3.pickle").read_bytes())
+    for picture, old in zip(pictures_of_each_kind(), stored, strict=True):
+        data = pickle.dumps(picture)
+        assert b"mazefast._" not in data
+        for other in pickle.loads(data), old:
+            assert (other.svg(), other.html()) == (picture.svg(), picture.html())
+    with pytest.raises(MazeError, match="later mazefast"):
+        render(MAZE).__setstate__((3, {}))
+
+
+@pytest.mark.parametrize("grid", [np.zeros((101, 101)), mazefast.Volume(np.zeros((1, 101, 101)))])
+def test_a_huge_picture_is_refused_before_it_is_drawn(tmp_path, grid):
+    picture = render(grid, scale=400)
+    for draw in picture.image, picture._repr_png_, lambda: picture.save(tmp_path / "a.png"):
+        with pytest.raises(MazeError, match="at scale 400 .* over the limit of 268,435,456; use a smaller scale"):
+            draw()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_grid_over_the_limit_may_have_a_pixel_a_cell(monkeypatch):
+    monkeypatch.setattr(sizes, "MAX_PIXELS", 4)
+    assert render(MAZE, scale=1).image().size == MAZE.shape[::-1]
+    with pytest.raises(MazeError, match="over the limit"):
+        render(MAZE, scale=2).image()
 
 
 def test_stored_pickles_draw_as_new_pictures_do():
