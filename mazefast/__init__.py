@@ -47,7 +47,7 @@ _HOMES = {
     "visible": "_geometry.visibility",
     "check_routes": "_datasets",
     "random_endpoints": "_datasets",
-    "load_volume": "_formats.volume.files",
+    "load_volume": "_formats",
     "Scenarios": "_scenarios",
     "run_scenarios": "_scenarios",
 }
@@ -55,8 +55,7 @@ _HOMES = {
 if _typing.TYPE_CHECKING:
     from ._batch import FileResult, solve_files
     from ._datasets import check_routes, random_endpoints
-    from ._formats import load, save
-    from ._formats.volume.files import load_volume
+    from ._formats import load, load_volume, save
     from ._generators import generate, generate_many, maze_from_route, random_route
     from ._geometry.clearance import clearance
     from ._geometry.inflation import inflate

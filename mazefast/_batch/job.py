@@ -8,11 +8,13 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from .._base.advice import as_flags
 from .._base.errors import EndpointError, FormatError, MazeError
 from .._base.types import Cell
 from .._formats import FORMATS, read
-from .._formats.request import Query, checked_format, checked_request
+from .._formats.request import checked_format, checked_request
 from .._geometry.inflation import inflate
+from .._search.doubts import admitting
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._search.single import solve
 from .._values.moves import Moves
@@ -95,9 +97,7 @@ class Job:
             checked_format(format, FORMATS)
         request = checked_request(None, **options)
         wall = request.wall or request.wall_tone  # it may have been an iterator
-        is_plain = not self.radius and self.moves.corners == "avoid"
-        query = Query(self.start, self.goal, self.farthest, self.moves.diagonal, is_plain)
-        return replace(self, reading=self.reading | {"wall": wall, "query": query})
+        return replace(self, reading=self.reading | {"wall": wall})
 
     def solve_chunk(self, files: list[Input]) -> list[FileResult]:
         return [self.solve_file(file) for file in files]
@@ -117,9 +117,16 @@ class Job:
             maze, facts["format"] = read(source, **self.reading)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
+            maze = admitting(maze, self.start, self.goal)
             inflated = inflate(maze, self.radius) if self.radius else maze
             start, goal = wanted_endpoints(
-                maze, self.start, self.goal, self.farthest, inflated=inflated, radius=self.radius
+                maze,
+                self.start,
+                self.goal,
+                self.farthest,
+                inflated=inflated,
+                radius=self.radius,
+                diagonal=self.moves.diagonal,
             )
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
@@ -128,7 +135,7 @@ class Job:
             route = solve(inflated, start, goal, moves=self.moves if self.moves.diagonal else None)
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
-            facts["message"] = _cause(error, place)
+            facts["message"] = as_flags(_cause(error, place))
         else:
             facts["status"] = UNSOLVABLE if route is None else SOLVED
             if route is not None:

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
+from .._base.advice import as_flags
 from .._base.errors import MazeError
 from .terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, say
 
@@ -85,7 +86,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say("mazefast: interrupted")
         return INTERRUPTED
     except MazeError as error:
-        say(f"mazefast: {error}")
+        say(f"mazefast: {as_flags(str(error))}")
     except MemoryError:
         say("mazefast: not enough memory")
     except OSError as error:

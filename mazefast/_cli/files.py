@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from .. import _formats
 from .._base.errors import MazeError
 from .._formats import FORMATS, WRITABLE, format_for, lost_endpoints, read, save
-from .._formats.request import Query
-from .._values.maze import Maze
+from .._values.maze import Maze, Volume
 from .terminal import say
 
 
@@ -67,7 +66,7 @@ def _limit(text: str) -> int:
 
 
 def read_maze(path: str, args: argparse.Namespace, data: bytes | None = None) -> Maze:
-    """The maze in a file, or for "-" on stdin, read for the search that the flags ask for.
+    """The maze in a file, or for "-" on stdin.
 
     `data` is the file's content, if the caller has read it already.
     """
@@ -76,11 +75,12 @@ def read_maze(path: str, args: argparse.Namespace, data: bytes | None = None) ->
 
 def read_file(path: str, args: argparse.Namespace, data: bytes | None = None) -> tuple[Maze, str]:
     """As `read_maze`, with the name of the format too."""
-    flags = vars(args)
-    cells = (None, None) if flags.get("world") else (flags.get("start"), flags.get("goal"))
-    is_plain = not (flags.get("costs") or flags.get("radius") or flags.get("corners") in ("touch", "cut"))
-    query = Query(*cells, flags.get("farthest", False), flags.get("diagonal", False), is_plain)
-    return read(_source(path, data), **reading_options(args), query=query)
+    return read(_source(path, data), **reading_options(args))
+
+
+def read_grid(path: str, args: argparse.Namespace, data: bytes | None = None) -> tuple[Maze | Volume, str]:
+    """As `read_file`, for a command that takes a volume too."""
+    return read(_source(path, data), dimensions=None, **reading_options(args))
 
 
 def read_costs(path: str, args: argparse.Namespace) -> NDArray[Any]:

@@ -1,30 +1,26 @@
 """Reads what `solve` and `render` work on: a maze or a volume, with its costs and its own picture."""
 
 import argparse
-import io
 import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from .._base.advice import as_flags
 from .._base.errors import FormatError, MazeError
-from .._formats import sniff
-from .._formats.numeric import arrays
 from .._formats.request import checked_request
 from .._formats.source import fetch
-from .._formats.volume import tiff
-from .._formats.volume.files import is_volume, load_volume
 from .._values.maze import Maze, Volume
-from .files import read_costs, read_maze
+from .files import read_costs, read_grid
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAZE_FLAGS = "wall", "literal", "threshold", "overlay", "world", "radius", "smooth", "farthest", "centre"
-# For the files that may be meant otherwise, by their first bytes.
-VOLUME_NOTES: dict[bytes | tuple[bytes, ...], str] = {
-    arrays.MAGIC: "volume: the 3-D array is one maze of several layers; --select N reads one maze of a stack",
-    tiff.MAGIC: "volume: the pages are the layers of one maze; --from image reads the first alone",
+MAZE_FLAGS = "literal", "threshold", "overlay", "world", "radius", "smooth", "farthest", "centre"
+# For the formats that may be meant otherwise.
+VOLUME_NOTES = {
+    "npy": ("volume: the 3-D array is one maze of several layers; --select N reads one maze of a stack",),
+    "tiff": ("volume: the pages are the layers of one maze; --select N reads one of them",),
 }
 
 
@@ -40,55 +36,23 @@ def read_input(args: argparse.Namespace) -> Input:
     path, name = args.file, "stdin" if args.file == "-" else args.file
     flags = vars(args)
     data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
-    if _is_read_as_volume(data, args):
+    grid, format = read_grid(path, args, data)
+    if isinstance(grid, Volume):
         for flag in _maze_flags_given(args):
             raise MazeError(f"{name}: --{flag} is for a 2-D maze, and this is a volume")
-        grid: Maze | Volume = load_volume(path if data is None else io.BytesIO(data), max_cells=args.max_cells)
-        start = _start_of(path if data is None else data)
-        notes = tuple(note for magic, note in VOLUME_NOTES.items() if start.startswith(magic))
+        notes: tuple[str, ...] = VOLUME_NOTES.get(format, ())
     else:
         for flag in "start", "goal":
             if len(flags.get(flag) or ()) == 3:
                 raise MazeError(f"{name}: --{flag} has three numbers, and this is no volume; give a row and a column")
-        grid = read_maze(path, args, data)
-        notes = grid.notes
+        notes = tuple(map(as_flags, grid.notes))
     if flags.get("costs") is not None:
         grid = _with_costs(grid, args)
     return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None, notes)
 
 
-def _is_read_as_volume(data: bytes | None, args: argparse.Namespace) -> bool:
-    source = args.file if data is None else data
-    if args.from_format is not None or args.select is not None or not is_volume(source):
-        return False
-    return not (_start_of(source).startswith(tiff.MAGIC) and _means_first_page(data, args))
-
-
-def _means_first_page(data: bytes | None, args: argparse.Namespace) -> bool:
-    """A TIFF's first page is also a maze. The flags tell which is meant, or else whether it has its own endpoints."""
-    if "start" not in args:  # `render`, which needs no endpoints, and so can always draw the page
-        return True
-    numbers = {len(vars(args).get(flag) or ()) for flag in ("start", "goal")}
-    if 3 in numbers:
-        return False
-    if 2 in numbers or _maze_flags_given(args):
-        return True
-    try:
-        page = read_maze(args.file, args, data)
-    except FormatError:
-        return False
-    return page.start is not None and page.goal is not None
-
-
 def _maze_flags_given(args: argparse.Namespace) -> list[str]:
     return [flag for flag in MAZE_FLAGS if (value := vars(args).get(flag)) is not None and value is not False]
-
-
-def _start_of(source: str | bytes) -> bytes:
-    if isinstance(source, bytes):
-        return source[:8]
-    with open(source, "rb") as file:
-        return file.read(8)
 
 
 def _streamed(path: str, max_cells: int) -> bytes:
@@ -97,7 +61,7 @@ def _streamed(path: str, max_cells: int) -> bytes:
         raise MazeError("stdin is closed")
     request = checked_request("<stdin>" if path == "-" else path, None, max_cells)
     try:
-        return fetch(sys.stdin.buffer if path == "-" else path, request, sniff.screen)
+        return fetch(sys.stdin.buffer if path == "-" else path, request)
     except FormatError as error:
         error.path = request.path
         raise

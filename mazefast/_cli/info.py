@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from .._base.advice import as_flags
+from .._search.doubts import without_doubts
 from .._search.regions import components
 from .._values.frame import extent
 from .._values.grid import lacking
@@ -24,14 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     maze, format = read_file(args.file, args)
     for name, fact in [("format", format), *_facts(maze)]:
-        print(f"{name:<8} {for_stdout(fact)}")
+        print(f"{name:<8} {for_stdout(as_flags(fact))}")
     return SOLVED
 
 
 def _facts(maze: Maze) -> Iterator[tuple[str, str]]:
     rows, cols = maze.shape
     yield "shape", f"{rows} x {cols}, {rows * cols - np.count_nonzero(maze.walls):,} cells open"
-    labels, count = components(maze)
+    labels, count = components(without_doubts(maze))
     apart = maze.start and maze.goal and labels[maze.start] != labels[maze.goal]
     yield "regions", f"{count:,}" + ", with the start and the goal in different ones" * bool(apart)
     for name, cell in ("start", maze.start), ("goal", maze.goal):

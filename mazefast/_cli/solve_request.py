@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .._base.errors import EndpointError, MazeError
 from .._base.types import AnyCell
+from .._search.doubts import admitting
 from .._search.endpoints import missing_endpoints, wanted_endpoints
 from .._values.maze import Maze, Volume
 
@@ -35,14 +36,22 @@ def request_of(grid: Maze | Volume, args: argparse.Namespace) -> Request:
         start, goal = args.start or grid.start, args.goal or grid.goal
     else:
         radius = _radius_in_cells(grid, args)
+        start, goal = _cell(grid, args, "start"), _cell(grid, args, "goal")
+        searched = grid = admitting(grid, start, goal)
         if radius:
             from .._geometry.inflation import inflate
 
             searched = inflate(grid, radius)
         assert isinstance(searched, Maze)
-        start, goal = _cell(grid, args, "start"), _cell(grid, args, "goal")
         start, goal = wanted_endpoints(
-            grid, start, goal, args.farthest, inflated=searched, radius=radius, in_world=args.world
+            grid,
+            start,
+            goal,
+            args.farthest,
+            inflated=searched,
+            radius=radius,
+            in_world=args.world,
+            diagonal=args.diagonal,
         )
     if start is None or (goal is None and args.format != "field"):  # a field needs no goal
         raise missing_endpoints(grid, start, goal, in_world=args.world)

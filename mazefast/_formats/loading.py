@@ -1,27 +1,39 @@
-"""`load`: fetches a file, tells its format, and hands it to that format's reader."""
+"""`load` and `load_volume`: fetch a file, parse it into a `Table` by its format, and run the passes on that."""
 
 from collections.abc import Callable
-from typing import IO, Any
+from importlib import import_module
+from typing import IO, Any, Literal, TypeVar, overload
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import FormatError
 from .._base.types import PathLike
-from .._values.maze import Maze
-from . import archive, costs, objects, sniff, workbooks
-from .ascii import characters, movingai
-from .image import reader as image_reader
-from .image import ros
-from .numeric import npy, numbers
-from .request import Query, Request, WallOption, checked_format, checked_request
-from .rooms import tables
-from .selection import Choice, choose
+from .._values.maze import Maze, Volume
+from . import plain
+from .passes import grid_of
+from .request import Request, WallOption, checked_format, checked_request
 from .source import fetch, name_of
-from .text import as_utf8
-from .text_formats import READERS, read_text
+from .table import Table
 
-_HEADED_READERS: dict[str, Callable[[bytes, Request], Maze]] = {"movingai": movingai.read, "ros": ros.read}
-FORMATS = (*READERS, *_HEADED_READERS, "image", "npy", "npz", "xlsx")
+T = TypeVar("T")
+
+# The module of each format. Its `parse(data, request)` gives a Table.
+TEXTS = "matrix", "csv", "json", "ascii", "rooms"
+PARSERS = {
+    **dict.fromkeys(TEXTS, "text_formats"),
+    "movingai": "ascii.movingai",
+    "ros": "image.ros",
+    "image": "image.reader",
+    "npy": "numeric.npy",
+    "npz": "numeric.npy",
+    "xlsx": "workbooks",
+    "tiled": "numeric.tiled",
+    "asc": "numeric.esri",
+    "tiff": "numeric.tiff",
+    "3dmap": "voxel_map",
+}
+FORMATS = tuple(PARSERS)
 
 
 def load(
@@ -29,6 +41,7 @@ def load(
     *,
     format: str | None = None,
     wall: WallOption = None,
+    costs: bool = False,
     max_cells: int = 2**30,
     literal: bool = False,
     select: int | str | None = None,
@@ -37,16 +50,21 @@ def load(
     r"""Read a maze from a file, whose content tells its format.
 
     The file is parsed as it stands, and named passes then infer what it leaves unsaid, such as which characters are
-    walls and where the outside is. Each pass that changes the reading says so in `Maze.notes`.
+    walls and where the outside is. Each pass that changes the reading says so in `Maze.notes`. Cells that
+    could be walls or open stay open, and a search whose answer depends on them raises `FormatError`.
 
     Parameters
     ----------
     source : path or open file
         It may be gzipped.
     format : str, optional
-        "matrix", "csv", "json", "ascii", "rooms", "movingai", "ros", "image", "npy", "npz" or "xlsx".
+        "matrix", "csv", "json", "ascii", "rooms", "movingai", "ros", "image", "npy", "npz", "xlsx", "tiled", "asc" or
+        "tiff".
     wall : str, number or iterable of them, optional
         The characters ("#~") or numbers ([1, 9]) that are walls. For a picture, "light" or "dark".
+    costs : bool, default False
+        The values are the costs of entering the cells, exactly as they are stored. What the file declares as no-data
+        is wall, and so are the values in `wall`. In a ROS map a cell costs 1 plus its occupancy in percent.
     max_cells : int, default 2**30
         A larger maze is refused.
     literal : bool, default False
@@ -76,76 +94,100 @@ def load(
     >>> load(io.StringIO("S#G\n...\n"))
     <Maze 2 x 3, start=(0, 0), goal=(0, 2)>
     >>> load(io.StringIO("X XX\nX  X\nXX X\n")).notes[0]
-    "alphabet: the walls are 'X'; --wall gives others"
+    "alphabet: the walls are 'X'; `wall=` gives others"
+    >>> load(io.StringIO("123\n459\n"), costs=True).costs.tolist()
+    [[1, 2, 3], [4, 5, 9]]
     """
-    return read(
-        source, format=format, wall=wall, max_cells=max_cells, literal=literal, select=select, threshold=threshold
-    )[0]
+    request = checked_request(name_of(source, "read"), wall, max_cells, literal, select, threshold, costs)
+    return _read(source, format, request, grid_of)[0]  # type: ignore[return-value]
 
 
-def read(
+def load_volume(
     source: PathLike | IO[Any],
     *,
-    format: str | None = None,
     wall: WallOption = None,
+    costs: bool = False,
     max_cells: int = 2**30,
-    literal: bool = False,
     select: int | str | None = None,
-    threshold: int | None = None,
-    query: Query | None = None,
-) -> tuple[Maze, str]:
-    """As `load`, with the name of the format too. Doubts are judged by the endpoints of `query`."""
-    request = checked_request(name_of(source, "read"), wall, max_cells, literal, select, threshold)
-    request.query = query or request.query
+) -> Volume:
+    r"""Read a volume from a path or an open file, gzipped or not. The content tells the format.
+
+    Parameters
+    ----------
+    source : path or file
+        A `.npy` or `.npz` in which non-zero is a wall, a Moving AI `.3dmap`, or a TIFF stack in which the lower half of
+        the values is wall.
+    wall, costs, max_cells : optional
+        As for `load`.
+    select : int or str, optional
+        Which of several arrays or channels to read.
+
+    Returns
+    -------
+    Volume
+        Only a `.npz` can give it endpoints other than its corners.
+
+    Raises
+    ------
+    FormatError
+        If the file is damaged, holds no volume, or is over `max_cells`.
+
+    Examples
+    --------
+    >>> import io
+    >>> load_volume(io.StringIO("voxel 2 3 4\n0 1 2\n"))
+    <Volume 2 x 3 x 4, start=(0, 0, 0), goal=(1, 2, 3)>
+    """
+    grid = read(source, wall=wall, costs=costs, max_cells=max_cells, select=select, dimensions=3)[0]
+    assert isinstance(grid, Volume)
+    return grid
+
+
+@overload
+def read(source: PathLike | IO[Any], *, dimensions: Literal[2] = 2, **options: Any) -> tuple[Maze, str]: ...
+@overload
+def read(source: PathLike | IO[Any], *, dimensions: int | None, **options: Any) -> tuple[Maze | Volume, str]: ...
+def read(
+    source: PathLike | IO[Any], *, dimensions: int | None = 2, format: str | None = None, **options: Any
+) -> tuple[Maze | Volume, str]:
+    """As `load`, with the name of the format too. With `dimensions=None`, the file tells whether it is a volume."""
+    request = checked_request(name_of(source, "read"), **options)
+    request.dimensions = dimensions
+    return _read(source, format, request, grid_of)
+
+
+def read_table(source: PathLike | IO[Any], **options: Any) -> Table:
+    """The values of a file of costs, in two or three dimensions, with what it declares. They are not checked."""
+    request = checked_request(name_of(source, "read"), costs=True, **options)
+    request.dimensions = None
+    return _read(source, None, request, lambda table, _: table)[0]
+
+
+def read_costs(source: PathLike | IO[Any], **options: Any) -> NDArray[Any]:
+    """As `read_table`, as one array, which is masked where there is no data."""
+    table = read_table(source, **options)
+    return table.values if table.no_data is None else np.ma.masked_array(table.values, table.no_data)
+
+
+def _read(
+    source: PathLike | IO[Any], format: str | None, request: Request, finish: Callable[[Table, Request], T]
+) -> tuple[T, str]:
     if format is not None:
-        checked_format(format, FORMATS)
+        request.format = checked_format(format, FORMATS)
     try:
-        data = fetch(source, request, sniff.screen)
-        plain = format is None and select is None
-        found = plain and (numbers.read_plain(data, request) or characters.read_plain(data, request))
-        found = found or _read_bytes(data, format, request)
+        data = fetch(source, request)
+        is_usual = format is None and request.wall is None and request.select is None and not request.costs
+        if is_usual and request.dimensions != 3 and (table := plain.parse(data)):
+            return finish(table, request), table.format
+
+        from . import sniff
+
+        name, data = sniff.format_of(data, request)
+        if name is None:
+            from .texts import read_text
+
+            return read_text(data, request, finish)
+        table = import_module(f"{__package__}.{PARSERS.get(name, name)}").parse(data, request)
+        return finish(table, request), table.format
     except FormatError as error:
-        error.path = request.path
-        raise
-    if request.notes:
-        found[0]._notes = tuple(request.notes)
-    return found
-
-
-def _read_bytes(data: bytes, format: str | None, request: Request) -> tuple[Maze, str]:
-    """A text format may also name how the values in a workbook or a JSON object are to be read."""
-    grid_format = format if format in READERS and format != "json" else None
-    name = format
-    if format is None or (format in READERS and (data.startswith(archive.MAGIC) or format == "rooms")):
-        name = sniff.binary_format(data) or format
-    if name not in ("image", "npy", "npz", "xlsx") and not tables.is_maz(data):
-        data = as_utf8(data)
-    if not data or data.isspace():
-        raise FormatError("the file is empty")
-    match name or sniff.headed_format(data):
-        case "xlsx":
-            return workbooks.read(data, grid_format, request), "xlsx"
-        case "npy" | "npz" as name:
-            return npy.read(data, request), name
-        case "image":
-            maze, name = image_reader.read(data, request), "image"
-        case "movingai" | "ros" as name:
-            maze = _HEADED_READERS[name](data, request)
-        case "rooms" if tables.is_maz(data):
-            maze, name = tables.read_maz(data, request), "rooms"
-        case _ if objects.is_object(data):
-            return objects.read(data, grid_format, request), "json"
-        case _:
-            return read_text(data, format, request)
-    choose([Choice("", "the whole file")], request)
-    return maze, name
-
-
-def read_costs(source: PathLike | IO[Any], *, max_cells: int = 2**30) -> NDArray[Any]:
-    """The values in a `.npy` or `.npz` (2-D or 3-D), rows of numbers or a grey image. They are not checked as costs."""
-    request = checked_request(name_of(source, "read"), None, max_cells)
-    try:
-        return costs.parse(fetch(source, request, sniff.screen), request)
-    except FormatError as error:
-        error.path = request.path
-        raise
+        raise request.placed(error) from None

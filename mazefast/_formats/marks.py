@@ -1,27 +1,18 @@
 """The `marks` pass: which letters are the start and the goal."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
 from .._base.types import Cell
+from .reading import Marks
 from .text import quoted
 
 # The mark of a start, and those of its goal. Either case will do, and an earlier pair comes before a later one.
 MARK_PAIRS = ("S", "EGFT"), ("A", "B"), ("P", "G"), ("^", "E"), ("🚩", "🏁"), ("P", "E")
 MARK_LETTERS = frozenset(c for start, goals in MARK_PAIRS for c in start + goals + (start + goals).lower())
-SPARE_GOALS = "DXdx"  # which are also doors and walls, and so count only where nothing else could be the goal
 MOST_MARKS = 10_000  # a commoner letter is ground
 
 
-class Marks(NamedTuple):
-    starts: list[Cell]
-    goals: list[Cell]
-    letters: str = ""
-    start_doubt: str = ""  # why the marks do not settle it
-    goal_doubt: str = ""
-
-
-def find_marks(counts: Mapping[str, int], cells_of: Callable[[str], list[Cell]]) -> Marks | None:
+def marks_among(counts: Mapping[str, int], cells_of: Callable[[str], list[Cell]]) -> Marks | None:
     """The first pair among the characters, else a lone start, else a lone goal. A dot among them is a goal for P."""
 
     def found(letters: str) -> list[str]:

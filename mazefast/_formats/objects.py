@@ -6,22 +6,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from .._base.errors import FormatError
-from .._values.maze import Maze
 from .parts import find_parts
 from .request import Request
 from .rooms import objects as room_objects
 from .selection import Choice, choose
-from .statements import cell_in, collect_legend, stated_in
+from .statements import cell_in, legends_in, stated_in
+from .table import Table
 from .text import quoted
-from .text_formats import read_embedded
+from .text_formats import parse_embedded
 
 LONGEST = 1 << 25  # bytes
 DEEPEST = 16
 MOST_VALUES = 100_000  # lists and objects that are looked into
 
-_OPENING = re.compile(
-    rb'\s*+(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|\[\s*+"[01]{2}|"(?:[^"\\\n]++\\n){2})'
-)
 _ABOVE = re.compile(rb"(?:\s*+(?:```|//)[^\n]*+\n)++")  # a fence or comments
 _SIZES = ("height", "width"), ("rows", "cols"), ("rows", "columns")
 _NOT_LETTERS = re.compile("^is_?|[-_ ]")
@@ -46,17 +43,12 @@ class Found(NamedTuple):
         return not isinstance(self.rows[0], str) and cell_in(self.rows[0]) is not None
 
 
-def is_object(text: bytes) -> bool:
-    """Whether this is JSON with more to it than one list of rows."""
-    return _OPENING.match(text, _start(text)) is not None
-
-
 def _start(text: bytes) -> int:
     return above.end() if (above := _ABOVE.match(text)) else 0
 
 
-def read(text: bytes, format: str | None, request: Request) -> Maze:
-    document = _parsed(text)
+def parse(text: bytes, request: Request) -> Table:
+    document = parsed(text)
     grids = list(_grids(document))
     grids = [grid for grid in grids if not grid.is_narrow] or [
         grid for grid in grids if all(cell in (0, 1) for row in grid.rows for cell in row)
@@ -66,16 +58,17 @@ def read(text: bytes, format: str | None, request: Request) -> Maze:
     grid = grids[choose([Choice(grid.name, f"{len(grid.rows)} x {len(grid.rows[0])}") for grid in grids], request)]
     top = document if isinstance(document, dict) else {}
     beside = [value for value in top.values() if isinstance(value, dict)] if len(grids) == 1 else []
-    for owner in {id(owner): owner for owner in (*beside, top, grid.owner)}.values():
-        request.statements += stated_in(owner, "either")
-    collect_legend(grid.name, {**top, **grid.owner}, request)
-    if maze := room_objects.read_if_rooms(grid.rows, request):
-        return maze
-    lines = [row if isinstance(row, str) else ",".join(map(_field, row)) for row in grid.rows]
-    return read_embedded(lines, quoted(grid.name) if grid.name else "the grid", format, request)
+    owners = {id(owner): owner for owner in (*beside, top, grid.owner)}.values()
+    statements = [statement for owner in owners for statement in stated_in(owner, "either")]
+    statements += legends_in(grid.name, {**top, **grid.owner})
+    if request.costs or not (table := room_objects.parse_if_rooms(grid.rows, request)):
+        lines = [row if isinstance(row, str) else ",".join(map(_field, row)) for row in grid.rows]
+        table = parse_embedded(lines, quoted(grid.name) if grid.name else "the grid", request)
+    table.format, table.statements = "json", [*statements, *table.statements]
+    return table
 
 
-def _parsed(text: bytes) -> Any:
+def parsed(text: bytes) -> Any:
     """A file with an object on each line is a list of them."""
     if len(text) > LONGEST:
         raise FormatError(f"a JSON object has at most {LONGEST:,} bytes; keep only its list of rows")

@@ -1,81 +1,62 @@
 """What a caller asks of a reader, and the notes that its inference passes leave."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from .._base.advice import option
 from .._base.checks import flag, whole_number
 from .._base.errors import FormatError, MazeError
-from .._base.types import MAX_CELLS, Cell
+from .._base.types import MAX_CELLS
 
 WallOption: TypeAlias = str | float | Iterable[str | float] | None
 
 TONES = "light", "dark"
-
-
-class Query(NamedTuple):
-    """The search that a file is read for, as far as the caller has said. The cells are not yet checked."""
-
-    start: Cell | None = None
-    goal: Cell | None = None
-    farthest: bool = False
-    diagonal: bool = False
-    is_plain: bool = True  # False if costs, a radius or a rule for corners also shape the route
-
-    @property
-    def has_ends(self) -> bool:
-        """Whether the file's own endpoints go unused."""
-        return self.farthest or bool(self.start and self.goal)
-
-
-class Statement(NamedTuple):
-    """Two numbers that a file gives for an endpoint, beside its grid."""
-
-    end: str  # "start", "goal", or "" for either
-    numbers: tuple[int, int]
-    source: str  # as a message puts it
-    order: str = ""  # "row, col" or "either" for data; "" for a caption, which is never taken at its word
+# For advice.
+WALL, SELECT, THRESHOLD, LITERAL = option("wall"), option("select"), option("threshold"), option("literal", True)
+ENDS = f"{option('start')} and {option('goal')}"
 
 
 @dataclass(slots=True)
 class Request:
     """One reading of one file."""
 
-    path: str | None = None  # only to find a file that this one names; `read` puts it into errors
+    path: str | None = None
     wall: tuple[str, ...] | None = None  # the characters or numbers that are walls
     max_cells: int = 2**30
     wall_tone: str | None = None  # one of `TONES`, which only pictures heed
     literal: bool = False
     select: int | str | None = None
     threshold: int | None = None
-    query: Query = field(default_factory=Query)
+    costs: bool = False
+    dimensions: int | None = 2  # None leaves it to the file
+    format: str | None = None
     notes: list[str] = field(default_factory=list)
-    statements: list[Statement] = field(default_factory=list)
-    legend: str = ""  # where the file says that 0 is the wall, as a message puts it
-    lines_above: int = 0  # in the file, where a reader is given only a part of it
+    # For a parser that is given text which stands somewhere in the file: each moves an error one step out.
+    places: tuple[Callable[[FormatError], FormatError], ...] = ()
 
-    def note(self, name: str, what: str, override: str = "--literal turns this off") -> None:
+    def note(self, name: str, what: str, override: str = f"{LITERAL} turns this off") -> None:
         """Record that the pass of this name changed the reading, and how to overrule it."""
         self.notes.append(f"{name}: {what}; {override}" if override else f"{name}: {what}")
 
-    def heed_legend(self) -> None:
-        """For a grid of numbers: what the file says of its walls counts, unless the caller has said too."""
-        if self.legend and self.wall is None and not self.literal:
-            self.wall = ("0",)
-            self.note("alphabet", f"0 is the wall, as {self.legend}", "--wall gives others")
+    def placed(self, error: FormatError) -> FormatError:
+        """The error with its place in the file."""
+        for place in reversed(self.places):
+            error = place(error)
+        return FormatError(error.args[0], self.path, error.line, error.column)
 
-    def check_size(self, rows: int, cols: int, line: int | None = None) -> None:
-        """Refuse a grid that is empty or over the limit, before anything of its size is allocated."""
-        place = None, line, line and 1
-        if rows < 1 or cols < 1:
-            raise FormatError(f"a maze needs at least one cell, and this one is {rows} x {cols}", *place)
-        if rows * cols > self.max_cells:
-            raise FormatError(f"a {rows} x {cols} maze is {self.over_limit}", *place)
+    def check_size(self, *shape: int, line: int | None = None) -> None:
+        """Refuse a grid that is empty or over the limit, before it is allocated."""
+        if min(shape) < 1 or math.prod(shape) > self.max_cells:
+            size, kind = " x ".join(map(str, shape)), "volume" if len(shape) == 3 else "maze"
+            empty, large = f"a {kind} needs at least one cell, and this one is {size}", f"a {size} {kind} is "
+            raise FormatError(empty if min(shape) < 1 else large + self.over_limit, None, line, line and 1)
 
     @property
     def over_limit(self) -> str:
-        advice = "; --max-cells raises it" if self.max_cells < MAX_CELLS else ""
+        advice = f"; {option('max_cells')} raises it" if self.max_cells < MAX_CELLS else ""
         return f"over the limit of {self.max_cells:,} cells{advice}"
 
 
@@ -86,11 +67,19 @@ def checked_format(format: Any, names: Iterable[str]) -> str:
 
 
 def checked_request(
-    path: str | None, wall: Any, max_cells: Any, literal: Any = False, select: Any = None, threshold: Any = None
+    path: str | None,
+    wall: Any = None,
+    max_cells: Any = 2**30,
+    literal: Any = False,
+    select: Any = None,
+    threshold: Any = None,
+    costs: Any = False,
 ) -> Request:
-    request = Request(
-        path, None, min(whole_number(max_cells, "max_cells", 1), MAX_CELLS), None, flag(literal, "literal")
-    )
+    request = Request(path)
+    if max_cells != request.max_cells or type(max_cells) is not int:  # the checks would show on small files
+        request.max_cells = min(whole_number(max_cells, "max_cells", 1), MAX_CELLS)
+    if literal is not False or costs is not False:
+        request.literal, request.costs = flag(literal, "literal"), flag(costs, "costs")
     if wall is not None:
         items = list(wall) if isinstance(wall, Iterable) and not isinstance(wall, str | bytes) else [wall]
         if not items or not all(isinstance(item, str | Real) and item != "" for item in items):

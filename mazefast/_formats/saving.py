@@ -9,16 +9,18 @@ from typing import IO, Any
 from .._base.atomic import replacing
 from .._base.errors import MazeError
 from .._base.types import Cell, PathLike
+from .._search.doubts import confirm
 from .._values.maze import GridLike, Maze, MazeLike, Volume
 from .ascii import characters, movingai
 from .image import reader as image_reader
 from .image import ros
-from .infer.endpoints import Ends, assemble
-from .infer.outline import ends_of_numbers
-from .numeric import brackets, npy, numbers
-from .numeric.ends import ends_of_matrix
+from .infer.rectangle import ends_of_numbers
+from .numeric import brackets, numbers, saved
+from .passes import grid_of
+from .reading import Reading
 from .request import Request, checked_format
 from .source import name_of
+from .table import Ends, Table
 
 GZIP_LEVEL = 4  # higher levels are very slow on two symbols, for little gain
 
@@ -33,7 +35,8 @@ class Writer:
 
 
 def _unmarked_ends(maze: Maze) -> Ends:
-    return ends_of_matrix(maze._bytes, Request())
+    back = grid_of(Table("", "numbers", maze._bytes), Request())
+    return back.start, back.goal  # type: ignore[return-value]
 
 
 WRITABLE = {
@@ -43,8 +46,8 @@ WRITABLE = {
     "ascii": Writer(characters.write, ".txt", kept_ends=characters.kept_ends),
     "movingai": Writer(movingai.write, ".map", kept_ends=lambda maze: (None, None)),
     "image": Writer(image_reader.write, ".png", is_text=False),
-    "npy": Writer(npy.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
-    "npz": Writer(npy.write_whole, ".npz", is_text=False),
+    "npy": Writer(saved.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
+    "npz": Writer(saved.write_whole, ".npz", is_text=False),
     "ros": Writer(None, ".yaml"),
 }
 
@@ -85,7 +88,7 @@ def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = Non
     """
     path = name_of(target, "write")
     if isinstance(maze, Volume):
-        from .volume.files import written
+        from .volume_files import written
 
         _write(*written(maze, path, format), target)
         return
@@ -93,6 +96,9 @@ def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = Non
     maze, writer = maze if isinstance(maze, Maze) else _from_array(maze), WRITABLE[name]
     if maze.costs is not None and name != "npz":
         raise MazeError(f"the {name} format would lose the maze's costs; save it as .npz")
+    if maze._hexagonal and name != "npz":
+        raise MazeError(f"the {name} format would lose that the maze's cells are hexagons; save it as .npz")
+    confirm(maze)
     if writer.write:
         _write(writer.write(maze), writer.is_text, target)
     elif isinstance(target, str | os.PathLike):
@@ -145,4 +151,8 @@ def lost_endpoints(maze: Maze, format: str) -> dict[str, Cell]:
 def _from_array(walls: MazeLike) -> Maze:
     """A bare array states no endpoints. Without an open corner, it gets those that its numbers would be read with."""
     maze = Maze(walls)
-    return maze if maze.start or maze.goal else assemble(maze._bytes, *ends_of_numbers(maze._bytes))
+    return (
+        maze
+        if maze.start or maze.goal
+        else Reading(Table("", "walls", maze._bytes, ends=ends_of_numbers(maze._bytes)), Request()).maze()
+    )

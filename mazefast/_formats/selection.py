@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .._base.advice import option
 from .._base.errors import FormatError
-from .request import Request
+from .request import SELECT, Request
 from .text import counted, quoted
 
 MOST_LISTED = 6
@@ -31,8 +32,8 @@ def choose(choices: Sequence[Choice], request: Request) -> int:
     listed = "; ".join(f"{at}: {choice}" for at, choice in enumerate(choices[:MOST_LISTED], 1))
     holds = f"the file holds {counted(len(choices), 'grid')}: {listed}" + "; ..." * (len(choices) > MOST_LISTED)
     if select is None:
-        raise FormatError(f"{holds}; pick one with --select")
-    raise FormatError(f"--select {quoted(str(select))} names {'several' if named else 'none'}, and {holds}")
+        raise FormatError(f"{holds}; pick one with {SELECT}")
+    raise FormatError(f"{option('select', select)} names {'several' if named else 'none'}, and {holds}")
 
 
 def number_of(select: int | str | None) -> int:

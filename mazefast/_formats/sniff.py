@@ -1,46 +1,89 @@
 """Tells a file's format from its content. Of most files it looks at a few hundred bytes, however long they are."""
 
 import re
-from itertools import islice
 
 from .._base.errors import FormatError
 from . import archive
-from .ascii import movingai
-from .ascii.quotes import unquoted
-from .image import pixels, ros
-from .numeric import arrays, brackets
-from .numeric.lines import DIGITS, SEPARATORS, is_caption, share_of_cells, without_captions
-from .rooms import tables
-from .text import UTF16_MARKS, glance, lines_from
+from .request import Request
+from .selection import Choice, choose
+from .text import UTF16_MARKS, as_utf8
 
 SAMPLE = 256
-_DIGITS_AND_SEPARATORS = DIGITS + SEPARATORS
-_IN_NUMBER_LISTS = _DIGITS_AND_SEPARATORS + b"[]{}"
-_PLAIN = _IN_NUMBER_LISTS + b"#.SG"
-_SO_LONG = b"01CEP\r\n"
+NPY_MAGIC = b"\x93NUMPY"
+TIFF_MAGIC = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
+MAZ_SIZES = 16 * 16, 32 * 32  # of micromouse files: the classic maze and the half-size one
+LONGEST_YAML = 1 << 16
+
+_BINARY = "image", "npy", "npz", "xlsx", "tiff"
+_OF_ONE_GRID = "image", "movingai", "ros", "asc", "3dmap", "rooms.tables"
+_WITHOUT_COSTS = "ascii", "rooms", "movingai", "3dmap", "rooms.tables"
+_PLAIN = b"0123456789 \t,;\"'\r\n[]#.SG"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_SVG = re.compile(rb"<(?:\w+:)?svg[\s>]")
 _CONTROL = bytes(set(range(32)) - set(b"\t\n\r\f\x1a\x1b"))
-_NUMERIC = re.compile(rb"(?i)[0-9]|true|false")
-_NESTED = re.compile(rb'\s*(?:\[\s*[\["\d]|\[\s*\]\s*\Z|\{\s*["{}]|[\[(]\s*\(\s*\d)')
-# Walls drawn with one digit, on a floor of blanks or dots.
-_DIGIT_WALL = re.compile(rb"(?m)^ *([0-9])\1\1")
-_LETTER_WALL = re.compile(rb"XXX|xxx|WWW(?!\.)|www(?!\.)")  # which is no word
-_DRAWN_FLOOR = re.compile(rb"[0-9A-Za-z][ .]+[0-9A-Za-z]")
+_TEXT_IMAGE = rb"P[1-7]\s+(?:#|\d+\s+\d|WIDTH)|/\* XPM \*/|#define \w+_width \d"
+# For each format that a text announces: a word that it must have, in small letters, and then what tells for certain.
+_HEADERS = (
+    (
+        "movingai",
+        b"height",
+        rb"(?im)^[ \t]*(?:type[ \t]+\S+\s+(?:height|width)\s|(?:(?:height|width)[ \t]+\d+\s+){2}map[ \t\r]*$)",
+    ),
+    ("movingai", b"octile", rb"(?im)^[ \t]*type[ \t]+octile\s"),
+    ("asc", b"ncols", rb"(?im)^[ \t\"]*(?:cellsize|[xy]llc(?:orner|enter))\b"),
+    ("3dmap", b"voxel", rb"(?i)\A(?:\s|#.*\n)*+(?:rev_)?voxel[ \t,]+-?\d"),
+    ("tiled", b"<map", rb"<map\s[^>]*\borientation="),
+)
+_FOREIGN = (
+    (b"version 1", rb"\Aversion 1", "a Moving AI scenario file, not a map; run it with `mazefast scen`"),
+    (b"svg", rb"(?s)\A\s*(?=<).*?<(?:\w+:)?svg[\s>]", "an SVG drawing, which is not read; export it as a PNG"),
+)
+_OBJECT = (
+    rb"(?:\s*+(?:```|//)[^\n]*+\n)*+\s*+"
+    rb'(?:(?:\[\s*+)*+\{\s*+(?:\}|"[^"]*+"\s*:)|(?:\[\s*+){3}|\[\s*+"[01]{2}|"(?:[^"\\\n]++\\n){2})'
+)
 
 
-def binary_format(data: bytes) -> str | None:
-    """The format of a file that is not text, else None."""
+def format_of(data: bytes, request: Request) -> tuple[str | None, bytes]:
+    """The format or the module that parses a file, or None for rows of text; and its content, as UTF-8 if it is text.
+
+    A text format that the caller gives may also say how the values in a workbook or a JSON object are to be read.
+    """
+    name = given = request.format
+    if given in (None, "matrix", "csv", "json", "ascii", "rooms"):
+        name = _binary_format(data) if given in (None, "rooms") or data.startswith(archive.MAGIC) else None
+    if name not in (*_BINARY, "rooms.tables"):
+        data = as_utf8(data)
+    if not data or data.isspace():
+        raise FormatError("the file is empty")
+    if name is None and given is None and data[: 16 * SAMPLE].translate(None, _PLAIN):
+        name = _headed_format(data)
+    if name is None and data[:SAMPLE].lstrip()[:1] in b'[{"`/' and re.match(_OBJECT, data):
+        name = "tiled" if b'"tilelayer"' in data else "objects"
+    if request.dimensions == 3 and name not in ("npy", "npz", "tiff", "3dmap"):
+        raise FormatError("this is no volume: expected a .npy, a .npz, a TIFF, or a .3dmap that starts `voxel X Y Z`")
+    if request.costs and (name or given) in _WITHOUT_COSTS:
+        raise FormatError("this format holds walls, and no costs")
+    if name in _OF_ONE_GRID:
+        choose([Choice("", "the whole file")], request)
+    return name, data
+
+
+def _binary_format(data: bytes) -> str | None:
     head = data[:SAMPLE]
-    if head.startswith(arrays.MAGIC):
+    if head.startswith(NPY_MAGIC):
         return "npy"
+    if head.startswith(TIFF_MAGIC):
+        return "tiff"
     if head.startswith(archive.MAGIC):
         return _zipped_format(archive.opened(data).namelist())
     if head.startswith(_OLD_WORKBOOK):
         raise FormatError("this is an .xls workbook or another old Office file; save it as .xlsx or CSV")
-    if tables.is_maz(data):
-        return "rooms"
-    if pixels.TEXT_IMAGE.match(head):
+    if len(data) in MAZ_SIZES and data[0] & 12 == 12:
+        from .rooms.tables import is_maz
+
+        if is_maz(data):
+            return "rooms.tables"
+    if head.startswith((b"P", b"/*", b"#d")) and re.match(_TEXT_IMAGE, head):
         return "image"
     return "image" if len(head.translate(None, _CONTROL)) < len(head) and _is_binary(data) else None
 
@@ -60,75 +103,29 @@ def _is_binary(data: bytes) -> bool:
 
 
 def screen(start: bytes) -> None:
-    """Refuse a long binary file by its start. TIFF, WebP and zip can be told for certain only from the whole."""
-    if (
-        not start.startswith((b"II", b"MM", b"RIFF", b"PK"))
-        and start[4:8] != b"ftyp"
-        and binary_format(start) == "image"
-    ):
-        pixels.identify(start)
+    """Refuse a long binary file by its start. WebP, AVIF and zip can be told for certain only from the whole."""
+    if not start.startswith((b"RIFF", b"PK")) and start[4:8] != b"ftyp" and _binary_format(start) == "image":
+        from .image.pixels import identify
+
+        identify(start)
 
 
-def headed_format(text: bytes) -> str | None:
-    """The format of a text that announces it, else None."""
+def _headed_format(text: bytes) -> str | None:
     head = text[: 16 * SAMPLE]
-    if not head.translate(None, _PLAIN):
-        return None
-    if (b"type" in (small := head.lower()) or b"height" in small) and movingai.HEADER.search(head):
-        return "movingai"
-    if ros.is_map(text):
+    small = head.lower()
+    for name, word, pattern in _HEADERS:
+        if word in small and re.search(pattern, head):
+            return name
+    if is_ros_map(text):
         return "ros"
-    if head.startswith(b"version 1"):
-        raise FormatError("this is a Moving AI scenario file, not a map; run it with `mazefast scen`")
-    if head.startswith(b"voxel "):
-        raise FormatError("this is a Moving AI voxel map, which has three dimensions; use load_volume")
-    if head.lstrip().startswith(b"<") and _SVG.search(head):
-        raise FormatError("this is an SVG drawing, which is not read; export it as a PNG")
+    for word, pattern, what in _FOREIGN:
+        if word in small and re.search(pattern, head):
+            raise FormatError(f"this is {what}")
     return None
 
 
-def grid_format(text: bytes) -> str:
-    """The format of a text that is rows of cells."""
-    half = len(text) // 2
-    inner = text if half < 2 * SAMPLE else text[half : half + SAMPLE] + b"\n" + text[-SAMPLE:]
-    if inner.translate(None, _DIGITS_AND_SEPARATORS):
-        if inner.translate(None, _IN_NUMBER_LISTS) and (rows := unquoted(text)) and grid_format(rows) == "ascii":
-            return "ascii"
-        if _NESTED.match(text, 0, 16 * SAMPLE):
-            return "json"
-        if not inner.translate(None, _SO_LONG) and b"1" in inner:
-            return "matrix"
-        if not _NUMERIC.search(inner) or not _mostly_numbers(text):
-            return "ascii"
-        if brackets.OPENING.match(text, without_captions(text)[0]):
-            return "json"
-    if _is_drawn_with_a_digit(text, inner):
-        return "ascii"
-    rows = inner[-SAMPLE:]
-    return "csv" if b"," in rows or b";" in rows else "matrix"
-
-
-def _mostly_numbers(text: bytes) -> bool:
-    """Whether, captions aside, the lines from the middle on and the first few hold more numbers than anything else."""
-    middle = text.rfind(b"\n", 0, len(text) // 2) + 1
-    spans = {*islice(lines_from(text, 0, len(text)), 12), *islice(lines_from(text, middle, len(text)), 12)}
-    if len(spans) < 24:
-        spans.update(islice(lines_from(text, *without_captions(text)), 12))
-    weight = 0.0
-    for line in (glance(text, span) for span in spans):
-        if line.strip(b"#*\r") and (not is_caption(line) or _LETTER_WALL.search(line)):
-            weight += len(line.strip(b" []{},\r")) * (share_of_cells(line) - 0.45)
-        elif line.startswith((b"#", b"*")) and not re.search(rb"[a-z]{2}|[0-9]", line):
-            weight -= min(len(line), 3)
-    return weight > 0
-
-
-def _is_drawn_with_a_digit(text: bytes, inner: bytes) -> bool:
-    if b"0" in inner and b"1" in inner and len(text) > 4 * SAMPLE:
-        return False
-    wall = _DIGIT_WALL.search(text, 0, 16 * SAMPLE)
-    if wall is None:
-        return False
-    body = text[wall.start() : wall.start() + 4 * SAMPLE] + inner[len(inner) // 2 :]
-    others = body.translate(None, wall[1] + b" .\r\n")
-    return not re.search(rb"[01]" if wall[1] in b"01" else rb"[0-9]", others) and bool(_DRAWN_FLOOR.search(body))
+def is_ros_map(text: bytes) -> bool:
+    """Told by the keys at either end, so that a YAML over the limit is still refused as one."""
+    ends = text if len(text) <= 2 * LONGEST_YAML else text[:LONGEST_YAML] + b"\n" + text[-LONGEST_YAML:]
+    keys = rb"(?m)(?:^|[{,])[ \t]*[\"']?image", rb"(?:free_thresh|occupied_thresh|resolution|origin|negate)"
+    return b"image" in ends and all(re.search(key + rb"[\"']?[ \t]*:", ends) for key in keys)

@@ -3,7 +3,6 @@
 import io
 import os
 import stat
-from collections.abc import Callable
 from typing import IO, Any
 
 from .._base.errors import FormatError, MazeError
@@ -15,8 +14,6 @@ READ_AT_ONCE = 1 << 26
 GZIP_MAGIC = b"\x1f\x8b"
 # Gzip shrinks a maze some 20 times and a bomb 1,000 times. So does it an empty plain, hence the allowance.
 GZIP_RATIO, GZIP_ALLOWANCE = 200, 1 << 27
-
-Screen = Callable[[bytes], None]
 
 
 def name_of(file: Any, method: str) -> str | None:
@@ -31,13 +28,9 @@ def name_of(file: Any, method: str) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
-def fetch(source: PathLike | IO[Any], request: Request, screen: Screen) -> bytes:
-    """`screen` sees the start of a long input, and may raise to spare reading the rest."""
-    if isinstance(source, str | os.PathLike):
-        data = _from_path(source, request, screen)
-    else:
-        data = _from_stream(source, request, screen)
-    return _inflated(data, request, screen) if data.startswith(GZIP_MAGIC) else data
+def fetch(source: PathLike | IO[Any], request: Request) -> bytes:
+    data = _from_path(source, request) if isinstance(source, str | os.PathLike) else _from_stream(source, request)
+    return _inflated(data, request) if data.startswith(GZIP_MAGIC) else data
 
 
 def most_inflated(size: int) -> int:
@@ -55,7 +48,7 @@ def _too_long(request: Request) -> FormatError:
     return FormatError(f"the content is longer than {limit:,} bytes, and so {request.over_limit}")
 
 
-def _from_path(path: PathLike, request: Request, screen: Screen) -> bytes:
+def _from_path(path: PathLike, request: Request) -> bytes:
     # Four system calls, where `open` and `read` make twice as many: it shows on thousands of small files.
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
@@ -69,14 +62,14 @@ def _from_path(path: PathLike, request: Request, screen: Screen) -> bytes:
                     return data
                 os.lseek(descriptor, 0, os.SEEK_SET)
         with open(descriptor, "rb", closefd=False) as file:
-            return _from_stream(file, request, screen)
+            return _from_stream(file, request)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         os.close(descriptor)
 
 
-def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, screen: Screen, most: int | None = None) -> bytes:
+def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, most: int | None = None) -> bytes:
     """`most` is a further limit, which only inflating has."""
     data = io.BytesIO()
     try:
@@ -88,18 +81,20 @@ def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, screen: Sc
             if most is not None and data.tell() > most:
                 raise FormatError(f"the gzip inflates past {most:,} bytes; if it really is a maze, unpack it first")
             if before < CHUNK <= data.tell() and not data.getvalue().startswith(GZIP_MAGIC):
+                from .sniff import screen
+
                 screen(data.getvalue())
     except UnicodeDecodeError as error:
         raise FormatError(f"the content is not {error.encoding} text; open the file in binary mode") from None
     return data.getvalue()
 
 
-def _inflated(data: bytes, request: Request, screen: Screen) -> bytes:
+def _inflated(data: bytes, request: Request) -> bytes:
     import gzip
     import zlib
 
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return _from_stream(file, request, screen, most_inflated(len(data)))
+            return _from_stream(file, request, most_inflated(len(data)))
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(f"the gzip is damaged or cut short ({error})") from None

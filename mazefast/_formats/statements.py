@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from .._base.types import Cell
-from .request import Request, Statement
+from .table import Statement
 from .text import quoted
 
 MOST_STATEMENTS = 8
@@ -17,56 +17,58 @@ _START = "start|entry|entrance|begin|source|src|player|agent|robot"
 _GOAL = "goal|end|exit|finish|target|dest|destination|dst"
 _NUMBER = r"(0|[1-9]\d{0,8})"
 _AXIS = r"(?:(?:x|y|row|col|column)[ =:]{0,3})?"
-_NAMED = re.compile(
+_NAMED = (
     rf"(?i)\b(?:(?P<start>{_START})|{_GOAL})(?:[ _]?(?:position|point|pos|cell|is|at)){{0,2}}".encode()
     + rf"""["']?[ \t:=(\[{{]{{1,9}}{_AXIS}(\d{{1,9}})[ \t,;]{{1,9}}{_AXIS}(\d{{1,9}})\)?""".encode()
 )
 # `3,4` or `(3, 4)` anywhere, and `3 4` on a line with little else.
-_UNNAMED = re.compile(
+_UNNAMED = (
     rf"(?m)(?<![\d,.])(?<!\d, )\(?{_NUMBER}, ?{_NUMBER}(?!, ?\d|[\d.]\d|\d)\)?".encode()
     + rb"|^[ \t]*+(?:[A-Z][ :=]++)?\d{1,9}(?:[ \t]++\d{1,9}){1,5}[ \t\r]*+$"
 )
-_END_KEY = re.compile(
+_END_KEY = (
     rf"(?i)(?:(?P<start>{_START}|from)|{_GOAL}|to)s?(?:[-_ ]?(?:start|position|point|pos|cell|node|coords?|index))?"
     r"[-_ ]?(?P<axis>x|y|r|c|row|col|column)?"
 )
 # `0 = wall`, `0s are obstacles` or `wall: 0`, and not `path = 0 - wall = 1`. A count such as `walls: 0` is none.
-_ZERO_IS_WALL = re.compile(
+_ZERO_IS_WALL = (
     rb"""(?i)(?<![\w.=:])(?<![=:] )0s?["']? ?(?:[=:-]>?|is|are|means|for|represents?|denotes?) ?(?:an? )?["']?"""
     rb"""(?:wall|obstacle|blocked)s?\b(?! ?[=:])|\bwall(?:_?value)?["']? ?[=:] ?0(?![.,]\d|\w)"""
 )
-_OPEN_CELLS = re.compile(
-    r"(?i)(?:is_?)?(?:free|open|passable|walkable|traversable|navigable)(?:_?(?:space|mask|cells))?"
-)
+_OPEN_CELLS = r"(?i)(?:is_?)?(?:free|open|passable|walkable|traversable|navigable)(?:_?(?:space|mask|cells))?"
 _AXES = ("row", "col"), ("row", "column"), ("r", "c"), ("i", "j"), ("y", "x")
 _PAIR = re.compile(r"[(\[]?(\d{1,9}), ?(\d{1,9})[)\]]?")
 
 
-def collect_statements(text: bytes, start: int, end: int, request: Request) -> None:
-    """Keep what the captions round text[start:end] say of cells, such as `start = (0, 2)` or a line `0 2`."""
-    if legend := _ZERO_IS_WALL.search(text, 0, start) or _ZERO_IS_WALL.search(text, end):
-        request.legend = line_says(text, legend.start(), legend[0], request)
+def statements_round(text: bytes, start: int, end: int, first: int = 0, last: int | None = None) -> list[Statement]:
+    """What the captions in text[first:start] and text[end:last] say, such as `start = (0, 2)` or a line `0 2`."""
+
+    def find(pattern: bytes) -> Iterator[re.Match[bytes]]:
+        search = re.compile(pattern).finditer
+        return islice(chain(search(text, first, start), search(text, end, last or len(text))), MOST_STATEMENTS)
+
+    statements = [Statement("wall", NOWHERE, line_says(text, found.start(), found[0])) for found in find(_ZERO_IS_WALL)]
     for pattern in _NAMED, _UNNAMED:
-        for found in islice(chain(pattern.finditer(text, 0, start), pattern.finditer(text, end)), MOST_STATEMENTS):
+        for found in find(pattern):
             name = "" if pattern is _UNNAMED else "start" if found["start"] else "goal"
             numbers = list(map(int, re.findall(rb"\d+", found[0])))
-            source = line_says(text, found.start(), found[0], request)
             pairs = zip(numbers[::2], numbers[1::2], strict=True) if len(numbers) % 2 == 0 else ()
-            request.statements += [Statement(name, pair, source) for pair in pairs]
+            statements += [Statement(name, pair, line_says(text, found.start(), found[0])) for pair in pairs]
+    return statements
 
 
-def collect_legend(name: str, beside: Mapping[str, Any], request: Request) -> None:
+def legends_in(name: str, beside: Mapping[str, Any]) -> Iterator[Statement]:
     """The same for a grid under a key: `"passable"`, or one that has `"wall": 0` or a legend beside it."""
+    if re.fullmatch(_OPEN_CELLS, name):
+        yield Statement("wall", NOWHERE, f"the grid is named {quoted(name)}")
     scopes = beside, *(value for value in beside.values() if isinstance(value, dict))
     for key, value in (item for scope in scopes for item in islice(scope.items(), MOST_KEYS)):
-        if type(value) in (int, str) and _ZERO_IS_WALL.fullmatch(f"{key}: {value}".encode(errors="replace")):
-            request.legend = f"{quoted(key)} is {value!r}"
-    if _OPEN_CELLS.fullmatch(name):
-        request.legend = f"the grid is named {quoted(name)}"
+        if type(value) in (int, str) and re.fullmatch(_ZERO_IS_WALL, f"{key}: {value}".encode(errors="replace")):
+            yield Statement("wall", NOWHERE, f"{quoted(key)} is {value!r}")
 
 
-def line_says(text: bytes, offset: int, words: bytes, request: Request) -> str:
-    line = request.lines_above + text.count(b"\n", 0, offset) + 1
+def line_says(text: bytes, offset: int, words: bytes) -> str:
+    line = text.count(b"\n", 0, offset) + 1
     return f"line {line} says {quoted(words.strip())}"
 
 
@@ -74,7 +76,7 @@ def stated_in(values: Mapping[str, Any], order: str) -> Iterator[Statement]:
     """The cells under keys such as `start`, `goal_pos` or `end_x`, and under others. `order` is that of a bare pair."""
     axes: dict[str, dict[str, Any]] = {"start": {}, "goal": {}}
     for key, value in values.items():
-        named = _END_KEY.fullmatch(key)
+        named = re.fullmatch(_END_KEY, key)
         end = "" if not named else "start" if named["start"] else "goal"
         if named and named["axis"]:
             axes[end][named["axis"].lower()] = value

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from .._base.errors import FormatError
 from .request import Request
 
-SMALL = 1 << 15  # bytes of a file that may take a short cut
 MOST_CAPTIONS = 1000  # lines of titles and comments at either end of a grid
 GLANCE = 400  # bytes of a line that are enough to tell a caption from a row
 

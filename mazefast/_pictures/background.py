@@ -20,10 +20,11 @@ def background_pixels(given: Background, shape: tuple[int, int], scale: int | No
     """A copy in RGB, turned as `load` turns it. It has one pixel for each cell, or else `scale` each way."""
     from PIL.Image import Image
 
-    from .._formats.image.picture import as_rgb, picture_of
+    from .._formats.image.picture import picture_of
+    from .._formats.image.pixels import as_rgb, upright
 
     if isinstance(given, Image):
-        image = as_rgb(given)
+        image = as_rgb(upright(given))
     elif isinstance(given, str | os.PathLike):
         image = picture_of(Path(given).read_bytes(), os.fsdecode(given))
     else:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from .._base.errors import FormatError
 from .._base.types import PathLike
-from .._formats import read, sniff
+from .._formats import load_volume, read
 from .._formats.request import checked_request
 from .._formats.source import fetch
 from .._values.maze import Maze, Volume
@@ -23,7 +23,7 @@ class MapFile:
         self._name, self._options = name, options
         self._request = checked_request(name, None, options.get("max_cells", 2**30))
         try:
-            self._data = fetch(source, self._request, sniff.screen)
+            self._data = fetch(source, self._request)
         except FormatError as error:
             error.path = name
             raise
@@ -50,8 +50,6 @@ class MapFile:
 
     @cached_property
     def volume(self) -> Volume:
-        from .._formats.volume.files import load_volume
-
         return load_volume(self._file(), max_cells=self._request.max_cells)
 
 

@@ -49,7 +49,7 @@ def read_problems(source: bytes | PathLike | BinaryIO, path: str | None = None) 
     """The problems in some bytes, a path or an open file, or a `FormatError`. `path` is the name to go by."""
     try:
         file = io.BytesIO(source) if isinstance(source, bytes) else source
-        data = fetch(file, _Request(path, None, _AS_LONG_AS_CELLS), lambda start: None)
+        data = fetch(file, _Request(path, None, _AS_LONG_AS_CELLS))
         return _parse(with_plain_line_ends(as_utf8(data)), path)
     except FormatError as error:
         error.path = path

@@ -10,6 +10,7 @@ from .._base.errors import EndpointError
 from .._base.types import Cell
 from .._values.grid import Grid, lacking
 from .._values.maze import Maze
+from .doubts import completed, without_doubts
 
 
 def wanted_endpoints(
@@ -21,6 +22,7 @@ def wanted_endpoints(
     inflated: Maze | None = None,
     radius: float | None = None,
     in_world: bool = False,
+    diagonal: bool = False,
 ) -> tuple[Cell | None, Cell | None]:
     """The cells given, else far-apart ones if `farthest`, else the maze's own. They may yet be off the grid or walls.
 
@@ -28,7 +30,7 @@ def wanted_endpoints(
     error that gives the nearest one that does, as a cell or a point of the world.
     """
     if not farthest:
-        start, goal = start or maze.start, goal or maze.goal
+        start, goal = completed(maze, start, goal, may_swap=True, diagonal=diagonal)
     inflated = inflated or maze
     for name, cell in ("start", start), ("goal", goal):
         if cell and (radius or in_world) and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
@@ -37,6 +39,9 @@ def wanted_endpoints(
         return start, goal
     from . import regions
 
+    if maze._unsettled and maze._unsettled.polarity and not (start or goal):
+        raise EndpointError(maze._unsettled.polarity)
+    inflated = without_doubts(inflated)  # the route between the two is judged
     walls = inflated._bytes
     if start:
         return start, goal or regions.farthest_from(inflated, open_cell(start, walls, "start"))

@@ -1,5 +1,6 @@
 """One search: `solve`, `distances` and `backtrack`."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
 from .._native.core import are_open_pairs
 from .._values.grid import endpoint
-from .._values.maze import GridLike
+from .._values.maze import GridLike, Maze
 from .._values.moves import Moves
 from .._values.route import Route
 from .choice import backtrack_in, search_of, starting_at
@@ -69,6 +70,11 @@ def solve(
     ...        [0, 0, 0]], (0, 0), (0, 2)).moves
     'DRRU'
     """
+    if isinstance(maze, Maze) and maze._unsettled:
+        from .doubts import settled_route
+
+        search_anew = partial(solve, diagonal=diagonal, costs=costs, closest=closest, moves=moves)
+        return settled_route(maze, start, goal, search_anew)
     if moves is None and closest is False:  # kernels take the usual arguments as they are, and decline any others
         if costs is None and diagonal is False:
             if (cells := tuned.search.quick_route(maze, start, goal)) is not NotImplemented:

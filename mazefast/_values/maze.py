@@ -1,5 +1,6 @@
 """`Maze` and `Volume`, and the reading of any `maze` argument."""
 
+import copy
 from typing import Any, TypeAlias, overload
 
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +13,7 @@ from .frame import Frame, cells_at, checked_frame, points_at
 from .grid import Endpoint, Grid
 from .inflation import Inflation
 from .moves import Moves
+from .unsettled import Doubt, Unsettled
 
 
 class Maze(Grid[Cell]):
@@ -49,13 +51,15 @@ class Maze(Grid[Cell]):
     """
 
     __module__ = "mazefast"
-    __slots__ = ("_frame", "_inflation", "_notes")
+    __slots__ = ("_frame", "_hexagonal", "_inflation", "_notes", "_unsettled")
 
     _DIMENSIONS = 2
 
     _frame: Frame | None
     _inflation: Inflation | None
     _notes: tuple[str, ...]
+    _hexagonal: str | None  # the layout of hexagons that its file declares
+    _unsettled: Unsettled | None  # what its file left open
 
     def __init__(
         self,
@@ -70,12 +74,22 @@ class Maze(Grid[Cell]):
         self._frame = checked_frame(frame, self.shape[0])
         if isinstance(walls, Maze):
             self._frame, self._inflation, self._notes = frame or walls.frame, walls._inflation, walls.notes
+            self._hexagonal, self._unsettled = walls._hexagonal, walls._unsettled
+            if self._unsettled and goal is not ...:
+                self._unsettled = self._unsettled._replace(goals=())
 
     def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
         Grid._fill(self, walls, start, goal, costs)
         self._frame, self._inflation, self._notes = None, None, ()
+        self._hexagonal = self._unsettled = None
 
     def _check_moves(self, moves: Moves) -> None:
+        if self._unsettled and self._unsettled.doubts:  # only `solve` can tell that its answer does not rely on them
+            raise copy.copy(self._unsettled.doubts[0].error)
+        if self._hexagonal and moves._arguments().get("hexagonal") != self._hexagonal:
+            raise MazeError(
+                f"the map's cells are hexagons; search it with `moves=Moves(hexagonal={self._hexagonal!r})`"
+            )
         if self._inflation:
             self._inflation.check_moves(moves)
 
@@ -155,17 +169,24 @@ class Maze(Grid[Cell]):
         return self._frame
 
     def _identity(self) -> tuple[Any, ...]:
-        return *super()._identity(), self._frame, self._inflation
+        return *super()._identity(), self._frame, self._inflation, self._hexagonal
 
     def _extras(self) -> dict[str, Any]:
         extras = super()._extras() | {name: value for name in ("frame", "notes") if (value := getattr(self, name))}
         if self._inflation:
             extras |= {"real_walls": self._inflation.walls(), "radius": self._inflation.radius}
+        if self._hexagonal:
+            extras["hexagonal"] = self._hexagonal
+        if self._unsettled and self._unsettled.doubts:
+            extras["doubts"] = list(map(tuple, self._unsettled.doubts))
         return extras
 
     def __setstate__(self, extras: dict[str, Any]) -> None:
         super().__setstate__(extras)
         self._frame, self._notes = extras.get("frame"), extras.get("notes", ())
+        self._hexagonal = extras.get("hexagonal")
+        if "doubts" in extras:
+            self._unsettled = Unsettled(tuple(Doubt(*doubt) for doubt in extras["doubts"]))
         if "radius" in extras:
             self._inflation = Inflation.stored(extras["real_walls"], extras["radius"], self._bare)
 

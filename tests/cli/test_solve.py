@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazefast
+from mazefast._base.advice import as_flags
 from mazefast._cli.report import report
 from mazefast._cli.solve import FORMATS
 from tests import oracle
@@ -214,7 +215,7 @@ def test_notes_go_to_stderr_with_the_text_format_only(solve):
     Path("indented.txt").write_text("Level 1\n\n    #####\n    S   G\n    #####\n")
     notes = mazefast.load("indented.txt").notes
     assert notes
-    assert solve(None, "indented.txt")[2].splitlines() == [f"mazefast: note: {note}" for note in notes]
+    assert solve(None, "indented.txt")[2].splitlines() == [f"mazefast: note: {as_flags(note)}" for note in notes]
     assert solve(None, "indented.txt", "--format", "moves") == (0, "RRRR\n", "")
 
 

@@ -11,7 +11,6 @@ import pytest
 from PIL import Image
 
 import mazefast
-from mazefast._cli import main
 from tests.cli.running import run_here
 
 WALLS = np.array([[[0, 1, 0], [1, 1, 1]], [[0, 0, 0], [1, 1, 0]]], bool)
@@ -69,27 +68,11 @@ def test_pictures(solve, capsys):
     assert repr(expected) == "<Picture 2 x 2 x 3, with a route, with a field>"
 
 
-def test_the_first_page_of_a_tiff_can_still_be_a_maze(solve):
-    assert "--from image reads the first alone" in solve(None, "floors.tif")[2]
+def test_one_page_of_a_tiff_can_be_a_maze(solve):
+    assert "--select N reads one of them" in solve(None, "floors.tif")[2]
     assert solve(None, "floors.3dmap")[2] == ""
-    for flags in ["--from", "image", "--start", "0,0"], ["--start", "0,0"], ["--farthest"]:
-        assert solve(None, "floors.tif", *flags, "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
-
-
-def test_render_draws_the_first_page_of_a_tiff(solve):
-    Image.fromarray(~WALLS[0]).save("page.tif")
-    for name in "floors", "page":
-        assert main(["render", f"{name}.tif", f"{name}.txt"]) == 0
-    assert Path("floors.txt").read_bytes() == Path("page.txt").read_bytes()
-
-
-def test_a_scan_of_several_mazes_is_its_first_page(solve):
-    walls = np.pad(mazefast.generate((9, 9), seed=1).walls, 1, constant_values=True)
-    walls[0, 1] = walls[10, 9] = False
-    page = Image.fromarray(~walls)
-    page.save("scan.tif", save_all=True, append_images=[page])
-    assert json.loads(solve(None, "scan.tif", "--format", "json")[1])["goal"] == [10, 9]
-    assert solve(None, "scan.tif", "--start", "0,1,1", "--goal", "1,1,1", "--format", "moves")[1] == "F\n"
+    for flags in ["--from", "image"], ["--select", "1"]:
+        assert solve(None, "floors.tif", *flags, "--start", "0,0", "--format", "field")[1] == "0 -1 -1\n-1 -1 -1\n"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +84,7 @@ def test_a_scan_of_several_mazes_is_its_first_page(solve):
         (["--picture", "a.gif"], "save a .png"),
         (["--picture", "a.html", "--labels", "xy"], "takes no labels"),
         *(([flag], f"{flag} is for a 2-D maze") for flag in ("--smooth", "--world", "--farthest", "--centre")),
-        *(([flag, "0"], f"{flag} is for a 2-D maze") for flag in ("--radius", "--wall", "--threshold")),
+        *(([flag, "0"], f"{flag} is for a 2-D maze") for flag in ("--radius", "--threshold")),
     ],
 )
 def test_bad_input_is_one_line(solve, words, message):

@@ -2,12 +2,14 @@
 
 import io
 import math
+import re
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 import mazefast
+from mazefast._base.advice import as_flags
 from mazefast._formats import read
 
 
@@ -19,9 +21,12 @@ def format_of(content):
     return read(io.BytesIO(content.encode() if isinstance(content, str) else content))[1]
 
 
-def refusal(content, match=None, **options):
-    with pytest.raises(mazefast.FormatError, match=match) as caught:
-        loaded(content, **options)
+def refusal(content, match="", **options):
+    """The error of `load`, or of the search that relies on a doubt. `match` has the options as flags."""
+    with pytest.raises(mazefast.FormatError) as caught:
+        mazefast.solve(loaded(content, **options))
+    assert re.search(match, as_flags(str(caught.value)))
+    assert "--" not in re.sub("'.*'", "", str(caught.value))
     return caught.value
 
 

@@ -53,7 +53,7 @@ def test_one_of_several_arrays_is_selected():
 
 def test_one_maze_of_a_stack_is_selected():
     data = npz(walls=[np.zeros((3, 4)), GRID], starts=[[0, 0], [0, 2]], goals=[[1, 1], [2, 0]])
-    refusal(data, "2 mazes of 3 x 4 with --select N.*load_volume")
+    refusal(data, "2 mazes of 3 x 4 with --select 1 and so on")
     assert picture(loaded(data, select=2)) == ".#S./.#.#/G..."
 
 

@@ -79,7 +79,7 @@ def test_several_grids_are_listed_and_one_is_selected():
     text = json.dumps({"easy": [[0, 0, 0], [0, 0, 0]], "hard": GRID})
     refusal(text, r"2 grids: 1: 'easy' \(2 x 3\); 2: 'hard' \(3 x 4\); pick one with --select")
     assert {picture(loaded(text, select=select)) for select in (2, "2", "hard")} == {PICTURE}
-    refusal(text, "'3' names none", select=3)
+    refusal(text, "--select 3 names none", select=3)
 
 
 def test_an_object_a_line_is_a_list():

@@ -40,7 +40,7 @@ def test_several_grids_are_listed_and_one_is_selected(name):
 
 def test_a_grid_is_selected_by_its_variable():
     assert loaded(SEVERAL["variables"], select="hard") == loaded(SECOND)
-    refusal(SEVERAL["variables"], "'medium' names none.*'easy'.*'hard'", select="medium")
+    refusal(SEVERAL["variables"], "--select medium names none.*'easy'.*'hard'", select="medium")
 
 
 def test_a_file_of_one_grid_has_only_a_first():

@@ -151,13 +151,13 @@ REFUSED = {
     "not a 4-D one": npy(WALLS[None]),
     "at least one cell": npy(WALLS[:0]),
     r"cell \(0, 0, 0\) is NaN": npy(np.full((2, 2, 2), np.nan)),
-    "arrays are: 'one', 'other'": npz(one=WALLS, other=WALLS),
+    "1: 'one' .*2: 'other'": npz(one=WALLS, other=WALLS),
     r"start \(3, 0, 0\) is outside": npz(walls=WALLS, start=[3, 0, 0]),
     "a set of 2-D mazes": npz(walls=WALLS, starts=np.zeros((len(WALLS), 2), int)),
     "costs has shape": npz(walls=WALLS, costs=np.ones((3, 4))),
     "must be above 0": npz(walls=WALLS, costs=np.zeros(WALLS.shape)),
-    "page 2 of the TIFF is 4 x 10": tiff([WALLS[0], WALLS[1, :, 1:]]),
-    "page 2 of the TIFF holds a value that is not finite": tiff(np.float32([[[0]], [[np.nan]]])),
+    "1: 4 x 11; 2: 4 x 10": tiff([WALLS[0], WALLS[1, :, 1:]]),
+    r"cell \(1, 0, 0\) is not finite": tiff(np.float32([[[0]], [[np.nan]]])),
 }
 
 

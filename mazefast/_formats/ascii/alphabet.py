@@ -4,9 +4,12 @@ from collections import Counter
 
 import numpy as np
 
+from ..._base.advice import option
 from ..._base.errors import FormatError
-from ..infer.outline import LEAST_WALL, bounds
-from ..marks import MARK_LETTERS, find_marks
+from ..._values.unsettled import Doubt, Spares
+from ..infer.rectangle import FEW_GAPS, LEAST_WALL, bounds
+from ..marks import MARK_LETTERS, marks_among
+from ..request import WALL
 from ..text import quoted, tallied
 from .glyphs import Glyphs
 from .page import Page
@@ -22,49 +25,72 @@ RARE = 2  # a character that occurs no more often is some mark or thing on the f
 MANY = 8  # walls, of which two would stand side by side
 
 
-def literal_walls(page: Page) -> None:
-    """Unless they are given, the walls are `#`, and all else must be blanks, dots and marks."""
-    if not page.given_walls:
-        counts = page.glyphs.counts
-        if unknown := [c for c in counts if c not in "# ." and (c not in MARK_LETTERS or counts[c] > RARE)]:
-            raise unknown_character(page, unknown[0])
-    _set_walls(page, page.given_walls or "#")
-
-
-def tell_walls(page: Page) -> None:
+def guess_walls(page: Page) -> None:
     if page.given_walls:
-        _set_walls(page, page.given_walls + "#" * page.is_line_drawing)
+        page.guess = page.given_walls + "#" * page.is_line_drawing, ""
         return
     walls, page.doubtful, floor = _guessed(page)
-    _set_walls(page, walls, floor)
-    _refuse_separators(page)
+    page.guess = walls, floor
     if walls not in ("#", ""):
-        page.request.note("alphabet", f"the walls are {quoted(walls)}", "--wall gives others")
+        page.request.note("alphabet", f"the walls are {quoted(walls)}", f"{WALL} gives others")
 
 
-def tell_marks(page: Page) -> None:
+def find_walls(page: Page) -> None:
+    """Unless they are given or guessed, the walls are `#`, and all else must be blanks, dots and marks."""
+    counts = page.glyphs.counts
+    walls, floor = page.guess or (page.given_walls or "#", "")
+    if not page.guess and not page.given_walls:
+        for unknown in (c for c in counts if c not in "# ." and (c not in MARK_LETTERS or counts[c] > RARE)):
+            raise unknown_character(page, unknown)
+    page.wall_characters = "".join(c for c in counts if c in walls)
+    if not page.wall_characters and page.given_walls and any(c in SOLID or c == "|" for c in counts):
+        listed = option("wall", walls[:20])
+        raise FormatError(f"none of the characters in {listed} is in the maze, which has {_tallied(counts)}")
+    page.walls = page.glyphs.mask(walls)
+    page.floor = floor or _floor(walls, counts)
+    page.doubtful = page.doubtful.replace(page.floor, "")
+    if not page.given_walls:
+        _refuse_separators(page)
+
+
+def find_marks(page: Page) -> None:
+    page.request.check_size(*page.walls.shape)
     ghosts = "Gg" * (PACMAN_WALL in page.wall_characters)
     present = {c: count for c, count in page.glyphs.counts.items() if c not in page.wall_characters + ghosts}
     # A lone dot is the goal of a P, even where it is the only floor.
     present = {c: count for c, count in present.items() if (count == 1 if c == "." else c != page.floor)}
-    page.marks = find_marks(present, page.glyphs.cells)
+    page.marks = marks_among(present, page.glyphs.cells)
+
+
+def report_others(page: Page) -> None:
+    """The characters that are no wall, floor or mark stay open. Those that could be walls are a doubt."""
+    counts, marks = page.glyphs.counts, page.marks
+    known = page.wall_characters + " ." + (marks.letters if marks else "")
+    others = {c: count for c, count in counts.items() if c not in known}
+    page.spares = Spares((), {c: page.glyphs.cells(c)[0] for c, count in others.items() if count == 1})
+    doubtful = [c for c in page.doubtful if c in counts and (counts[c] > 1 or (marks and marks.is_pair))]
+    if marks and (marks.starts or len(marks.goals) <= FEW_GAPS):
+        doubtful = [c for c in doubtful if c not in marks.letters]
+    if doubtful:
+        page.refusal = unknown_character(page, doubtful[0])
+        page.doubts += (Doubt(page.glyphs.mask(doubtful), page.refusal),)
+        page.request.note(
+            "alphabet", f"{' and '.join(map(quoted, doubtful))} could be a wall, and is open", f"{WALL} gives the walls"
+        )
+    if (rest := {c: n for c, n in others.items() if c not in (*doubtful, page.floor)}) and not page.given_walls:
+        page.request.note("alphabet", f"the floor includes {_tallied(rest)}", f"{WALL} gives the walls")
 
 
 def unknown_character(page: Page, character: str) -> FormatError:
-    counts = tallied(Counter({quoted(c): count for c, count in page.glyphs.counts.items()}))
-    message = f"{quoted(character)} could be a wall or open; the characters are {counts}: give the walls with --wall"
-    return page.error(character, message)
+    found = _tallied(page.glyphs.counts)
+    return page.error(
+        character,
+        f"{quoted(character)} could be a wall or open; the characters are {found}: give the walls with {WALL}",
+    )
 
 
-def _set_walls(page: Page, walls: str, floor: str = "") -> None:
-    counts = page.glyphs.counts
-    page.wall_characters = "".join(c for c in counts if c in walls)
-    if not page.wall_characters and page.given_walls and any(c in SOLID or c == "|" for c in counts):
-        found = tallied(Counter({quoted(c): count for c, count in counts.items()}))
-        raise FormatError(f"none of the characters in --wall {quoted(walls)} is in the maze, which has {found}")
-    page.walls = page.glyphs.mask(walls)
-    page.floor = floor or _floor(walls, counts)
-    page.doubtful = page.doubtful.replace(page.floor, "")
+def _tallied(counts: dict[str, int]) -> str:
+    return tallied(Counter({quoted(c): count for c, count in counts.items()}))
 
 
 def _refuse_separators(page: Page) -> None:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from ..._base.errors import FormatError
 from ..marks import MARK_LETTERS
-from ..request import Request
-from ..statements import collect_statements
+from ..statements import statements_round
 from ..text import MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions
 from .alphabet import FLOOR, SOLID, STROKES, VERTICAL
+from .page import Page
 
 _NUMBERS = re.compile(r"""[\s"(]*(?:-|[SGE][ :=]+(?=\d+[ ,]+\d+\s*$))?\d+(?:[\s,;x:()"./-]+\d+)*[\s,;)"]*""")
 _PAIR = re.compile(r"[1-9]\d{0,4}\W[1-9]\d{0,4}\s*")
+_SIZE = re.compile(rb"\s*+((\d{1,9}) ?[ ,xX] ?(\d{1,9}))[^\n]*+\n")
 _SIZE_LINE = re.compile(rb"(?m)^[1-9]\d*+[ ,x][1-9]\d*+\r*+$")
 # A fence, a comment's end, brackets that only open or only close, or a statement.
 _CODE = re.compile(
@@ -47,7 +48,7 @@ class Line(NamedTuple):
 class Body(NamedTuple):
     start: int
     end: int
-    numbered: tuple[Line, ...] = ()  # the lines of numbers above it
+    size_lines: tuple[tuple[int, str], ...] = ()  # as in `Lines`
 
 
 class Lexicon:
@@ -91,6 +92,12 @@ def find_body(text: bytes, wall: str) -> Body:
     if _starts_as_a_maze(text, lines_from(text, 0, end)) and _starts_as_a_maze(text, lines_back(text, 0, end)):
         return Body(start, end)
     judge = Judge(text, _usual_width(text, start, end), Lexicon(text, wall))
+    if size := _SIZE.match(text, 0, end):  # if it fits the rest, it is a header whatever else is in its line
+        rows = text.count(b"\n", size.end(), end) + 1
+        if sorted(map(int, size.group(2, 3))) == sorted((rows, judge.width)) and judge.line(
+            (size.end(), text.find(b"\n", size.end()) % (len(text) + 1))
+        ).kind in (Kind.ROW, Kind.RULE):
+            start = size.end()
     above = judge.captions(lines_from(text, start, end))
     start = above[-1].span[1] + 1 if above else start
     below = judge.captions(lines_back(text, start, end))
@@ -98,7 +105,7 @@ def find_body(text: bytes, wall: str) -> Body:
     prose = sum(line.kind is Kind.WORDS for line in above + below)
     if start >= end or (prose > 3 and text.find(b"\n", start, end) < 0):
         raise FormatError("there is no maze in the file")
-    return Body(start, end, tuple(line for line in above if line.kind is Kind.NUMBERS))
+    return Body(start, end, tuple((line.span[0], line.words) for line in above if line.kind is Kind.NUMBERS))
 
 
 def _starts_as_a_maze(text: bytes, lines: Iterator[tuple[int, int]]) -> bool:
@@ -108,24 +115,26 @@ def _starts_as_a_maze(text: bytes, lines: Iterator[tuple[int, int]]) -> bool:
 
 
 def refuse_second_size_line(text: bytes, body: Body, counts: dict[str, int], wall: str) -> None:
-    has_digits = body.numbered and any(c.isdigit() and c not in Lexicon(text, wall).material for c in counts)
+    has_digits = body.size_lines and any(c.isdigit() and c not in Lexicon(text, wall).material for c in counts)
     if has_digits and (sizes := _SIZE_LINE.search(text, body.start, body.end)):
         raise error_at(text, sizes.start(), "a second size line parts the rows")
 
 
-def read_captions(text: bytes, body: Body, shapes: list[tuple[int, ...]], request: Request) -> None:
+def read_captions(page: Page) -> None:
     """The first two numbers above the grid are its size, either way round, unless they could be a cell of it."""
-    if body.start == 0 and body.end >= len(text) - 2:
-        return
-    note_captions(text, body.start, body.end, request)
-    collect_statements(text, body.start, body.end, request)
-    numbers = [[int(word[:30]) for word in re.findall(r"\d+", line.words)] for line in body.numbered]
+    text, shapes, table = page.text, page.shapes, page.table
+    if page.start or page.end < len(text) - 2:
+        note_captions(text, page.start, page.end, page.request)
+        table.statements = [*table.statements, *statements_round(text, page.start, page.end)]
+    if page.walls.shape != shapes[0]:  # coordinates beside the maze may count characters, rooms or cells
+        table.statements = [statement._replace(order="") for statement in table.statements if statement.subject]
+    numbers = [[int(word[:30]) for word in re.findall(r"\d+", words)] for _, words in page.size_lines]
     sizes = next((row for row in (*numbers[:1], [n for row in numbers[:2] for n in row]) if len(row) == 2), None)
     if not sizes or any(sorted(sizes) == sorted(shape) for shape in shapes):
         return
     if not (min(sizes) < min(shapes[-1]) and max(sizes) < max(shapes[-1])):
         message = "the size line says {} x {}, and the maze is {} x {}".format(*sizes, *shapes[0])
-        raise error_at(text, body.numbered[0].span[0], message)
+        raise error_at(text, page.size_lines[0][0], message)
 
 
 def _usual_width(text: bytes, start: int, end: int) -> int:

@@ -4,8 +4,9 @@ import unicodedata
 
 import numpy as np
 
+from ..._base.advice import option
 from ..._base.types import WallBytes
-from ..infer.outline import LEAST_WALL
+from ..infer.rectangle import LEAST_WALL
 from ..marks import MARK_LETTERS
 from .alphabet import FLOOR, STROKES
 from .drawings import Crooked, redrawn
@@ -57,7 +58,7 @@ def _line_drawing(page: Page) -> WallBytes | None:
             return None
         strokes = "".join(c for c in page.glyphs.counts if c in STROKES)
         message = (
-            f"the line drawing is out of step here; mend it, or make each character a cell with --wall={strokes!r}"
+            f"the line drawing is out of step here: mend it, or make its strokes cells with {option('wall', strokes)}"
         )
         raise page.error_in_row(*crooked.cell, message) from None
 

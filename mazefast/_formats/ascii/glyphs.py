@@ -11,6 +11,7 @@ from ..request import Request
 
 ASCII = "".join(map(chr, range(128)))
 BLANK = ord(" ")
+CHARACTERS_A_CELL = 8  # the most that a drawing takes
 _OTHER_BLANKS = "\N{NO-BREAK SPACE}\N{EN SPACE}\N{EM SPACE}\N{FIGURE SPACE}\N{BRAILLE PATTERN BLANK}"
 
 
@@ -28,10 +29,10 @@ def narrowed(body: bytes | memoryview) -> tuple[bytes | memoryview, str]:
     return text, alphabet
 
 
-def lay_out(body: bytes | memoryview, request: Request, slack: int = 1) -> WallBytes:
-    """Lines as rows, padded with blanks; a view, where they need none. A drawing may have `slack` characters a cell."""
+def lay_out(body: bytes | memoryview, request: Request) -> WallBytes:
+    """Lines as rows, padded with blanks; a view, where they need none."""
     rows, shortest, cols, stride = tuned.formats.measure(body)
-    if not 0 < rows * cols <= slack * request.max_cells:
+    if not 0 < rows * cols <= CHARACTERS_A_CELL * request.max_cells:
         request.check_size(rows, cols)
     if shortest == cols and stride:
         return np.ndarray((rows, cols), np.uint8, body, strides=(stride, 1))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..infer.outline import LEAST_WALL
+from ..infer.rectangle import LEAST_WALL
 from ..marks import MARK_LETTERS
 from ..text import counted
 from .alphabet import SOLID, STROKES, VERTICAL

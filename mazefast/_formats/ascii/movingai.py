@@ -5,16 +5,13 @@ from collections.abc import Iterator
 
 from ..._native import tuned
 from ..._values.maze import Maze
-from ..infer.endpoints import Unknown, assemble
-from ..request import Request
+from ..request import WALL, Request
+from ..table import Table, Unknown
 from ..text import counted, error_at, lines_back, quoted
 from ..writing import rows_as_text
 from .glyphs import lay_out, select
 
 OPEN, WALLS = b".GSE", b"@OTW"
-HEADER = re.compile(
-    rb"(?im)^[ \t]*(?:type[ \t]+(?:octile\s|\S+\s+(?:height|width)\s)|(?:(?:height|width)[ \t]+\d+\s+){2}map[ \t\r]*$)"
-)
 
 _PRINTABLE = bytes(range(33, 127))
 _TYPE = re.compile(rb"(?im)^[ \t]*(?:type[ \t]+(\S+)|(?=(?:height|width)[ \t]+\d))")
@@ -23,7 +20,7 @@ _MAP = re.compile(rb"(?i)(?:\s*map)?[ \t\r]*(?:\n|\Z)(?:[ \t\r]*\n)*+")
 _CAPTION = re.compile(rb"(?m)\s*(?:#(?![#.]|\S+\r*$)|//|```|[-=]{3}|[A-Za-z]*[a-z]{2}|\Z)")
 
 
-def read(text: bytes, request: Request) -> Maze:
+def parse(text: bytes, request: Request) -> Table:
     rows, cols, start = _header(text, request)
     end = next((line[1] for line in lines_back(text, start, len(text)) if not _CAPTION.match(text, *line)), start)
     body = memoryview(text)[start:end]
@@ -41,7 +38,9 @@ def read(text: bytes, request: Request) -> Maze:
     if found.translate(None, known):
         _refuse_strays(text, start, end, known, blanks=False)
     unmarked = Unknown("a Moving AI map marks none")
-    return assemble(select(grid, bytes(byte for byte in found if byte in walls)), unmarked, unmarked)
+    return Table(
+        "movingai", "walls", select(grid, bytes(byte for byte in found if byte in walls)), ends=(unmarked, unmarked)
+    )
 
 
 def _header(text: bytes, request: Request) -> tuple[int, int, int]:
@@ -61,7 +60,7 @@ def _header(text: bytes, request: Request) -> tuple[int, int, int]:
         raise error_at(text, at, "expected the lines 'height H', 'width W' and 'map'")
     rows, cols = sizes[b"height"], sizes[b"width"]
     if not 0 < rows * cols <= request.max_cells:
-        request.check_size(rows, cols, error_at(text, at, "").line)
+        request.check_size(rows, cols, line=error_at(text, at, "").line)
     return rows, cols, opening.end()
 
 
@@ -70,7 +69,7 @@ def _refuse_strays(text: bytes, start: int, end: int, known: bytes, *, blanks: b
     pattern = rb"[^%s\s]" if blanks else rb"[^%s\r\n]|\r(?=[^\r\n])"
     if stray := re.compile(pattern % re.escape(known)).search(text, start, end):
         shown = quoted(text[stray.start() : stray.start() + 4].decode(errors="replace")[0])
-        advice = "; to allow other letters, list the walls with --wall" if stray[0] in _PRINTABLE else ""
+        advice = f"; to allow other letters, list the walls with {WALL}" if stray[0] in _PRINTABLE else ""
         raise error_at(text, stray.start(), f"{shown} is not a Moving AI terrain: {(OPEN + WALLS).decode()}{advice}")
 
 

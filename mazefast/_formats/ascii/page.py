@@ -1,65 +1,52 @@
 """One character maze as it goes through the passes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..._base.errors import FormatError
-from ..._base.types import Cell, WallBytes
-from ..infer.endpoints import Ends
-from ..marks import Marks
+from ..._base.types import WallBytes
+from ..reading import Reading
 from ..request import Request
+from ..table import Table
 from ..text import error_at
 from .glyphs import Glyphs, lay_out
 
-CHARACTERS_A_CELL = 8  # the most that a drawing takes
 
-
-class Doubt(NamedTuple):
-    """Cells that are left open, and could be walls."""
-
-    cells: WallBytes
-    error: Callable[[], FormatError]
-    needs_route: bool  # whether it stands unless a route shows it to be harmless
-
-
-@dataclass
-class Page:
-    """Each group of fields is filled in by a later pass than the one before."""
+class Lines(NamedTuple):
+    """The `source` of a table of characters."""
 
     text: bytes
-    request: Request
     start: int  # the rows are text[start:end]
     end: int
-
-    lines: bytes | memoryview = field(init=False)  # the rows, at one byte a character
-    glyphs: Glyphs = field(init=False)
-    shapes: list[tuple[int, ...]] = field(default_factory=list)  # that the grid has had, for a size line to match
-
+    lines: bytes | memoryview  # the rows, at one byte a character
+    glyphs: Glyphs
+    size_lines: tuple[tuple[int, str], ...] = ()  # the offset and the words of each line of numbers above the rows
     has_fields: bool = False  # as a spreadsheet saves them, each of which has become a character
-    is_line_drawing: bool = False  # whose strokes have become `#`
 
-    walls: WallBytes = field(init=False)
-    wall_characters: str = ""
-    doubtful: str = ""  # characters that are left open, and could be walls
-    floor: str = ""  # the commonest open character, if it is not just a mark
 
-    marks: Marks | None = None
-    gaps: list[Cell] = field(default_factory=list)
-    gap_ends: Ends = (None, None)
-    doubts: list[Doubt] = field(default_factory=list)
+class Page(Reading):
+    is_line_drawing = False  # whose strokes have become `#`
+    guess: tuple[str, str] | None = None  # the characters that are walls, and the floor if that is solid too
+    wall_characters = ""
+    doubtful = ""  # characters that are left open, and could be walls
+    floor = ""  # the commonest open character, if it is not just a mark
+
+    def __init__(self, table: Table, request: Request):
+        super().__init__(table, request)
+        source: Lines = table.source
+        self.text, self.start, self.end, self.lines, self.glyphs, self.size_lines, self.has_fields = source
+        self.shapes: list[tuple[int, ...]] = [table.values.shape]  # that the grid has had, for a size line to match
 
     @property
     def given_walls(self) -> str:
         return "".join(self.request.wall or ())
 
-    def set_lines(self, lines: bytes | memoryview, alphabet: str = "") -> None:
+    def set_lines(self, lines: bytes | memoryview) -> None:
         self.lines = lines
-        self.set_grid(lay_out(lines, self.request, CHARACTERS_A_CELL), alphabet)
+        self.set_grid(lay_out(lines, self.request))
 
-    def set_grid(self, grid: WallBytes, alphabet: str = "") -> None:
+    def set_grid(self, grid: WallBytes) -> None:
         self.shapes.append(grid.shape)
-        self.glyphs = Glyphs(grid, alphabet or self.glyphs.alphabet)
+        self.glyphs = Glyphs(grid, self.glyphs.alphabet)
 
     def error(self, character: str, message: str) -> FormatError:
         """An error at the first such character in the grid."""

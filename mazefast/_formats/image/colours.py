@@ -46,27 +46,33 @@ class Mark(NamedTuple):
 
 
 class Ink(NamedTuple):
-    """The colour of the usual wall, from a few rows."""
+    """The colour of the walls, from a few rows."""
 
-    hue: int | None  # grey has none
+    hues: frozenset[int]  # grey has none
     chroma: float
     rows: NDArray[np.intp]
     chromas: WallBytes  # of the pixels in those rows
+    has_rival: bool = False  # whether some of the walls are dull, and the rest may be a drawn route
 
     def chroma_in(self, mask: WallBytes) -> float:
         sample = self.chromas[mask[self.rows].view(bool)]
         return float(np.median(sample)) if sample.size else 0
 
     def explains(self, hue: int, chroma: float) -> bool:
-        is_like = self.hue is not None and (hue - self.hue + HUE_REACH + 1) % HUES <= 2 * HUE_REACH + 2
-        return is_like and chroma <= self.chroma + VIVID
+        return hue in self.hues and chroma <= self.chroma + VIVID
 
 
 def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request) -> list[Mark]:
     """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
     assert tones.hues is not None
     found: list[tuple[int, Box, bytes]] = []
-    ink, inked = _ink(image, walls), b""
+    ink, inked = _ink(image, tones.hues, walls), b""
+    if ink.has_rival and _is_route(coloured := walls & select(tones.hues, bytes(ink.hues)), walls):
+        walls &= ~(
+            coloured | (within(coloured, 1) & (tones.brightness >= np.median(tones.brightness[coloured.view(bool)])))
+        )
+        request.note("colours", "took coloured strokes for floor")
+        ink = ink._replace(hues=frozenset())
     for hues in _colours(tones.histogram):
         mask = select(tones.hues, hues)
         patches = Patches(mask, True, diagonal=True)
@@ -91,7 +97,7 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     return sorted(marks, key=lambda mark: mark.centre)
 
 
-def _ink(image: "Image", walls: WallBytes) -> Ink:
+def _ink(image: "Image", hues: WallBytes, walls: WallBytes) -> Ink:
     """The rows are spaced by the golden ratio, as even steps could fall in with those of the maze."""
     rows = np.unique((np.arange(ROWS_SAMPLED) * GOLDEN % 1 * len(walls)).astype(int))
     band = len(walls) if walls.size <= SMALL_PICTURE else 1
@@ -102,12 +108,38 @@ def _ink(image: "Image", walls: WallBytes) -> Ink:
     chromas = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     is_wall = walls[rows].view(bool)
     if np.count_nonzero(is_wall.any(axis=1)) < len(rows) / 4:  # what is dark may be the marks alone
-        return Ink(None, 0, rows, chromas)
+        return Ink(frozenset(), 0, rows, chromas)
     usual = np.median(colours[is_wall], axis=0)
     if np.ptp(usual) < LEAST_TINT and (dull := is_wall & (chromas < VIVID)).any():
         usual = colours[dull].mean(axis=0)  # JPEG leaves a thin line only a trace of its colour
     hue = 1 + round(HUES * colorsys.rgb_to_hsv(*usual)[0]) % HUES
-    return Ink(hue if np.ptp(usual) >= TRACE else None, float(np.ptp(usual)), rows, chromas)
+    if np.ptp(usual) < TRACE:
+        return Ink(frozenset(), 0, rows, chromas)
+    counts = np.bincount(hues[rows][is_wall], minlength=HUES + 1)
+    shades, chroma = _shades(counts, hue), float(np.ptp(usual))
+    if len(shades) > 2 * HUE_REACH + 1:  # a gradient
+        chroma = float(chromas[is_wall].max())
+    near = {1 + (hue - 1 + step) % HUES for step in range(-HUE_REACH - 1, HUE_REACH + 2)}
+    has_rival = chroma > VIVID and np.mean(chromas[is_wall] < LEAST_TINT) > 0.05
+    return Ink(frozenset(near | shades), chroma, rows, chromas, bool(has_rival))
+
+
+def _shades(counts: NDArray[np.intp], hue: int) -> set[int]:
+    """The hues that run on from this one without a break, among the pixels of the walls."""
+    shades: set[int] = set()
+    for way in 1, -1:
+        at = hue
+        while counts[at] > counts.sum() / 500 and len(shades) < HUES:
+            shades.add(at)
+            at = 1 + (at - 1 + way) % HUES
+    return shades
+
+
+def _is_route(coloured: WallBytes, walls: WallBytes) -> bool:
+    """Whether coloured strokes keep apart from dull ones that are about as long, however thick either are."""
+    others = walls & ~within(coloured, 1.5)
+    length, other_length = (Patches(mask, True, diagonal=True).edge.sum() for mask in (coloured, others))
+    return bool(0 < 0.75 * length < other_length and 20 * np.count_nonzero(others & within(coloured, 2.5)) < length)
 
 
 def _colours(histogram: NDArray[np.int64]) -> Iterator[bytes]:

@@ -2,9 +2,7 @@
 
 import io
 import math
-import re
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +16,13 @@ from ..request import Request
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-TEXT_IMAGE = re.compile(rb"P[1-7]\s+(?:#|\d+\s+\d|WIDTH)|/\* XPM \*/|#define \w+_width \d")
 ORIENTATION = 0x0112  # the EXIF tag
 HUES = 36
 NEARLY = 32  # levels from black, or from white
 BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
 DEFLATE_RATIO = 1032  # the most that deflate can do
 
-_LARGE_FORMATS = {
-    "Png": rb"\x89PNG",
-    "Jpeg": rb"\xff\xd8\xff",
-    "Ppm": rb"P[1-6]\s",
-    "Tiff": rb"II[*+]\0|MM\0[*+]",
-    "Bmp": rb"BM",
-    "Gif": rb"GIF8",
-}
+_SURE_OF_MAGIC = {"PNG", "JPEG", "PPM", "TIFF", "BMP", "GIF", "WEBP"}
 _NO_IMAGE = "the file is binary, or was said to be an image, and it is no image that can be read"
 # These run Ghostscript or Windows, or have no pixels without a handler.
 _NOT_PICTURES = {"EPS", "WMF", "BUFR", "GRIB", "HDF5", "MPEG", "IPTC"}
@@ -47,49 +37,63 @@ class Tones(NamedTuple):
 def identify(data: bytes) -> "Image":
     """An image whose pixels are not decoded yet.
 
-    `Image.open` holds the size against `Image.MAX_IMAGE_PIXELS`, which is one setting for the whole program. So the
-    formats that large maps come in are opened by their own classes, which leave the limit to `max_cells`.
+    `Image.open` holds the size against `Image.MAX_IMAGE_PIXELS`, which is one setting for the whole program. So each
+    format is opened by its own class, which leaves the limit to `max_cells`.
     """
-    from PIL import Image, UnidentifiedImageError
+    from PIL import Image
 
-    name = next((name for name, magic in _LARGE_FORMATS.items() if re.match(magic, data)), None)
-    opener = getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile") if name else Image.open
-    try:
-        image: Image.Image = opener(io.BytesIO(data))
-    except UnidentifiedImageError:
-        raise FormatError(_NO_IMAGE) from None
-    except Exception as error:  # each plugin fails in its own ways
-        raise _damaged(name and name.upper(), error) from None
-    if image.format in _NOT_PICTURES:
-        raise FormatError(f"{image.format} is not read; export the maze as a PNG")
-    return image
+    for register in Image.preinit, Image.init:
+        register()
+        for name, (opener, accepts) in list(Image.OPEN.items()):
+            try:
+                if accepts and accepts(data[:16]) is not True:
+                    continue
+                image: Image.Image = opener(io.BytesIO(data), "")
+            except Exception as error:  # each plugin fails in its own ways
+                if name in _SURE_OF_MAGIC:
+                    raise _damaged(name, error) from None
+                continue
+            if image.format in _NOT_PICTURES:
+                raise FormatError(f"{image.format} is not read; export the maze as a PNG")
+            return image
+    raise FormatError(_NO_IMAGE)
 
 
 def decode(data: bytes, request: Request) -> "Image":
-    """The first frame of an image, turned the way that a viewer shows it."""
+    """The first frame of an image, as it is stored."""
+    from PIL import Image
+
     image = identify(data)
     request.check_size(image.height, image.width)
     if image.format == "PNG" and image.height * image.width > 8 * DEFLATE_RATIO * len(data):
         raise FormatError(f"the PNG is cut short: it is too small to hold {image.height} x {image.width} pixels")
-    return load_frame(image)
-
-
-def load_frame(image: "Image") -> "Image":
-    """Decodes the frame that an image is at."""
-    from PIL import Image, ImageOps
-
     try:
         is_over_limit = image.height * image.width > (Image.MAX_IMAGE_PIXELS or math.inf)
         if is_over_limit and image.format == "TIFF" and image.getexif().get(ORIENTATION, 1) == 1:
             image.im = Image.new(image.mode, image.size, None).im  # TIFF would apply that limit when it allocates
         image.load()
-        if "exif" in image.info:
-            ImageOps.exif_transpose(image, in_place=True)
     except MemoryError:
         raise
     except Exception as error:  # each plugin fails in its own ways
         raise _damaged(image.format, error) from None
     return image
+
+
+def upright(image: "Image") -> "Image":
+    """The image, or a copy that is turned as its EXIF says. Viewers heed no orientation that XMP alone gives."""
+    from PIL import ImageOps
+
+    try:
+        is_turned = "exif" in image.info and image.getexif().get(ORIENTATION, 1) != 1
+        return (ImageOps.exif_transpose(image) if is_turned else None) or image
+    except Exception as error:  # EXIF fails in many ways
+        raise _damaged(image.format, error) from None
+
+
+def from_array(values: NDArray[Any]) -> "Image":
+    from PIL import Image
+
+    return Image.fromarray(values if values.dtype in (np.bool_, np.uint8) else values.astype(np.float32))
 
 
 def _damaged(name: str | None, error: Exception) -> FormatError:
@@ -151,13 +155,22 @@ def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
         raise _damaged(image.format, error) from None
 
 
-def mean_grey(image: "Image") -> tuple[WallBytes, NDArray[np.bool_] | None]:
-    """The mean of each pixel's channels, as ROS takes it, and which pixels are not opaque."""
-    if (grey := plain_grey(image)) is not None:
-        return grey, None
-    cols, rows = image.size
-    channels = np.frombuffer(rgba(image, slice(0, rows), slice(0, cols)), np.uint8).reshape(rows, cols, 4)
-    return (channels[..., :3].sum(axis=2, dtype=np.uint16) // 3).astype(np.uint8), channels[..., 3] < 255
+def is_grey(image: "Image") -> bool:
+    """Whether it is one channel of brightness, of any depth."""
+    return image.mode == "L" or image.mode.startswith(("I", "F"))
+
+
+def grey_samples(image: "Image") -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """The values of a grey image, or else the Rec. 601 luma; and which pixels are not opaque."""
+    clear = image.info.get("transparency")
+    if is_grey(image):
+        values = np.asarray(image)
+        return values, values == clear if isinstance(clear, int) else None
+    try:
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+        return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) < 255 if image.mode == "RGBA" else None
+    except (ValueError, TypeError) as error:
+        raise _damaged(image.format, error) from None
 
 
 def plain_grey(image: "Image", negative: bool = False) -> WallBytes | None:
@@ -167,11 +180,23 @@ def plain_grey(image: "Image", negative: bool = False) -> WallBytes | None:
         return ~np.asarray(image) if negative else np.asarray(image)
     if not image.mode.startswith(("I", "F")):
         return None
-    values = np.nan_to_num(np.asarray(image))
+    values = np.nan_to_num(np.asarray(image), posinf=0)
     peak = values.max()
-    white = 65535 if image.mode.startswith("I;16") or peak > 255 else 255 if image.mode == "I" or peak > 1 else 1
+    # A camera may use only 10 or 12 of the bits.
+    white = 2 ** min(int(peak).bit_length(), 32) - 1 if peak > 255 else 255 if peak > 1 else 1
     grey: WallBytes = (np.clip(values, 0, white) * np.float32(255 / white) + 0.5).astype(np.uint8)
     grey = ~grey if negative else grey
     if isinstance(clear, int):
         grey[values == clear] = 255
     return grey
+
+
+def as_rgb(image: "Image") -> "Image":
+    """A new image: in 8 bits a channel, and laid over white."""
+    from PIL import Image
+
+    if (grey := plain_grey(image)) is not None:
+        return Image.fromarray(grey).convert("RGB")
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")

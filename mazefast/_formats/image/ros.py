@@ -1,14 +1,15 @@
 """`ros`: an occupancy map, which is a YAML file that names an image."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..._base.advice import option
 from ..._base.arrays import blocks
 from ..._base.atomic import replacing
 from ..._base.errors import FormatError, MazeError
@@ -16,33 +17,25 @@ from ..._base.types import PathLike
 from ..._values.frame import Frame
 from ..._values.maze import Maze
 from ..ascii.glyphs import select
-from ..infer.endpoints import End, Unknown, assemble
 from ..request import Request
+from ..sniff import LONGEST_YAML, is_ros_map
 from ..source import fetch
+from ..table import End, Table, Unknown
 from ..text import as_utf8, quoted
 from . import pixels
 
-LONGEST = 1 << 16  # bytes of YAML
 DEEPEST = 16
 FREE, UNKNOWN, OCCUPIED = 254, 205, 0  # the greys that map_saver writes
 OWN_KEY = "mazefast"  # what a saved map needs to be read back the same; ROS passes over keys that it does not know
 NO_FRAME = Frame(1.0)  # written for a maze that has none, as ROS needs one
-IMAGE_KEY = re.compile(rb"""(?m)(?:^|[{,])[ \t]*["']?image["']?[ \t]*:""")
-OTHER_KEY = re.compile(rb"""(?:free_thresh|occupied_thresh|resolution|origin|negate)["']?[ \t]*:""")
-
-
-def is_map(text: bytes) -> bool:
-    """Told by the keys at either end, so that a YAML over the limit is still refused as one."""
-    ends = text if len(text) <= 2 * LONGEST else text[:LONGEST] + b"\n" + text[-LONGEST:]
-    return b"image" in ends and bool(IMAGE_KEY.search(ends) and OTHER_KEY.search(ends))
 
 
 def ros_image_of(yaml_path: PathLike) -> Path | None:
     """The image that a ROS map names, or None if the file is no such map."""
     try:
         with open(yaml_path, "rb") as file:
-            text = as_utf8(file.read(LONGEST + 1))
-        return Path(_image_path(_settings(text), os.fspath(yaml_path))) if is_map(text) else None
+            text = as_utf8(file.read(LONGEST_YAML + 1))
+        return Path(_image_path(_settings(text), os.fspath(yaml_path))) if is_ros_map(text) else None
     except (OSError, ValueError):
         return None
 
@@ -54,27 +47,54 @@ def image_bytes(text: bytes, request: Request) -> bytes:
         return _fetched(path, request)
 
 
-def read(text: bytes, request: Request) -> Maze:
+def parse(text: bytes, request: Request) -> Table:
+    """As Nav2's map server reads it. Any occupancy is a wall; or as costs, a cell costs 1 more than its percentage."""
     settings = _settings(text)
-    path = _image_path(settings, request.path)
-    free_thresh, negate = _share(settings, "free_thresh", np.nan), _share(settings, "negate", 0)
-    if str(settings.get("mode", "trinary")).lower() not in ("trinary", "scale"):
-        raise FormatError(f"the map's mode is {quoted(str(settings['mode']))}; only trinary and scale can be read")
+    path, mode = _image_path(settings, request.path), str(settings.get("mode", "trinary")).lower()
+    percent = _occupancy(settings, mode)
     with _about_image(path):
-        grey, transparent = pixels.mean_grey(pixels.decode(_fetched(path, request), request))
-    levels = np.arange(256)
-    is_wall = (levels if negate else 255 - levels) / 255 > free_thresh
-    is_trinary = str(settings.get("mode", "trinary")).lower() == "trinary"
-    if is_trinary and not (negate or request.literal or is_wall[UNKNOWN]) and (grey == UNKNOWN).any():
-        is_wall[UNKNOWN] = True
+        grey, transparent = pixels.grey_samples(pixels.decode(_fetched(path, request), request))
+    grey = grey if grey.dtype == np.uint8 else np.rint(np.clip(np.nan_to_num(grey) / 257, 0, 255)).astype(np.uint8)
+    may_hide_unknown = mode == "trinary" and not (request.literal or percent[UNKNOWN] or percent[FREE])
+    if may_hide_unknown and (grey == UNKNOWN).any():
+        percent[UNKNOWN] = 100
         request.note("unknown", f"grey {UNKNOWN} is unknown ground and a wall, though free_thresh would open it")
-    walls = select(grey, bytes(levels[is_wall].tolist()))
+    is_graded = (percent > 0) & (percent < 100)
+    if not request.costs and is_graded.any() and (count := np.count_nonzero(select(grey, _levels(is_graded)))):
+        request.note(
+            "occupancy",
+            f"the cells that are partly occupied ({count:,}) are walls",
+            f"{option('costs', True)} reads them as costs",
+        )
+    walls = select(grey, _levels(percent >= (100 if request.costs else 1)))
+    walls |= transparent is not None and transparent
     own = settings.get(OWN_KEY)
     own = own if isinstance(own, dict) and own.get("shape") == list(grey.shape) else {}
-    maze = assemble(walls if transparent is None else walls | transparent, _end(own, "start"), _end(own, "goal"))
     frame = _frame(settings, request)
-    maze._frame = None if frame == NO_FRAME and own.get("frame") is False else frame
-    return maze
+    frame = None if frame == NO_FRAME and own.get("frame") is False else frame
+    table = Table("ros", "walls", walls, frame=frame, ends=(_end(own, "start"), _end(own, "goal")))
+    if request.costs:
+        table.values, table.no_data = (percent + 1)[grey], walls.view(bool)
+    return table
+
+
+def _occupancy(settings: dict[Any, Any], mode: str) -> NDArray[np.uint8]:
+    """For each grey, in percent. What is unknown counts as 100."""
+    greys = np.arange(256)
+    if mode == "raw":
+        return np.minimum(greys, 100).astype(np.uint8)
+    if mode not in ("trinary", "scale"):
+        raise FormatError(f"the map's mode is {quoted(str(settings['mode']))}, and not trinary, scale or raw")
+    free = _share(settings, "free_thresh", np.nan)
+    occupied = _share(settings, "occupied_thresh", 0.65) if mode == "scale" else free
+    shares = (greys if _share(settings, "negate", 0) else 255 - greys) / 255
+    return np.where(shares <= free, 0, np.rint(100 * (shares - free) / max(occupied - free, 1e-9)).clip(1, 100)).astype(
+        np.uint8
+    )
+
+
+def _levels(chosen: NDArray[np.bool_]) -> bytes:
+    return bytes(np.flatnonzero(chosen).tolist())
 
 
 def save(maze: Maze, path: PathLike) -> None:
@@ -117,7 +137,7 @@ def _about_image(path: str) -> Iterator[None]:
 def _fetched(path: str, request: Request) -> bytes:
     if not os.path.isfile(path):
         raise FormatError("there is no such file")
-    return fetch(path, request, lambda start: None)
+    return fetch(path, request)
 
 
 def _end(own: dict[Any, Any], name: str) -> End:
@@ -131,17 +151,20 @@ def _frame(settings: dict[Any, Any], request: Request) -> Frame | None:
     """The cells can be searched without one, so a frame that makes no sense is noted and left out."""
     try:
         x, y, yaw = map(float, settings["origin"] if isinstance(settings["origin"], list) else ())
-        return Frame(float(settings["resolution"]), (x, y, yaw))
+        frame = Frame(float(settings["resolution"]), (x, y, 0.0 if np.isnan(yaw) else yaw))
     except (KeyError, TypeError, ValueError, OverflowError):
         request.note("frame", "the map has none", "it needs a 'resolution' above 0 and an 'origin' of [x, y, yaw]")
         return None
+    if np.isnan(yaw):  # as ROS 1's map saver writes for a map with no orientation
+        request.note("frame", "the yaw is nan, and is taken as 0", "")
+    return frame
 
 
 def _settings(text: bytes) -> dict[Any, Any]:
     import yaml
 
-    if len(text) > LONGEST:
-        raise FormatError(f"a ROS map's YAML has at most {LONGEST:,} bytes")
+    if len(text) > LONGEST_YAML:
+        raise FormatError(f"a ROS map's YAML has at most {LONGEST_YAML:,} bytes")
     words, depth = text.decode(errors="replace").replace("\r\r\n", "\n").translate({9: " ", 160: " "}), 0
     try:
         for event in yaml.parse(words, yaml.SafeLoader):

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base.advice import option
 from ..._base.types import WallBytes
 from ..._native import tuned
 from ..._native.formats import Patches, within
-from ..request import Request
+from ..request import THRESHOLD, Request
 from .pixels import Tones
 
 HALF = 128  # the threshold of a picture that asks for no other
@@ -16,7 +17,7 @@ FULL_STEP = 48  # levels beyond that, from which on all edges weigh the same
 LEAST_CONTRAST = 24
 TILES, TILE = 48, 8  # the light is measured in so many tiles along the longer side, of so many samples each way
 FAINT, FAINTEST = 48, 20  # levels below the paper, for a thin line; the second where all ink is pale
-FIXED = "--threshold N fixes one brightness for the whole picture"
+FIXED = f"{THRESHOLD} fixes one brightness for the whole picture"
 
 
 def without_shadows(brightness: WallBytes, request: Request) -> WallBytes:
@@ -74,16 +75,18 @@ def dark_pixels(brightness: WallBytes, request: Request) -> tuple[WallBytes, int
     crossed = np.flatnonzero(2 * crossings > most)
     if len(crossed) < LEAST_CONTRAST or at_half >= 0.6 * most:
         return walls, HALF
-    threshold = int(np.median(crossed))
+    threshold, clean = int(np.median(crossed)), np.flatnonzero(crossings == most)
+    if len(clean) >= LEAST_CONTRAST and crossings[threshold] < most:  # a drawing whose walls have many shades
+        threshold = int(np.median(clean))
     better = (brightness < threshold).view(np.uint8)
     if np.array_equal(better, walls):
         return walls, threshold
     if threshold > HALF and at_half >= 0.05 * most and not _extends(walls, better):
-        request.note("threshold", "took the light grey for floor", f"--threshold {threshold} makes it wall")
+        request.note("threshold", "took the light grey for floor", f"{option('threshold', threshold)} makes it wall")
         return walls, HALF
     tone = "lighter" if request.wall_tone == "light" else "darker"
     shown = 256 - threshold if request.wall_tone == "light" else threshold
-    request.note("threshold", f"walls are {tone} than {shown}", "--threshold N sets another")
+    request.note("threshold", f"walls are {tone} than {shown}", f"{THRESHOLD} sets another")
     return better, threshold
 
 
@@ -119,7 +122,7 @@ def add_faint_lines(tones: Tones, threshold: int, walls: WallBytes, request: Req
     if not lines.view(bool).any():
         return
     if shatters(walls, walls | lines):
-        request.note("lines", "took the faint lines for a grid on the floor", "--threshold N can make them walls")
+        request.note("lines", "took the faint lines for a grid on the floor", f"{THRESHOLD} can make them walls")
         return
     walls |= lines
     request.note("lines", f"made walls of {np.count_nonzero(lines):,} pixels of thin grey lines", FIXED)

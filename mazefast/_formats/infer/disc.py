@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from ..._base.types import WallBytes
 from ..._geometry.clearance import distance_transform
 from ..._native.formats import Patches, within
-from .endpoints import Unknown, ends_of_gaps
-from .rectangle import TOO_WIDE, Box, Outline, whole
+from ..table import Unknown
+from .rectangle import TOO_WIDE, Box, Outline, ends_of_gaps, whole
 
 ROWS_SAMPLED = 400
 LARGEST_DISC = 4000  # cells of radius

@@ -13,23 +13,19 @@ from numpy.typing import NDArray
 
 from ..._base.types import Cell, WallBytes
 from ..._native.formats import Patches, within
+from ..table import Unknown
 from .disc import LARGEST_DISC, half_width, roll
-from .endpoints import Unknown
 from .rectangle import (
     FEW_GAPS,
-    LEAST_WALL,
     SURE_GAP,
     Box,
     Outline,
     bounds,
     box_outline,
-    ends_of_numbers,
     has_branches,
     sampled_width,
     whole,
 )
-
-__all__ = ["FEW_GAPS", "LEAST_WALL", "Outline", "bounds", "box_outline", "ends_of_numbers", "find_outline", "whole"]
 
 Choice: TypeAlias = NDArray[np.bool_]  # of patches
 

@@ -1,13 +1,12 @@
 """An outer wall that is a rectangle, read from the ring of cells along its sides without a look at the rest."""
 
 import math
-from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
 
 from ..._base.types import Cell, WallBytes
-from .endpoints import Ends, Unknown, ends_of_gaps
+from ..table import Ends, Unknown
 
 LEAST_WALL = 2 / 3  # of an outer wall
 FEW_GAPS = 8
@@ -100,6 +99,13 @@ def bounds(cells: WallBytes) -> Box | None:
     return Box(int(rows[0]), int(cols[0]), int(rows[-1]), int(cols[-1]))
 
 
+def ends_of_gaps(gaps: list[Cell]) -> Ends:
+    if len(gaps) == 2:
+        return min(gaps), max(gaps)
+    cause = Unknown(f"nothing marks it, and the outer wall has {len(gaps)} gap{'' if len(gaps) == 1 else 's'}, not 2")
+    return cause, cause
+
+
 def ends_of_numbers(walls: WallBytes) -> Ends:
     """The endpoints of an unmarked grid of numbers: its corners, else the two gaps in its border."""
     rows, cols = walls.shape
@@ -108,7 +114,7 @@ def ends_of_numbers(walls: WallBytes) -> Ends:
     if rows > 2 and cols > 2:
         box = whole(walls)
         ring = box.ring(walls)
-        if _mostly_wall(ring) and _count_runs(ring) == 2:
+        if _mostly_wall(ring) and count_runs(ring) == 2:
             return ends_of_gaps([box.middle(run) for run in _open_runs(ring)])
     corner = (0, 0) if walls.item(0) else (rows - 1, cols - 1)
     cause = Unknown(f"nothing marks it, and the corner {corner} is a wall")
@@ -131,7 +137,7 @@ def box_outline(walls: WallBytes, box: Box) -> Outline | None:
 def _openings(walls: WallBytes, box: Box) -> list[range] | None:
     """The runs of the box's ring that are open and no mere dents. None if the ring is no outer wall."""
     ring, inner = box.ring(walls), walls[box.slices]
-    if not _mostly_wall(ring) or (_count_runs(ring) > FEW_GAPS and ring.count(1) < NEARLY_WHOLE * len(ring)):
+    if not _mostly_wall(ring) or (count_runs(ring) > FEW_GAPS and ring.count(1) < NEARLY_WHOLE * len(ring)):
         return None
     runs = _open_runs(ring)
     if not runs and inner[len(inner) // 2].all() and inner.all():
@@ -162,7 +168,7 @@ def has_branches(walls: WallBytes, box: Box) -> bool:
     if thickness < 1:
         return False
     ring = box.grown(-thickness - 1, walls).ring(walls)
-    return _count_runs(ring) >= FEW_GAPS and b"\1" * (3 * thickness + 3) not in ring
+    return count_runs(ring) >= FEW_GAPS and b"\1" * (3 * thickness + 3) not in ring
 
 
 def _corner_cut(box: Box, run: range) -> int:
@@ -176,7 +182,7 @@ def sampled_width(walls: WallBytes, box: Box) -> int:
     (rows, cols), inner = box.shape, walls[box.slices]
     lines = inner[rows * 3 // 7], inner[rows * 5 // 8], inner[:, cols * 3 // 7], inner[:, cols * 5 // 8]
     runs = b"\1".join([line.tobytes() for line in lines]).replace(b"\1", b" ").split()
-    return median_low(map(len, runs or [b""]))
+    return sorted(map(len, runs))[(len(runs) - 1) // 2] if runs else 0
 
 
 def _facing_gaps(walls: WallBytes, box: Box) -> list[Cell] | None:
@@ -213,7 +219,7 @@ def _mostly_wall(ring: bytes) -> bool:
     return int(np.count_nonzero(np.frombuffer(ring, np.uint8))) >= LEAST_WALL * len(ring)
 
 
-def _count_runs(ring: bytes) -> int:
+def count_runs(ring: bytes) -> int:
     return ring.count(b"\1\0") + (ring[-1] > ring[0])
 
 

@@ -15,7 +15,6 @@ from .. import archive
 from ..request import Request
 from ..source import CHUNK, most_inflated
 
-MAGIC = npy_format.MAGIC_PREFIX
 _LONGEST_HEADER = 1 << 14
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ..._base.errors import FormatError
 from ..._values.maze import Maze
 from ..request import Request
-from ..statements import collect_statements
+from ..statements import statements_round
+from ..table import Table
 from ..text import error_at, note_captions
 from ..writing import rows_as_text
 from .lines import without_captions
@@ -27,19 +28,24 @@ _BREAK = re.compile(rb"\][ \t\r,]*+\n[ \t\r]*+\n")
 _CLOSING = re.compile(rb"\s*(\])?\s*(?:(?:,\s*dtype=\w+)?\))?;?\s*")
 
 
-def read(text: bytes, request: Request) -> Maze:
-    """Each inner list becomes a line of the same length in bytes, so the reader of matrices can place its errors."""
-    start, end = without_captions(text)
+def parse(text: bytes, request: Request) -> Table:
+    start, end = (0, len(text)) if request.literal else without_captions(text)
     opening = OPENING.match(text, start, end)
     if opening is None:
         raise error_at(text, start, "expected a list of rows, such as [[0, 1], [0, 0]]")
     start = opening.end()
+    sheet = _as_lines(text, start, end, request)
+    table = sheet.plain_table(sheet.scan(sheet.start), is_whole=True)
     if text[:start].strip() or text[end:].strip():
         note_captions(text, text.rfind(b"\n", 0, opening.start()) + 1, end, request)
-        collect_statements(text, start, end, request)
+        table.statements = statements_round(text, start, end)
+    return table
+
+
+def _as_lines(text: bytes, start: int, end: int, request: Request) -> Sheet:
+    """Each inner list becomes a line of the same length in bytes, so the reader of matrices can place its errors."""
     if matrix := _MATLAB.fullmatch(text, start, end):
-        sheet = Sheet(text.replace(b";", b"\n"), *matrix.span(1), text, request)
-        return sheet.plain_maze(sheet.scan(sheet.start), is_whole=True)
+        return Sheet(text.replace(b";", b"\n"), *matrix.span(1), text, request)
     square = text.translate(_SQUARE) if text.startswith(b"{", start) else text
     square = square.translate(_ROUND) if _TUPLES.match(text, start) else square
     if b"#" in text or b"/" in text:
@@ -77,8 +83,7 @@ def read(text: bytes, request: Request) -> Maze:
     if not outer and 0 < len(breaks := _BREAK.findall(square, start, at)) < rows - 1:
         place = square.index(breaks[0], start) + 1
         raise error_at(text, place, "an empty line parts the rows; remove it if they are one grid")
-    sheet = Sheet(bytes(lines), start, at, text, request)
-    return sheet.plain_maze(sheet.scan(start), is_whole=True)
+    return Sheet(bytes(lines), start, at, text, request)
 
 
 def write(maze: Maze) -> Iterator[bytes]:

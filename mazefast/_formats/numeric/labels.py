@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..marks import MARK_LETTERS
+from ..table import Value
 from ..text import glance, lines_from
 from .lines import SEPARATORS, TOKEN, counts_up
-from .values import Value
 
 _FIRST_FIELD = re.compile(rb"""[ \t"]*(\d{1,9})[ \t,;"]""")
 _HEADER_START = re.compile(rb"""[^\n,;]{0,40}?[ \t,;"]*(?:0[ \t,;"]+1|1[ \t,;"]+2|0[ \t\r"]*$)""")

@@ -24,6 +24,7 @@ _RULE = re.compile(r"[\s,;]*([-=_*~#─━═])(?: ?\1){2,}[\s,;]*")
 _SIZE = re.compile(
     rb"""[\s"]*+(-?\d{1,30}(?:(?:[ \t,;"]+|\ ?[xX]\ ?)-?\d{1,30}){0,7})[ \t,;"]*(?:\#[^\r\n]*)?(?:[\r\n]|\Z)"""
 )
+_COMMENTS = re.compile(rb"(?:\s*+(?:#|//)[^\r\n]*[a-z]{2}[^\r\n]*+)*+")
 _INTEGER = re.compile(rb"-?\d+")
 
 
@@ -110,7 +111,7 @@ def size_line(text: bytes, start: int, end: int) -> SizeLine | None:
     if len(numbers) == 1:
         if words[0].startswith(b"0") or numbers[0] < 2:
             return None
-        below = _SIZE.match(text, match.end(), end)
+        below = _SIZE.match(text, _COMMENTS.match(text, match.end(), end).end(), end)  # type: ignore[union-attr]
         if below and below[1].isdigit() and int(below[1]) > 1:
             rest = text[below.end() : below.end() + 64].split(None, 1)
             if (rest and len(rest[0]) != len(below[1])) or len(below[1]) == 1:  # or they are rows without separators

@@ -1,181 +1,95 @@
-"""`npy` and `npz`: NumPy arrays, in which non-zero is a wall. A `.npz` that `save` wrote holds a whole Maze."""
+"""`npy` and `npz`: NumPy arrays, with the endpoints and the costs that stand beside them."""
 
-import io
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-import numpy as np
-from numpy.lib import format as npy_format
-from numpy.typing import NDArray
-
-from ..._base.errors import FormatError, MazeError
-from ..._base.types import WallBytes
-from ..._values.frame import LONGEST_CRS, frame_arrays, stored_frame
-from ..._values.inflation import Inflation
-from ..._values.maze import Maze
-from ..infer.endpoints import assemble
-from ..marks import Marks
-from ..request import Request, Statement
-from ..rooms.sides import inferred_sides
+from ..._base.advice import option
+from ..._base.errors import FormatError
+from ..archive import MAGIC
+from ..request import SELECT, Request
 from ..selection import Choice, choose, number_of
-from ..source import GZIP_ALLOWANCE
-from ..statements import collect_legend, stated_in
+from ..statements import legends_in, stated_in
+from ..table import Statement, Table
 from ..text import quoted
-from ..writing import PIECE
+from . import saved
 from .arrays import Stored, stored_arrays
-from .ends import ends_of_matrix
-from .values import listed_walls, note_marks
-
-LAYOUT_KEY, LAYOUT = "mazefast", 1  # the array that says that `save` wrote the file, and how
 
 
-def read(data: bytes, request: Request) -> Maze:
-    arrays = stored_arrays(data)
-    grids = {name: array for name, array in arrays.items() if len(array.shape) == 2 and array.dtype.kind in "buif"}
-    if LAYOUT_KEY in arrays and "walls" in grids:
+def parse(data: bytes, request: Request) -> Table:
+    arrays, format = stored_arrays(data), "npz" if data.startswith(MAGIC) else "npy"
+    grids = {name: array for name, array in arrays.items() if len(array.shape) in (2, 3) and array.dtype.kind in "buif"}
+    if saved.LAYOUT_KEY in arrays and "walls" in grids:
         choose([Choice("walls", str(grids["walls"]))], request)
-        return _whole_maze(arrays, request)
-    wide = [name for name, array in grids.items() if array.shape[1] != 2]  # the others may be lists of cells
-    stacks = [name for name, array in arrays.items() if len(array.shape) == 3]
-    if "walls" in stacks or (len(stacks) == 1 and not wide):
-        return _one_of_stack(arrays, "walls" if "walls" in stacks else stacks[0], request)
-    names = wide or list(grids)
+        return saved.table_of(arrays, request)
+    name = _chosen(arrays, grids, request)
+    if len(grids[name].shape) == 3 and (item := _item_of_stack(arrays, name, request)) is not None:
+        table = Table(
+            format, "numbers", grids[name].load(request, item), statements=_ends_of_item(arrays, item, request)
+        )
+    else:
+        item, table = None, Table(format, "numbers", grids[name].load(request))
+        cells = {
+            key: array.load(request).tolist() for key, array in arrays.items() if _is_cell(array, table.values.ndim)
+        }
+        table.statements = [*stated_in(cells, "row, col"), *legends_in(name, {})]
+        if table.values.ndim == 3:
+            table.ends = cells.get("start", ...) or None, cells.get("goal", ...) or None
+    if name == "costs" and "walls" in grids and grids["walls"].shape == grids[name].shape:
+        table.no_data = grids["walls"].load(request, item) != 0
+    elif name != "costs" and "costs" in grids and (name == "walls" or table.values.ndim == 3):
+        table.costs = grids["costs"].load(request, item)
+    return table
+
+
+def _chosen(arrays: dict[str, Stored], grids: dict[str, Stored], request: Request) -> str:
+    """Arrays named `walls` and `costs` are one maze, and those with two columns may be lists of cells."""
+    own = "costs" if request.costs else "walls"
+    stacks = [name for name, array in grids.items() if len(array.shape) == 3]
+    wide = [name for name, array in grids.items() if name not in stacks and array.shape[1] != 2]
+    if own in grids and (own in stacks or request.costs or not set(wide) - {"walls", "costs"}):
+        names = [own] if request.select not in grids else [str(request.select)]
+    else:
+        stacks = [name for name in stacks if name != "costs"] or stacks
+        names = (stacks if request.dimensions == 3 else wide) or stacks or list(grids)
     if not names:
         raise _no_grid(arrays, request)
-    name = names[choose([Choice(name, str(arrays[name])) for name in names], request)]
-    pairs = {name: array.load(request).tolist() for name, array in arrays.items() if _is_cell(array)}
-    request.statements += stated_in(pairs, "row, col")
-    collect_legend(name, {}, request)
-    request.heed_legend()
-    return _maze_of(arrays[name].load(request), request)
-
-
-def _is_cell(array: Stored) -> bool:
-    return array.shape == (2,) and array.dtype.kind in "iu"
+    if len(names) == 1 and names[0] in stacks and request.dimensions != 3:
+        return names[0]  # `select` counts its mazes
+    return names[choose([Choice(name, str(arrays[name])) for name in names], request)]
 
 
 def _no_grid(arrays: dict[str, Stored], request: Request) -> FormatError:
+    wanted = f"{request.dimensions or 2}-D array of numbers or bools"
     if len(arrays) != 1:
         found = ", ".join(f"{quoted(name)} ({array})" for name, array in list(arrays.items())[:4])
-        return FormatError(f"the .npz holds no 2-D array of numbers or bools: it has {found or 'none at all'}")
+        return FormatError(f"the .npz holds no {wanted}: it has {found or 'none at all'}")
     (array,) = arrays.values()
     if array.dtype.hasobject:
         array.load(request)
-    return FormatError(f"expected a 2-D array of numbers or bools, not a {len(array.shape)}-D array of {array.dtype}")
+    return FormatError(f"expected a {wanted}, not a {len(array.shape)}-D one of {array.dtype}")
 
 
-def _one_of_stack(arrays: dict[str, Stored], name: str, request: Request) -> Maze:
-    """One maze of a dataset, with its `starts` and `goals`."""
+def _is_cell(array: Stored, dimensions: int) -> bool:
+    return (array.shape == (dimensions,) and array.dtype.kind in "iu") or array.shape == (0,)
+
+
+def _item_of_stack(arrays: dict[str, Stored], name: str, request: Request) -> int | None:
+    """Which maze of a dataset to read, or None if the 3-D array is a volume."""
     count, rows, cols = arrays[name].shape
-    if LAYOUT_KEY in arrays or not 1 <= number_of(request.select) <= count:
-        advice = f"pick one of its {count:,} mazes of {rows} x {cols} with --select N, or read it all with numpy.load"
-        advice = "" if LAYOUT_KEY in arrays else f"{advice}; if it is one maze in three dimensions, "
-        raise FormatError(f"{quoted(name) if name else 'this'} is a 3-D array: {advice}use load_volume")
-    item = number_of(request.select) - 1
+    is_set = any(arrays[key].shape[1:] == (2,) for key in arrays.keys() & {"starts", "goals"})
+    if request.dimensions == 3 and is_set:
+        raise FormatError(f"the archive is a set of 2-D mazes with their endpoints; load reads one, with {SELECT}")
+    if request.dimensions == 3 or (request.dimensions is None and not is_set and request.select in (None, name)):
+        return None
+    if not 1 <= number_of(request.select) <= count:
+        advice = f"pick one of its {count:,} mazes of {rows} x {cols} with {option('select', 1)} and so on"
+        other = "" if is_set else "; if it is one maze in three dimensions, use load_volume"
+        raise FormatError(f"{quoted(name) if name else 'this'} is a 3-D array: {advice}{other}")
+    return number_of(request.select) - 1
+
+
+def _ends_of_item(arrays: dict[str, Stored], item: int, request: Request) -> list[Statement]:
+    statements = []
     for end in "start", "goal":
-        if (cells := arrays.get(f"{end}s")) and cells.shape == (count, 2) and cells.dtype.kind in "iu":
+        cells = arrays.get(f"{end}s")
+        if cells and cells.shape[1:] == (2,) and item < cells.shape[0] and cells.dtype.kind in "iu":
             row, col = cells.load(request, item).tolist()
-            request.statements.append(Statement(end, (row, col), f"its {end} is {row, col}", "row, col"))
-    return _maze_of(arrays[name].load(request, item), request)
-
-
-def _maze_of(array: NDArray[Any], request: Request) -> Maze:
-    walls, is_binary = _walls_of(array, request)
-    marks = None
-    if not is_binary and not request.wall and not request.literal:
-        could_be_rooms = array.min() >= 0 and array.max() < 16 and not (array % 1).any()
-        if could_be_rooms and (sides := inferred_sides(array.astype(np.uint8), request)):
-            return sides.maze(request)
-        if not (marks := _pair_of_marks(array, walls, request)):
-            request.note("alphabet", "the values other than 0 and 1 are walls", "--wall lists the walls")
-    return assemble(walls, *ends_of_matrix(walls, request, marks))
-
-
-def _pair_of_marks(array: NDArray[Any], walls: WallBytes, request: Request) -> Marks | None:
-    """Two values that occur once each among walls of 1, as in a text. Their cells are opened."""
-    others = walls.view(bool) & (array != 1)
-    if np.count_nonzero(others) != 2 or np.count_nonzero(walls) < 5:
-        return None
-    (start, start_cell), (goal, goal_cell) = sorted((array[r, c], (r, c)) for r, c in np.argwhere(others).tolist())
-    if start == goal:
-        return None
-    walls[others] = 0
-    note_marks(start, goal, request)
-    return Marks([start_cell], [goal_cell])
-
-
-def _walls_of(array: NDArray[Any], request: Request) -> tuple[WallBytes, bool]:
-    """The walls, and whether every value is 0 or 1."""
-    request.check_size(*array.shape)
-    listed = request.wall and [value for value in listed_walls(request.wall, []) if isinstance(value, float)]
-    walls, band, is_binary = np.empty(array.shape, np.bool_), max(1, PIECE // array.shape[1]), True
-    for top in range(0, len(array), band):  # in pieces, between which Ctrl-C is heard
-        piece, out = array[top : top + band], walls[top : top + band]
-        if listed:
-            out[:] = np.isin(piece, listed)
-        else:
-            np.not_equal(piece.view(np.uint8) if piece.dtype.kind == "b" else piece, 0, out=out)
-        if piece.dtype.kind != "b" and (listed or np.count_nonzero(piece == 1) < np.count_nonzero(out)):
-            is_binary = False
-            if piece.dtype.kind == "f" and np.isnan(piece).any():
-                row, col = np.argwhere(np.isnan(piece))[0]
-                raise FormatError(f"cell ({top + row}, {col}) is NaN, which is neither open nor a wall")
-    return walls.view(np.uint8), is_binary
-
-
-def _whole_maze(arrays: dict[str, Stored], request: Request) -> Maze:
-    if arrays[LAYOUT_KEY].load(request).tolist() != LAYOUT:
-        raise FormatError("the .npz was saved by a later mazefast")
-    small = Request(max_cells=LONGEST_CRS)
-    walls = _walls_of(arrays["walls"].load(request), Request(max_cells=request.max_cells))[0]
-    try:
-        start, goal = (arrays[end].load(small) if end in arrays else None for end in ("start", "goal"))
-        maze = Maze._adopt(walls, start, goal, costs=arrays["costs"].load(request) if "costs" in arrays else None)
-        maze._frame = stored_frame(arrays, lambda name: arrays[name].load(small), len(walls))
-        if "real_walls" in arrays:
-            radius = arrays["radius"].load(small).tolist() if "radius" in arrays else None
-            maze._inflation = Inflation.stored(arrays["real_walls"].load(request), radius, walls)
-    except MazeError as error:
-        raise FormatError(f"the .npz holds no sound maze: {error}") from None
-    return maze
-
-
-def write(maze: Maze) -> Iterator[bytes]:
-    return write_npy(maze.walls)
-
-
-def write_npy(array: NDArray[Any]) -> Iterator[bytes]:
-    array, header = np.asarray(array, order="C"), io.BytesIO()
-    npy_format.write_array_header_1_0(header, npy_format.header_data_from_array_1_0(array))
-    yield header.getvalue()
-    values = array.reshape(-1)
-    for start in range(0, values.size, PIECE):
-        yield values[start : start + PIECE].tobytes()
-
-
-def write_whole(maze: Maze) -> Iterator[bytes]:
-    parts: dict[str, Any]
-    parts = {
-        "walls": maze.walls,
-        "start": maze.start,
-        "goal": maze.goal,
-        "costs": maze.costs,
-        **frame_arrays(maze.frame),
-    }
-    if maze._inflation:
-        parts |= {"real_walls": maze._inflation.walls().view(bool), "radius": maze._inflation.radius}
-    return write_npz({name: np.asarray(part) for name, part in parts.items() if part is not None})
-
-
-def write_npz(arrays: Mapping[str, NDArray[Any]]) -> Iterator[bytes]:
-    """The same bytes on every run. An array too large to be trusted when it is inflated is stored as it is."""
-    import zipfile
-
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, array in {**arrays, LAYOUT_KEY: np.asarray(LAYOUT)}.items():
-            member = zipfile.ZipInfo(f"{name}.npy")
-            member.compress_type = zipfile.ZIP_DEFLATED if array.nbytes <= GZIP_ALLOWANCE else zipfile.ZIP_STORED
-            with archive.open(member, "w", force_zip64=True) as out:
-                out.writelines(write_npy(array))
-    yield file.getvalue()
+            statements.append(Statement(end, (row, col), f"its {end} is {row, col}", "row, col"))
+    return statements

@@ -1,44 +1,49 @@
 """Grids of numbers: `matrix` and `csv`, which differ only in how they are written.
 
-A `Sheet` parses rows into codes, and a size line gives them their shape. The passes that follow are `labels`, then
-`alphabet` and `marks` in `values.decode`, then `endpoints`.
+A `Sheet` splits rows into cells, and a size line gives them their shape. Before that, the passes `captions` and
+`labels` say which of the text is cells.
 """
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..._base.advice import option
 from ..._base.errors import FormatError
-from ..._base.types import Cell, WallBytes
 from ..._native import tuned
 from ..._values.maze import Maze
-from ..ends import is_cell
-from ..infer.endpoints import Ends, Unknown, assemble
-from ..infer.outline import LEAST_WALL, whole
-from ..marks import Marks
-from ..request import Request, Statement
-from ..statements import NOWHERE, collect_statements, line_says
-from ..text import SMALL, counted, error_at, note_captions, quoted
+from ..infer.rectangle import LEAST_WALL
+from ..passes import grid_of
+from ..plain import BITS
+from ..reading import Reading
+from ..request import ENDS, Request
+from ..statements import NOWHERE, line_says, statements_round
+from ..table import Ends, Statement, Symbol, Table
+from ..text import counted, error_at, note_captions, quoted
 from ..writing import rows_as_text
-from .ends import ends_of_matrix
 from .labels import Labels, find_labels
 from .lines import SizeLine, even_rows, size_line, without_captions
-from .values import Token, decode, is_stray, named_values
+from .values import find_walls, is_stray, named_values, value_of
 
 if TYPE_CHECKING:
     from ..._native.formats import Rows
 
 _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-Za-z^]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
-_PLAIN = re.compile(rb"((?:\d{1,5} \d{1,5}(?:(?: \d{1,5}){4})?\r?\n)??)([01])([ ,])[01]\3[01]\3")
 _NUMBER_LINE = re.compile(rb"(?m)^[^\d\n]*+\d.*")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
+_DIGIT_ROW = re.compile(rb"""[\s"']*+[0-9]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
+_AS_TEXT = option("format", "ascii")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
     "long value": "this is too long to be a cell",
-    "empty cell": "a cell is empty; if empty cells are open, use --from ascii",
-    "split row": "the row has a separator, and the first has none; if each character is a cell, use --from ascii",
+    "empty cell": f"a cell is empty; if empty cells are open, use {_AS_TEXT}",
+    "split row": f"the row has a separator, and the first has none; if each character is a cell, use {_AS_TEXT}",
     "wrong label": "the first column counts the rows, but not here",
 }
 _MISSING = -1, -1
@@ -48,7 +53,7 @@ class Body(NamedTuple):
     """Scanned rows, not yet given a shape."""
 
     rows: "Rows"
-    codes: WallBytes
+    values: NDArray[Any]  # codes, or the numbers themselves
 
 
 class Sheet(NamedTuple):
@@ -63,28 +68,40 @@ class Sheet(NamedTuple):
     def error(self, offset: int, message: str) -> FormatError:
         return error_at(self.original, offset, message)
 
-    def scan(self, start: int, first_label: int = -1, width: int = 0) -> Body:
-        kernel = tuned.formats
-        packed = first_label < 0 and _PACKED.match(self.text, start, self.end) is not None
-        capacity = min(self.end - start if packed else (self.end - start + 1) // 2, self.request.max_cells)
+    def scan(self, start: int, first_label: int = -1, width: int = 0, *, as_numbers: bool = False) -> Body:
+        kernel, request = tuned.formats, self.request
+        packed = (
+            first_label < 0
+            and not as_numbers
+            and bool((_DIGIT_ROW if request.costs else _PACKED).match(self.text, start, self.end))
+        )
+        capacity = min(self.end - start if packed else (self.end - start + 1) // 2, request.max_cells)
         codes = np.empty(capacity + kernel.SLACK, np.uint8)
-        rows = kernel.scan(self.text, start, self.end, codes, packed, first_label, width)
+        numbers = np.empty(max(capacity, 1)) if as_numbers or request.costs else None
+        rows = kernel.scan(self.text, start, self.end, codes, packed, first_label, width, numbers)
+        if rows.fault == "too many values" and request.wall:
+            return self.scan(start, first_label, width, as_numbers=True)
+        if rows.fault == "no number":
+            word = re.split(rb"[\s,;]", self.original[rows.stop : rows.stop + 99])[0]
+            raise self.error(rows.stop, f"{quoted(word)} is not a number")
         if fault := rows.fault:
-            raise self.error(rows.stop, _FAULTS.get(fault) or f"the maze is {self.request.over_limit}")
-        return Body(rows, codes)
+            message = _FAULTS.get(fault) or f"the maze is {request.over_limit}"
+            raise self.error(rows.stop, message if numbers is None else message.partition("; if")[0])
+        if numbers is None:
+            return Body(rows, codes[: rows.cells] if 2 * rows.cells + 128 > len(codes) else codes[: rows.cells].copy())
+        # Whole numbers stay whole, so that distances are too.
+        return Body(rows, numbers[: rows.cells].astype(np.float64 if rows.has_fractions else np.int64))
 
-    def maze(self, body: Body, shape: tuple[int, int], ends: Ends | None = None) -> Maze:
-        cells = body.rows.cells
-        walls = (body.codes[:cells] if 2 * cells + 128 > len(body.codes) else body.codes[:cells].copy()).reshape(shape)
-        marks = None
-        self.request.heed_legend()
-        if body.rows.tokens or self.request.wall is not None:
-            tokens = [Token(self.text[at : at + length], at, uses) for at, length, uses in body.rows.tokens]
-            marks = decode(walls, tokens, self.request, self.error)
-        return assemble(walls, *_ends(walls, ends, self.request, marks))
+    def table(self, body: Body, shape: tuple[int, int], ends: Ends | None = None) -> Table:
+        symbols = [
+            Symbol(value_of(self.text[at : at + length].decode(errors="replace")), uses, partial(self.error, at))
+            for at, length, uses in body.rows.tokens
+        ]
+        is_coded = body.values.dtype == np.uint8
+        return Table("", "numbers", body.values.reshape(shape), [*BITS, *symbols] if is_coded else (), ends=ends)
 
-    def plain_maze(self, body: Body, *, is_whole: bool = False) -> Maze:
-        """The maze of rows that no size line vouches for. `is_whole` says that labels or brackets join them."""
+    def plain_table(self, body: Body, *, is_whole: bool = False) -> Table:
+        """Of rows that no size line vouches for. `is_whole` says that labels or brackets join them."""
         rows = body.rows
         if not rows.cells:
             raise FormatError("there are no cells in the file")
@@ -92,7 +109,7 @@ class Sheet(NamedTuple):
             raise self.uneven(body, f"the first has {rows.width:,}")
         if rows.breaks and not is_whole and _is_parted(body):
             raise self.error(rows.first_break, "the line above parts the rows; remove it if they are one grid")
-        return self.maze(body, (rows.rows, rows.width))
+        return self.table(body, (rows.rows, rows.width))
 
     def uneven(self, body: Body, wanted: str) -> FormatError:
         rows = body.rows
@@ -103,74 +120,56 @@ class Sheet(NamedTuple):
         return self.error(rows.uneven_end, f"this row has {counted(rows.uneven_cells, 'cell')}, and {wanted}")
 
 
-def _ends(walls: WallBytes, stated: Ends | None, request: Request, marks: Marks | None = None) -> Ends:
-    if stated is None:
-        return ends_of_matrix(walls, request, marks)
-    if request.wall is None and all(is_cell(end) and _is_wall(walls, end) for end in stated):
-        doubt = Unknown("the header puts both on walls; if 1 is the floor, use --wall 0")
-        return doubt, doubt
-    return stated
-
-
-def _is_wall(walls: WallBytes, cell: Cell) -> bool:
-    return whole(walls).holds(cell) and bool(walls.item(cell))
-
-
 def _is_parted(body: Body) -> bool:
     """Whether empty lines part several grids. They do not in a double-spaced file, nor within one outer wall."""
     rows, cut = body.rows, body.rows.first_break_row
     if cut < 2 or rows.rows - cut < 2:
         return False
-    grid = body.codes[: rows.cells].reshape(rows.rows, rows.width)
+    grid = body.values.reshape(rows.rows, rows.width)
     top, above, below, bottom = (grid[[0, cut - 1, cut, -1]] == grid[0, 0]).mean(axis=1) >= LEAST_WALL
     is_enclosed = grid[0, 0] != 0 and top and bottom and not (above and below)
     return cut * (rows.breaks + 1) == rows.rows or rows.breaks > 1 or not is_enclosed
 
 
-def read_plain(data: bytes, request: Request) -> tuple[Maze, str] | None:
-    """A short cut for a small file with only 0s, 1s and a header that fits, or None for any other.
-
-    It gives what `read` would. With so few cells, looking for all that a file might hold would be most of the work.
-    """
-    opening = _PLAIN.match(data) if len(data) < SMALL and request.wall is None else None
-    if opening is None:
-        return None
-    kernel = tuned.formats
-    codes = np.empty(len(data) // 2 + 1 + kernel.SLACK, np.uint8)
-    found = kernel.scan(data, opening.start(2), len(data), codes, False, -1, 0)
-    numbers = list(map(int, opening[1].split()))
-    shape = [found.rows, found.width]
-    fits = numbers[:2] == shape if numbers else found.width > 6 and not found.breaks
-    if not fits or found.fault or found.uneven_row >= 0 or found.tokens or found.cells > request.max_cells:
-        return None
-    walls = codes[: found.cells].reshape(shape)
-    ends = _ends(walls, _stated_ends(numbers, transposed=False), request)
-    return assemble(walls, *ends), "csv" if opening[3] == b"," else "matrix"
-
-
-def read(text: bytes, request: Request) -> Maze:
+def parse(text: bytes, request: Request) -> Table:
     if not text[:4096].isascii():
         text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
-    start, end = without_captions(text)
+    start, end = (0, len(text)) if request.literal else without_captions(text)
     sheet = Sheet(text, start, end, text, request)
     header = size_line(text, start, end)
-    if _DECIMAL_COMMAS.match(text, header.end if header and len(header.numbers) < 3 else start, end):
-        # `0,0;1,0` is two cells, as spreadsheets write them in much of Europe.
+    if _has_decimal_commas(sheet, header.end if header and len(header.numbers) < 3 else start):
         sheet = sheet._replace(text=text.replace(b",", b"."))
         header = size_line(sheet.text, start, end)
-    if start or end < len(text) - 2:
+    if has_captions := start or end < len(text) - 2:
         note_captions(text, start, end, request)
-        collect_statements(text, start, end, request)
     try:
-        return _with_header(sheet, header) if header else _without_header(sheet)
+        table = _with_header(sheet, header) if header else _without_header(sheet)
     except FormatError:
-        if maze := _among_numbers(sheet):
-            return maze
-        raise
+        if request.literal or request.costs or not (found := _among_numbers(sheet)):
+            raise
+        table = found
+    table.statements = [*statements_round(text, start, end), *table.statements] if has_captions else table.statements
+    return table
 
 
-def _among_numbers(sheet: Sheet) -> Maze | None:
-    """The maze of even rows with lines of numbers beside them: a count of cases, the size, endpoints, a closing 0 0.
+def _has_decimal_commas(sheet: Sheet, start: int) -> bool:
+    """`0,0;1,0` is two cells, as spreadsheets write them in much of Europe. In costs, `1,000` may be a thousand."""
+    text, end = sheet.text, sheet.end
+    if not sheet.request.costs:
+        return _DECIMAL_COMMAS.match(text, start, end) is not None
+    if b"," not in text or not (comma := re.compile(rb"\d,\d").search(text, start, end)):
+        return False
+    if quoted_comma := re.compile(rb'(?m)(?:^|,)"-?\d+(,)[\d.]+"(?=,)|,"-?\d+(,)[\d.]+"').search(text, start, end):
+        raise sheet.error(quoted_comma.start(quoted_comma.lastindex or 0), "write this number without its comma")
+    if not re.compile(rb'[\d"][ \t]*+;[ \t]*+[\d"]|\d[ \t]++\d').search(text, start, end):
+        return False
+    if not re.compile(rb"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d|;").search(text, start, end):
+        raise sheet.error(comma.start() + 1, "this comma could mark decimals or thousands; write a point, or nothing")
+    return True
+
+
+def _among_numbers(sheet: Sheet) -> Table | None:
+    """The table of even rows with lines of numbers beside them: a count of cases, the size, endpoints, a closing 0 0.
 
     A short row looks the same, so they must hold the size of the rows, or else two cells and nothing more.
     """
@@ -195,59 +194,90 @@ def _among_numbers(sheet: Sheet) -> Maze | None:
     if body.rows.uneven_row >= 0 or shape[0] < 2 or not is_explained:
         return None
     note_captions(text, start, end, request)
+    table = sheet.plain_table(body)
     if not is_framing:
-        source = line_says(text, lines[rest[0]].start(), lines[rest[0]][0], request)
-        if not request.query.has_ends and request.select is None:
-            advice = "give --start and --goal, or --select 1 to read the grid without them"
-            raise sheet.error(lines[rest[0]].start(), f"these numbers are no row, and may be endpoints; {advice}")
-        request.statements.append(Statement("start", NOWHERE, source))
-    return sheet.plain_maze(body)
+        line = lines[rest[0]]
+        table.statements = [Statement("start", NOWHERE, line_says(text, line.start(), line[0]))]
+        if request.select is None:
+            advice = f"give {ENDS}, or {option('select', 1)} to read the grid without them"
+            table.refusal = sheet.error(line.start(), f"these numbers are no row, and may be endpoints; {advice}")
+    return table
 
 
-def _without_header(sheet: Sheet) -> Maze:
-    labels = None if sheet.request.literal else find_labels(sheet.text, sheet.start, sheet.end)
-    if labels is None:
-        return sheet.plain_maze(sheet.scan(sheet.start))
-    notes = sheet.request.notes[:]
+def _without_header(sheet: Sheet) -> Table:
+    request = sheet.request
+    labels = None if request.literal else find_labels(sheet.text, sheet.start, sheet.end)
+    if labels is None or (request.costs and not labels.corner):  # costs may well count up
+        return sheet.plain_table(sheet.scan(sheet.start))
     try:
         return _with_labels(sheet, labels)
     except FormatError as error:
-        try:  # 0, 1, 2 were cells, and the 2 is one of two marks
-            sheet.request.notes[:] = notes
-            return sheet.plain_maze(sheet.scan(sheet.start))
-        except FormatError:
-            raise error from None
+        with suppress(FormatError):  # 0, 1, 2 were cells, and the 2 is one of two marks
+            if not request.costs and _is_readable(table := sheet.plain_table(sheet.scan(sheet.start)), request):
+                return table
+        raise error from None
 
 
-def _with_labels(sheet: Sheet, found: Labels) -> Maze:
-    body = sheet.scan(found.start, found.first_row)
-    if sheet.request.wall and found.could_be(named_values(sheet.request.wall), body.rows.rows):
-        return sheet.plain_maze(sheet.scan(sheet.start))
-    sheet.request.note("labels", str(found))
-    maze = sheet.plain_maze(body, is_whole=found.first_row >= 0)
+def _is_readable(table: Table, request: Request) -> bool:
+    """Whether the cells are walls, floor and marks. If they are not, some of them must be a header or labels."""
+    try:
+        find_walls(Reading(replace(table, values=table.values.copy()), replace(request, notes=[])))
+    except FormatError:
+        return False
+    return True
+
+
+def _with_labels(sheet: Sheet, found: Labels) -> Table:
+    body, request = sheet.scan(found.start, found.first_row), sheet.request
+    table = sheet.plain_table(body, is_whole=found.first_row >= 0)
     # With both kinds of label, the header may have one over the index too.
     if found.columns and found.columns - body.rows.width not in (0, found.first_row >= 0):
-        raise sheet.error(sheet.start, f"the header counts {found.columns} columns, and the rows have {maze.shape[1]}")
-    return maze
+        raise sheet.error(
+            sheet.start, f"the header counts {found.columns} columns, and the rows have {body.rows.width}"
+        )
+    if not found.corner:
+        with suppress(FormatError):
+            if (
+                found.could_be(named_values(request.wall), body.rows.rows)
+                if request.wall
+                else not _is_readable(table, request)
+            ):
+                cells = sheet.plain_table(sheet.scan(sheet.start))
+                if _is_readable(cells, request):
+                    return cells
+    request.note("labels", str(found))
+    return table
 
 
-def _with_header(sheet: Sheet, header: SizeLine) -> Maze:
-    numbers = header.numbers
+def _with_header(sheet: Sheet, header: SizeLine) -> Table:
+    numbers, request = header.numbers, sheet.request
     sizes = numbers[:2] if len(numbers) > 1 else numbers * 2
-    if len(numbers) in (2, 6) and min(sizes) > 255 and sizes[0] * sizes[1] > sheet.request.max_cells:
-        sheet.request.check_size(sizes[0], sizes[1], sheet.error(sheet.start, "").line)
+    if request.costs:  # whose first row may be any numbers, so that it takes another length to be a header
+        with suppress(FormatError):
+            return _without_header(sheet)
+    if len(numbers) in (2, 6) and min(sizes) > 255 and sizes[0] * sizes[1] > request.max_cells:
+        request.check_size(sizes[0], sizes[1], line=sheet.error(sheet.start, "").line)
     body = sheet.scan(header.end)
     if len(numbers) in (1, 2, 6) and (shape := _fit(body.rows, *sizes, may_wrap=len(numbers) > 1)):
-        return sheet.maze(body, shape, _stated_ends(numbers, transposed=shape[0] != sizes[0]))
+        if shape[1] != body.rows.width and _is_width_first(sheet.text[: header.end], body.values, shape):
+            request.note("rows", f"the size is the width and then the height, so a row has {shape[0]} cells", "")
+            shape = shape[1], shape[0]
+        return sheet.table(body, shape, _stated_ends(numbers, transposed=shape[0] != sizes[0]))
     as_row = str(numbers[0]) if len(numbers) == 1 else numbers  # one number may be a row without separators
-    if len(as_row) == body.rows.width or all(int(cell) < 2 for cell in as_row):
-        try:
-            return _without_header(sheet)
-        except FormatError as error:
-            could_be_header = len(numbers) in (2, 6) and min(sizes) > 1 and len(body.rows.tokens) <= 2
-            if not could_be_header or error.line != sheet.error(sheet.start, "").line:
-                raise
+    if request.costs or len(as_row) == body.rows.width or all(int(cell) < 2 for cell in as_row):
+        table = _without_header(sheet)
+        could_be_header = len(numbers) in (2, 6) and min(sizes) > 1 and len(body.rows.tokens) <= 2
+        if not could_be_header or _is_readable(table, request):
+            return table
     raise _misfit(sheet, header, body)
+
+
+def _is_width_first(header: bytes, cells: NDArray[Any], shape: tuple[int, int]) -> bool:
+    """For cells whose lines are not their rows: by the header's words, or else if only that gives them side walls."""
+    if first := re.search(rb"(?i)(width|col)|height|row", header):
+        return bool(first[1]) and shape[0] != shape[1]
+    usual, turned = ((cells.reshape(way)[:, [0, -1]] == cells[0]).mean() for way in (shape, shape[::-1]))
+    return bool(min(shape) > 4 and turned >= 0.9 > 0.8 > usual)
 
 
 def _fit(found: "Rows", first: int, second: int, *, may_wrap: bool) -> tuple[int, int] | None:
@@ -292,7 +322,7 @@ def _misfit(sheet: Sheet, header: SizeLine, body: Body) -> FormatError:
 def write_matrix(maze: Maze) -> Iterator[bytes]:
     rows, cols = maze.shape
     ends = maze.start, maze.goal
-    unmarked = assemble(maze._bytes, *ends_of_matrix(maze._bytes, Request()))
+    unmarked = grid_of(Table("", "numbers", maze._bytes, BITS), Request())
     implied = ends in (((0, 0), (rows - 1, cols - 1)), (None, None)) and ends == (unmarked.start, unmarked.goal)
     header = (rows, cols) if implied else (rows, cols, *(maze.start or _MISSING), *(maze.goal or _MISSING))
     yield f"{' '.join(map(str, header))}\n".encode()

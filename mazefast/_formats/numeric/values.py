@@ -1,38 +1,37 @@
-"""The `alphabet` and `marks` passes of numbers: 0 and 1 in any notation, the walls that the caller lists, marks."""
+"""The passes of numbers: which values are walls, which are marks, and whether 0 and 1 are the other way round."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..._base.advice import option
+from ..._base.arrays import blocks, first_in
 from ..._base.errors import FormatError
 from ..._base.types import Cell, WallBytes
 from ..._native import tuned
-from ..marks import MARK_LETTERS, Marks, find_marks
-from ..request import Request
+from ..infer.polarity import View, is_turned, keep_in_doubt
+from ..infer.rectangle import LEAST_WALL, count_runs, ends_of_numbers, whole
+from ..marks import MARK_LETTERS, marks_among
+from ..reading import Marks, Reading
+from ..request import WALL, Request
+from ..table import Value, is_cell
 from ..text import quoted, tallied
-
-Value: TypeAlias = float | str
 
 # "01" is no number: a separator has gone missing.
 NUMBER = r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_NUMBER = re.compile(NUMBER)
+OUTER_WALL = 0.85  # of a border; a floor seldom covers so much of it
+LEAST_SIDE = 7  # of a grid whose 0s can be told for an outer wall
+LEAST_SHARE, MOST_SHARE = 0.4, 0.75  # of the cells within a maze are floor; with marks, less will do
 _TRUTHS = {"false": 0.0, "true": 1.0}
 _COLLECTIBLE = "C"  # floor, between the P and the E of a so_long map
 
 
-class Token(NamedTuple):
-    """One way in which the file writes a cell, other than 0 and 1. The first has code 2, the next 3, and so on."""
-
-    text: bytes
-    offset: int  # of its first use
-    uses: int
-
-
 def value_of(token: str) -> Value:
-    return float(token) if _NUMBER.fullmatch(token) else _TRUTHS.get(token.lower(), token)
+    return float(token) if re.fullmatch(NUMBER, token) else _TRUTHS.get(token.lower(), token)
 
 
 def is_stray(token: bytes) -> bool:
@@ -41,48 +40,186 @@ def is_stray(token: bytes) -> bool:
     return isinstance(value, str) and value not in MARK_LETTERS and value != _COLLECTIBLE
 
 
-def listed_walls(wall: tuple[str, ...], values: list[Value]) -> set[Value]:
-    listed = named_values(wall)
-    if not any(isinstance(value, float) or value in values for value in listed):
-        raise FormatError(f"the cells are numbers, and --wall {quoted(','.join(wall))} lists none")
-    return listed
-
-
 def named_values(wall: tuple[str, ...] | None) -> set[Value]:
     return {value_of(word) for item in wall or () for word in re.split(r"[,;\s]+", item) if word}
 
 
-def decode(
-    codes: WallBytes, tokens: list[Token], request: Request, error_at: Callable[[int, str], FormatError]
-) -> Marks | None:
-    """Turns the codes of `number_rows.scan` into walls, in place, and returns the marks if there are any."""
-    values = [0.0, 1.0, *(value_of(token.text.decode(errors="replace")) for token in tokens)]
-    walls: set[Value] = {1.0} if request.wall is None else listed_walls(request.wall, values)
+def heed_legend(reading: Reading) -> None:
+    """What the file says of its walls counts, unless the caller has said too."""
+    request = reading.request
+    for statement in reading.table.statements:
+        if statement.subject == "wall" and request.wall is None:
+            request.wall = ("0",)
+            request.note("alphabet", f"0 is the wall, as {statement.source}", f"{WALL} gives others")
+
+
+def find_walls(reading: Reading) -> None:
+    table, request = reading.table, reading.request
+    if table.symbols:
+        _decode(reading)
+    elif request.wall:
+        reading.walls = matching(table.values, request)
+    elif request.costs:
+        reading.walls = np.zeros(table.values.shape, np.uint8)
+    else:
+        (_split_shades if table.kind == "shades" else _take_non_zero)(reading)
+    if table.no_data is not None:
+        reading.walls |= table.no_data
+    if request.costs:
+        table.costs = table.values
+
+
+def check_polarity(reading: Reading) -> None:
+    walls, marks, request = reading.walls, reading.marks, reading.request
+    stated = [end for end in reading.ends or () if is_cell(end) and whole(walls).holds(end)]
+    if request.wall or reading.table.kind != "numbers" or reading.table.no_data is not None:
+        return
+    if reading.ends and not (len(stated) == 2 and all(map(walls.item, stated))):
+        return
+    ring = whole(walls).ring(walls) or walls.tobytes()
+    has_marks = bool(marks and marks.is_pair)
+    is_framed, is_other_framed = ring.count(1) >= OUTER_WALL * len(ring), _is_framed_by_zeros(walls, ring, has_marks)
+    has_corners = not (walls.item(0) or walls.item(-1))
+    if not stated and (
+        is_framed or (not has_corners and _own_ends(walls)) or (has_corners and not has_marks and not is_other_framed)
+    ):
+        return
+    other = walls ^ np.uint8(1)
+    for cell in [*marks.starts, *marks.goals] if marks else ():
+        other[cell] = 0
+    ends = [marks.starts[0], marks.goals[0]] if marks and has_marks else stated
+    usual = View(walls, 0, ends)
+    if has_corners and not has_marks:  # a route between them would only run along the 0s
+        keep_in_doubt(reading, "by the frame, 0 ", (1, 0), has_ends=True)
+    elif is_turned(reading, usual, View(other, is_other_framed, ends or _own_ends(other)), (1, 0)):
+        reading.walls = other
+
+
+def _own_ends(walls: WallBytes) -> list[Cell]:
+    return [end for end in ends_of_numbers(walls) if is_cell(end)]
+
+
+def _is_framed_by_zeros(walls: WallBytes, ring: bytes, has_marks: bool) -> bool:
+    """Whether 0s enclose the grid, but for two gaps at most, round 1s that are no maze in a margin."""
+    if min(walls.shape) < LEAST_SIDE or not ring.count(1) == count_runs(ring) <= 2:
+        return False
+    inner = walls[1:-1, 1:-1]
+    if not LEAST_SHARE - 0.1 * has_marks <= np.count_nonzero(inner) / inner.size <= MOST_SHARE:
+        return False
+    if not has_marks:
+        return View(walls ^ np.uint8(1), 1, []).is_joined()
+    ring = whole(inner).ring(inner)
+    return count_runs(ring) > 2 or ring.count(1) < LEAST_WALL * len(ring)
+
+
+def matching(array: NDArray[Any], request: Request) -> WallBytes:
+    """The cells that have a listed value. That is compared in the array's dtype, as -9999.9 is no float32."""
+    walls = np.zeros(array.shape, np.bool_)
+    for value in _listed(request, []):
+        is_found = False
+        for part in blocks(array) if isinstance(value, float) or value.lower() == "nan" else ():
+            with np.errstate(over="ignore"):
+                same = array[part] == (array.dtype.type(value) if array.dtype.kind == "f" else value)
+            same = np.isnan(array[part]) if isinstance(value, str) else same
+            walls[part] |= same
+            is_found = is_found or bool(same.any())
+        if not is_found:
+            request.note("alphabet", f"no cell is {_shown(value)}, which {WALL} lists", "")
+    return walls.view(np.uint8)
+
+
+def _listed(request: Request, values: list[Value]) -> set[Value]:
+    listed = named_values(request.wall)
+    if not any(isinstance(value, float) or value in (*values, "nan") for value in listed):
+        raise FormatError(f"the cells are numbers, and {option('wall', ','.join(request.wall or ())[:20])} lists none")
+    return listed
+
+
+def _split_shades(reading: Reading) -> None:
+    """The lower half of the range that the values span is wall."""
+    values, no_data = reading.table.values, reading.table.no_data
+    known = values if no_data is None or no_data.all() else values[~no_data]
+    low, high = float(known.min()), float(known.max())
+    if not np.isfinite(low + high):
+        raise FormatError(f"cell {first_in((slice(0, None),) * 3, ~np.isfinite(values))} is not finite")
+    middle = np.float64((low + high) / 2 if low < high else 128 if values.dtype == np.uint8 else 0.5)
+    reading.walls = np.empty(values.shape, np.uint8)
+    for part in blocks(values):
+        np.less(values[part], middle, out=reading.walls[part].view(bool))
+
+
+def _take_non_zero(reading: Reading) -> None:
+    """In an array. Values other than 0 and 1 may be rooms, or a pair of marks."""
+    table, request = reading.table, reading.request
+    array = table.values if table.no_data is None else np.where(table.no_data, True, table.values)
+    walls, is_binary = np.empty(array.shape, np.bool_), True
+    for part in blocks(array):
+        piece = array[part].view(np.uint8) if array.dtype.kind == "b" else array[part]
+        np.not_equal(piece, 0, out=walls[part])
+        if array.dtype.kind != "b" and np.count_nonzero(piece == 1) < np.count_nonzero(walls[part]):
+            is_binary = False
+            if array.dtype.kind == "f" and np.isnan(piece).any():
+                raise FormatError(f"cell {first_in(part, np.isnan(piece))} is NaN, which is neither open nor a wall")
+    reading.walls = walls.view(np.uint8)
+    if is_binary or request.literal or array.ndim == 3:
+        return
+    from ..rooms.sides import inferred_sides
+
+    could_be_rooms = table.frame is None and array.min() >= 0 and array.max() < 16 and not (array % 1).any()
+    if could_be_rooms and (sides := inferred_sides(array.astype(np.uint8), request)):
+        table.kind, reading.walls = "rooms", sides.table(request).values
+        return
+    others = walls & (array != 1)
+    if np.count_nonzero(others) == 2 and np.count_nonzero(walls) > 4:
+        (start, first), (goal, second) = sorted((array[r, c], (r, c)) for r, c in np.argwhere(others).tolist())
+        if start != goal:
+            walls[others], reading.marks = False, Marks([first], [second])
+            _note_marks(start, goal, request)
+            return
+    request.note("alphabet", "the values other than 0 and 1 are walls", f"{WALL} lists the walls")
+
+
+def _decode(reading: Reading) -> None:
+    """In a text. A value that is neither 0, a wall nor a mark is an error, unless the walls are listed."""
+    codes, symbols, request = reading.table.values, reading.table.symbols, reading.request
+    if len(symbols) == 2 and request.wall is None:
+        return
+    values = [symbol.value for symbol in symbols]
+    walls: set[Value] = {1.0} if request.wall is None else _listed(request, values)
     others: Counter[Value] = Counter()
-    for value, token in zip(values[2:], tokens, strict=True):
+    for value, uses, _ in symbols:
         if value not in (0, 1) and value not in walls:
-            others[value] += token.uses
+            others[value] += uses
 
     def cells_of(value: Value) -> list[Cell]:
         return [divmod(place, codes.shape[1]) for place in np.flatnonzero(codes == values.index(value)).tolist()]
 
-    marks = _letter_marks(others, cells_of) or _number_marks(codes, values, walls, others, cells_of, request)
-    if request.wall is not None:  # any other number is open, and so is any word once the walls are words
-        others = Counter({v: n for v, n in others.items() if isinstance(v, str) and walls <= _numbers(walls)})
+    singles = [value for value, count in others.items() if count == 1 and isinstance(value, float)]
+    if len(singles) == 1 and 1.0 not in walls and values.count(1.0) == np.count_nonzero(codes == 1) == 1:
+        singles.append(1.0)  # where 1 is no wall, it may be a mark
+    reading.marks = _letter_marks(others, cells_of)
+    if not reading.marks and len(singles) == 2 and not request.literal:
+        start, goal = sorted(singles)
+        del others[start], others[goal]
+        _note_marks(start, goal, request)
+        reading.marks = Marks(cells_of(start), cells_of(goal))
+    if request.wall is not None:  # any other number or letter is open, and so is any word once the walls are words
+        are_numbers = all(isinstance(value, float) for value in walls)
+        others = Counter({value: uses for value, uses in others.items() if isinstance(value, str) and are_numbers})
+        if others and all(len(str(value)) == 1 and str(value).isalpha() for value in others):
+            request.note("alphabet", f"{tallied(Counter({_shown(v): n for v, n in others.items()}))} are open", "")
+            others.clear()
     if others:
         stray = next((value for value in others if isinstance(value, str)), next(iter(others)))
-        raise error_at(tokens[values.index(stray) - 2].offset, _objection(stray, _counts(codes, values), request))
+        raise symbols[values.index(stray)].error(_objection(stray, _counts(codes, values), request))
+    if absent := [_shown(value) for value in walls if value not in values]:
+        request.note("alphabet", f"no cell is {' or '.join(sorted(absent))}, which {WALL} lists", "")
     tuned.formats.select(codes, bytes(code for code, value in enumerate(values) if value in walls), codes)
-    return marks
-
-
-def _numbers(values: set[Value]) -> set[float]:
-    return {value for value in values if isinstance(value, float)}
 
 
 def _letter_marks(others: Counter[Value], cells_of: Callable[[Value], list[Cell]]) -> Marks | None:
     """A start and its goals, which leave `others`. Only S, E and G are marks on their own."""
-    marks = find_marks({value: n for value, n in others.items() if isinstance(value, str) and value != "."}, cells_of)
+    marks = marks_among({value: n for value, n in others.items() if isinstance(value, str) and value != "."}, cells_of)
     if marks is None or marks.start_doubt or marks.goal_doubt:
         return None
     if not (marks.starts and marks.goals) and (marks.letters not in "SEG" or len(marks.goals) > 1 or len(others) > 1):
@@ -92,29 +229,9 @@ def _letter_marks(others: Counter[Value], cells_of: Callable[[Value], list[Cell]
     return marks
 
 
-def _number_marks(
-    codes: WallBytes,
-    values: list[Value],
-    walls: set[Value],
-    others: Counter[Value],
-    cells_of: Callable[[Value], list[Cell]],
-    request: Request,
-) -> Marks | None:
-    """Two numbers that occur once each, which leave `others`. Where 1 is no wall, it may be one of them."""
-    singles = [value for value, count in others.items() if count == 1 and isinstance(value, float)]
-    if len(singles) == 1 and 1.0 not in walls and values.count(1.0) == np.count_nonzero(codes == 1) == 1:
-        singles.append(1.0)
-    if len(singles) != 2 or request.literal:
-        return None
-    start, goal = sorted(singles)
-    del others[start], others[goal]
-    note_marks(start, goal, request)
-    return Marks(cells_of(start), cells_of(goal))
-
-
-def note_marks(start: float, goal: float, request: Request) -> None:
+def _note_marks(start: float, goal: float, request: Request) -> None:
     what = f"{start:g} is the start and {goal:g} the goal, as each occurs once"
-    request.note("marks", what, "--wall makes them walls")
+    request.note("marks", what, f"{WALL} makes them walls")
 
 
 def _counts(codes: WallBytes, values: list[Value]) -> Counter[str]:
@@ -132,11 +249,12 @@ def _objection(value: Value, counts: Counter[str], request: Request) -> str:
     shown = _shown(value)
     if isinstance(value, float):
         what = "0 or 1" if request.literal else "0, 1 or one of a pair of marks"
-        return f"{shown} is not {what}; the cells are {tallied(counts)}: list those that are walls with --wall"
+        return f"{shown} is not {what}; the cells are {tallied(counts)}: list those that are walls with {WALL}"
     objection = f"{shown} is not a number or one of a pair of marks"
     if len(value) > 1:
         return objection
+    as_text = option("format", "ascii")
     advice = (
-        "--from ascii leaves it open" if request.wall else "list the walls with --wall, and if it is none, --from ascii"
+        f"{as_text} leaves it open" if request.wall else f"list the walls with {WALL}, and if it is none, {as_text}"
     )
     return f"{objection}; the cells are {tallied(counts)}: {advice}"

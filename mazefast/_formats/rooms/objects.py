@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..._base.errors import FormatError
-from ..._values.maze import Maze
 from ..request import Request
 from ..statements import cell_in
+from ..table import Table
 from .sides import Sides, inferred_sides
 
 _SIDES = re.compile(
@@ -18,8 +18,8 @@ _SIDES = re.compile(
 _SIDES_KEYS = "walls", "sides", "borders", "doors"
 
 
-def read_if_rooms(rows: list[Any], request: Request) -> Maze | None:
-    """The maze of rows of rooms, or None if their cells are something else."""
+def parse_if_rooms(rows: list[Any], request: Request) -> Table | None:
+    """The table of rows of rooms, or None if their cells are something else."""
     if not (is_named := named_sides(rows[0][0]) is not None) and not _listed_sides(rows[0][0]):
         return None
     if not all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows):
@@ -31,11 +31,11 @@ def read_if_rooms(rows: list[Any], request: Request) -> Maze | None:
             raise FormatError(f"room ({row}, {rooms.index(None)}) does not give its four sides as true or false")
     planes = np.array(flags, np.uint8).transpose(2, 0, 1)
     if is_named:
-        return _oriented(Sides(*planes), request).maze(request)
+        return _oriented(Sides(*planes), request).table(request)
     sides = inferred_sides(np.packbits(planes, axis=0, bitorder="little")[0], request, is_certain=True)
     if sides is None:
         raise FormatError("each cell has four sides, but no order of them closes the border")
-    return sides.maze(request)
+    return sides.table(request)
 
 
 def _oriented(sides: Sides, request: Request) -> Sides:

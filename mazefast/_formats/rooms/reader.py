@@ -7,11 +7,11 @@ import numpy as np
 from ..._base.errors import FormatError
 from ..._base.types import WallBytes
 from ..._native import tuned
-from ..._values.maze import Maze
 from ..numeric.brackets import OPENING
 from ..numeric.lines import is_caption, without_captions
-from ..request import Request
-from ..statements import collect_statements
+from ..request import SELECT, Request
+from ..statements import statements_round
+from ..table import Table
 from ..text import GLANCE, MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions
 from . import tables
 from .sides import Sides, cell_of, inferred_sides
@@ -32,19 +32,19 @@ _FLOAT = re.compile(rb"(?i)\d\d?(?:\.\d*|(?:\.\d*)?e\+0\d)")
 _ROW_A_LINE = bytes.maketrans(b"[]{},\r\n", b" \n \n   ")
 
 
-def read(data: bytes, request: Request) -> Maze:
-    maze = read_if_rooms(data, request, is_certain=True)
-    if maze is None:
+def parse(data: bytes, request: Request) -> Table:
+    table = parse_if_rooms(data, request, is_certain=True)
+    if table is None:
         raise FormatError("these are not rooms: numbers from 0 to 15 whose bits are sides, within a closed border")
-    return maze
+    return table
 
 
-def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) -> Maze | None:
+def parse_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) -> Table | None:
     """None if the text is something else. Most other files are ruled out by a sample."""
     if not is_certain and (request.literal or request.wall):
-        return tables.read_table(text, request, is_certain=False)
-    if maze := tables.read_table(text, request, is_certain=is_certain) or _read_two_grids(text, request):
-        return maze
+        return tables.parse_listed(text, request, is_certain=False)
+    if table := tables.parse_listed(text, request, is_certain=is_certain) or _parse_two_grids(text, request):
+        return table
     sample = text[max(0, len(text) // 2 - SAMPLE) : len(text) // 2 + SAMPLE]
     if not (is_certain or len(set(sample.translate(None, _NO_HIGH_DIGITS))) > 1 or _BITS.search(sample[-64:])):
         return None
@@ -67,11 +67,12 @@ def read_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) ->
         return None
     _refuse_stray_words(text, start, after, values.shape[1])
     note_captions(text, start, after, request)
-    collect_statements(text, start, after, request)
-    return sides.maze(request, ends)
+    table = sides.table(request, ends)
+    table.statements = statements_round(text, start, after)
+    return table
 
 
-def _read_two_grids(text: bytes, request: Request) -> Maze | None:
+def _parse_two_grids(text: bytes, request: Request) -> Table | None:
     """Under one size line, a grid of the rooms' east walls and then one of their south walls."""
     size = _FIRST_SIZE.match(text, 0, 4 * SAMPLE)
     rows, cols = map(int, size.groups()) if size else (0, 0)
@@ -86,9 +87,9 @@ def _read_two_grids(text: bytes, request: Request) -> Maze | None:
     east, south = values[:rows], values[rows:]
     if not (east[:, -1].all() and south[-1].all()) or (east[:, 0].all() and south[0].all()):
         return None
-    request.note("rooms", "the two grids are the east and the south walls of rooms", "--select takes one as a maze")
+    request.note("rooms", "the two grids are the east and the south walls of rooms", f"{SELECT} takes one as a maze")
     north, west = np.roll(south, 1, axis=0), np.roll(east, 1, axis=1)
-    return Sides(north, east, south, west).maze(request)
+    return Sides(north, east, south, west).table(request)
 
 
 def _refuse_stray_words(text: bytes, start: int, end: int, width: int) -> None:

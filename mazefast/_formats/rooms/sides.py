@@ -15,11 +15,8 @@ import numpy as np
 
 from ..._base.errors import FormatError
 from ..._base.types import Cell, WallBytes
-from ..._values.maze import Maze
-from ..ends import Hints, stated_ends, unmarked_ends
-from ..infer.endpoints import Ends, assemble
-from ..infer.outline import box_outline, whole
-from ..request import Request
+from ..request import WALL, Request
+from ..table import Ends, Table
 
 MOST_OPENINGS = 4  # in a border that counts as closed, and never over a quarter of it
 DAMAGED = 0.02  # of the inner walls may disagree in what is still taken for rooms, to be refused as such
@@ -48,7 +45,7 @@ class Sides(NamedTuple):
     def border(self) -> WallBytes:
         return np.concatenate([self.north[0], self.east[:, -1], self.south[-1], self.west[:, 0]])
 
-    def maze(self, request: Request, ends: Ends | None = None, name: Callable[[Cell], str] = str) -> Maze:
+    def table(self, request: Request, ends: Ends | None = None, name: Callable[[Cell], str] = str) -> Table:
         """`name` gives a room's (row, col) as the file calls it."""
         rows, cols = self.north.shape
         request.check_size(2 * rows + 1, 2 * cols + 1)
@@ -58,10 +55,7 @@ class Sides(NamedTuple):
         walls[1::2, 1::2] = 0
         walls[:-1:2, 1::2], walls[-1, 1::2] = self.north, self.south[-1]
         walls[1::2, :-1:2], walls[1::2, -1] = self.west, self.east[:, -1]
-        ends = ends or stated_ends(walls, request, cell_of)
-        if ends is None and not request.literal and (outline := box_outline(walls, whole(walls))):
-            ends = unmarked_ends(walls, request, outline.ends, Hints(outline.gaps))
-        return assemble(walls, *(ends or (None, None)))
+        return Table("rooms", "rooms", walls, ends=ends)
 
 
 def cell_of(room: Cell) -> Cell:
@@ -106,5 +100,5 @@ def inferred_sides(values: WallBytes, request: Request, *, is_certain: bool = Fa
             raise FormatError("the numbers are rooms, but too few to tell which bit is which side")
     bits = " ".join(f"{side}={1 << bit}" for side, bit in zip("NESW", order, strict=True))
     what = f"each number is a room, with the bits {bits} for its {'doors' if doors else 'walls'}"
-    request.note("rooms", what, "" if is_certain else "--wall makes each a cell")
+    request.note("rooms", what, "" if is_certain else f"{WALL} makes each a cell")
     return Sides(*(planes[bit] ^ np.uint8(doors) for bit in order))

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.errors import FormatError
-from ..._values.maze import Maze
 from ..numeric.lines import without_captions
 from ..request import Request
+from ..table import Table
 from ..text import error_at
 from .sides import Sides, sides_of
 
-MAZ_SIZES = 16 * 16, 32 * 32  # the classic maze and the half-size one
 LONGEST = 1 << 26  # bytes of a table
 
 _NUM_START = re.compile(rb"(?m)(?:^[ \t]*\d{1,5}[ \t,;]+\d{1,5}(?:[ \t,;]+[01]){4}[ \t,;\r]*+\n\s*+){3}")
@@ -25,16 +24,14 @@ _ROW = re.compile(rb"[ \t]*+(?:\d{1,9}[ \t]++\d{1,9}(?:[ \t]++[01]){4}[ \t]*+)?(
 
 def is_maz(data: bytes) -> bool:
     """Some programs keep flags in the upper four bits, so such a file is known by its neighbours agreeing."""
-    if len(data) not in MAZ_SIZES or data[0] & 12 != 12:
-        return False
     sides = _maz_sides(data)
     return bool(sides.border().mean() > 0.9) and (max(data) < 16 or sides.first_dispute() is None)
 
 
-def read_maz(data: bytes, request: Request) -> Maze:
+def parse(data: bytes, request: Request) -> Table:
     """A byte for each room, column by column from the bottom left."""
     sides = _maz_sides(data)
-    return sides.maze(request, name=lambda room: f"({room[1]}, {len(sides.north) - 1 - room[0]})")
+    return sides.table(request, name=lambda room: f"({room[1]}, {len(sides.north) - 1 - room[0]})")
 
 
 def _maz_sides(data: bytes) -> Sides:
@@ -45,8 +42,8 @@ def pyamaze_header(text: bytes) -> re.Match[bytes] | None:
     return _PYAMAZE.search(text, 0, 1024) if b"cell" in text[:1024].lower() else None
 
 
-def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | None:
-    """The maze of a table with a line for each room, or None if the text is none."""
+def parse_listed(text: bytes, request: Request, *, is_certain: bool) -> Table | None:
+    """The rooms of a table with a line for each room, or None if the text is none."""
     head = text[:1024]
     if header := pyamaze_header(text):
         names = b"".join(header.groups()).upper()
@@ -55,7 +52,7 @@ def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | Non
         table = _parsed(text, header.end(), without_captions(text)[1])
         doors = table[:, [2 + names.index(side) for side in b"NESW"]]
         sides = _placed(table[:, 0] - 1, table[:, 1] - 1, 1 - doors, request)
-        return sides.maze(request, name=lambda room: f"({room[0] + 1}, {room[1] + 1})")
+        return sides.table(request, name=lambda room: f"({room[0] + 1}, {room[1] + 1})")
     if not (is_certain or b"2" in head) or not _NUM_START.search(head):
         return None
     try:
@@ -68,7 +65,7 @@ def read_table(text: bytes, request: Request, *, is_certain: bool) -> Maze | Non
         return None
     if not is_certain and (min(sides.north.shape) < 2 or max(sides.north.shape) < 3):
         return None
-    return sides.maze(request, name=lambda room: f"({room[1]}, {top - room[0]})")
+    return sides.table(request, name=lambda room: f"({room[1]}, {top - room[0]})")
 
 
 def _parsed(text: bytes, start: int, end: int) -> NDArray[np.int32]:

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats.ascii import characters
-from mazefast._formats.request import checked_request
+from mazefast._formats import plain
 from tests.formats.numeric.test_numbers import SAVINGS
 from tests.formats.samples import (
     box_drawing,
@@ -147,15 +146,16 @@ def test_marks_and_small_grids(rows, expected):
 def test_the_short_cut_for_plain_files_changes_nothing(walls, data):
     letters = np.where(walls, "#", ".")
     letters.flat[data.draw(st.permutations(range(walls.size)))[:2]] = "S", "G"
-    text, request = "".join("".join(row) + "\n" for row in letters).encode(), checked_request(None, None, 2**30)
-    assert characters.read_plain(text, request) == (characters.read(text, request), "ascii")
+    text = "".join("".join(row) + "\n" for row in letters).encode()
+    assert plain.parse(text)
+    assert loaded(text) == loaded(text, format="ascii")
 
 
 @pytest.mark.parametrize(
     "text", ["S#\n.G", "S#.\n.G\n", "S#\n\n.G\n", "S\n#.G\n", "SS\n.G\n", "S#\r\n.G\r\n", "S #\n..G\n"]
 )
 def test_the_short_cut_leaves_all_else_to_the_passes(text):
-    assert characters.read_plain(text.encode(), checked_request(None, None, 2**30)) is None
+    assert plain.parse(text.encode()) is None
 
 
 def framed(maze, floor=" "):

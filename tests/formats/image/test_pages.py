@@ -5,9 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import mazefast
-from mazefast._formats import read
-from mazefast._formats.request import Query
-from tests.formats.samples import encoded, lattice, loaded, thick_image
+from tests.formats.samples import encoded, lattice, loaded, solved, thick_image
 
 MAZE = lattice(8, 10)
 PAGE = thick_image(MAZE.walls, 14, 2, 30)
@@ -72,10 +70,10 @@ def white_over_nothing():
 @pytest.mark.parametrize(
     "image", [ImageOps.invert(PAGE), thick_image(MAZE.walls, 14, 2, 30, "lime", "black"), white_over_nothing()]
 )
-def test_light_walls_are_named_and_the_advice_works(image):
-    with pytest.raises(mazefast.EndpointError, match="--wall light"):
-        mazefast.solve(loaded(encoded(image)))
-    assert mazefast.solve(loaded(encoded(image), wall="light")).steps == STEPS
+def test_light_walls_are_read_where_all_the_evidence_agrees(image):
+    assert "polarity" in passes(loaded(encoded(image)))
+    assert loaded(encoded(image)) == loaded(encoded(image), wall="light")
+    assert mazefast.solve(loaded(encoded(image))).steps == STEPS
 
 
 @pytest.mark.parametrize("dress", [encoded, lambda image: encoded(in_shadow(image, 0.35), "JPEG", quality=85)])
@@ -154,8 +152,9 @@ def test_no_floor_is_lost_where_no_maze_has_an_outer_wall(walls, scale, margin):
     assert maze.goal is None
 
 
-def test_an_endpoint_that_is_given_outside(tmp_path):
-    PAGE.save(path := tmp_path / "page.png")
-    assert not read(path, query=Query(start=(22, 38)))[0].walls[22, 38]
-    with pytest.raises(mazefast.FormatError, match=r"\(5, 200\) is outside the outer wall.*--literal"):
-        read(path, query=Query(start=(5, 200)))
+def test_an_endpoint_that_is_given_outside_is_led_in_by_its_gap(tmp_path):
+    maze, result = loaded(encoded(PAGE)), solved(encoded(PAGE), tmp_path, start=(22, 38))
+    assert result.steps == mazefast.solve(maze, (22, 38)).steps == STEPS + 8
+    assert result.open_cells == np.count_nonzero(~maze.walls)
+    with pytest.raises(mazefast.FormatError, match=r"\(5, 200\) is outside the outer wall.*literal=True"):
+        mazefast.solve(maze, (5, 200))

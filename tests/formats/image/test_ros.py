@@ -66,7 +66,7 @@ def test_the_image_of_a_ros_map_can_be_asked_for(ros_map, tmp_path):
         ({"image": 7}, "names a file"),
         ({"free_thresh": None}, "free_thresh"),
         ({"free_thresh": "low"}, "free_thresh"),
-        ({"mode": "raw"}, "'raw'"),
+        ({"mode": "fuzzy"}, "'fuzzy'"),
         ({"origin": "!!python/name:len"}, "YAML cannot be read"),
         ({"origin": "2001-13-01"}, "YAML cannot be read"),
         ({"origin": "[" * 20_000}, "nested too deeply"),

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats.numeric import numbers
-from mazefast._formats.request import checked_request
+from mazefast._formats import plain
 from tests.formats.samples import format_of, lattice, loaded, picture, refusal, spelled
 from tests.grids import grids
 
@@ -217,9 +216,8 @@ def test_the_short_cut_for_plain_files_changes_nothing(walls, header, data):
     text = header.format(*walls.shape) + spelled(walls, "0", "1", data.draw(st.sampled_from(" ,")))
     at = data.draw(st.integers(0, len(text)))
     text = (text[:at] + data.draw(st.text("01 ,\n2#", max_size=2)) + text[at + data.draw(st.integers(0, 2)) :]).encode()
-    request = checked_request(None, None, 2**30)
-    if plain := numbers.read_plain(text, request):
-        assert plain[0] == numbers.read(text, request)
+    if plain.parse(text):
+        assert loaded(text) == loaded(text, format="matrix")
 
 
 def test_the_limit_counts_cells_exactly(cpu_path):

@@ -1,0 +1,79 @@
+"""The `polarity` pass: whether 1 or dark is the wall, as is usual, or 0 or light. All the evidence has a vote.
+
+| Evidence | It speaks for the reading in which                             | Votes |
+|----------|----------------------------------------------------------------|-------|
+| frame    | the walls enclose the grid                                     | 1     |
+| width    | the walls are thin, and the floor is wide                      | 1     |
+| marks    | both marks stand on the floor                                  | 2     |
+| route    | the endpoints are joined; without any, the floor is in a piece | 2     |
+
+The usual reading stands if it wins, or if nothing speaks against it. The other is taken if two kinds of evidence speak
+for it and none against. Anything else is a doubt, unless the other reading has no route, and so would be bad advice.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._base.advice import option
+from ..._base.errors import FormatError
+from ..._base.types import Cell, WallBytes
+from ..._native.formats import Patches
+from ..reading import Reading, is_open
+from ..table import Unknown
+from .rectangle import sampled_width, whole
+
+WIDE, RATIO = 6, 2.5  # cells across, and times the other's width, that make one of the two the wide one
+JOINED = 0.9  # of a floor that is in a piece lies in its two largest parts
+
+
+class View(NamedTuple):
+    """One of the two readings."""
+
+    walls: WallBytes
+    frame: int  # 2 if an outer wall has two gaps, 1 if it has fewer, else 0
+    ends: Sequence[Cell]  # none, or two
+
+    def is_joined(self) -> bool:
+        regions = Patches(self.walls, False, diagonal=False)
+        if self.ends:
+            return all(is_open(self.walls, end) for end in self.ends) and len(set(regions.at(self.ends))) == 1
+        return bool(np.sort(regions.area)[-2:].sum() >= JOINED * regions.area.sum() > 0)
+
+
+def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, object], marks: int = 0) -> bool:
+    """Whether to take the other reading. `names` are the `wall` of each, and `marks` is the vote of the marks."""
+    floor, wall = sampled_width(usual.walls, whole(usual.walls)), sampled_width(other.walls, whole(other.walls))
+    width = (floor >= max(WIDE, RATIO * wall)) - (wall >= max(WIDE, RATIO * floor))
+    if reading.table.ends is None and (reading.marks or reading.table.kind == "pixels") and min(usual.walls.shape) < 4:
+        return False  # in so few cells, anything may be chance
+    frame = (usual.frame > other.frame) - (usual.frame < other.frame)
+    votes = {"frame": frame, "width": width, "marks": 2 * marks}
+    if min(votes.values()) == 0 and (max(votes.values()) > 0 or not other.ends):
+        return False
+    if not (is_joined := other.is_joined()) and other.ends:
+        return False
+    # Within a frame, the walls join nearly any two cells, which says nothing.
+    was_joined = not (usual.ends and frame < 0) and usual.is_joined()
+    votes["route"] = 2 * (was_joined - (is_joined and not (other.ends and frame > 0)))
+    against = [name for name, vote in votes.items() if vote < 0]
+    if not against or sum(votes.values()) > 0:
+        return False
+    cause = f"by the {', the '.join(against[:-1])}{' and the ' * (len(against) > 1)}{against[-1]}, {names[1]} "
+    # A file of 0s and 1s alone may be one that `save` wrote, whose walls must come back whatever they look like.
+    is_agreed = len(against) > 1 and max(votes.values()) <= 0 and (other.ends or other.frame)
+    if is_agreed and (reading.table.kind == "pixels" or reading.marks):
+        reading.request.note("polarity", f"{cause}is the wall", f"{option('wall', names[0])} turns it round")
+        return True
+    keep_in_doubt(reading, cause, names, bool(usual.ends))
+    return False
+
+
+def keep_in_doubt(reading: Reading, cause: str, names: tuple[object, object], has_ends: bool) -> None:
+    """The usual reading stays, for a caller who names two of its open cells."""
+    usual, other = (option("wall", name) for name in names)
+    reading.polarity = f"{cause}may be the wall: use {other} if it is, and {usual} if not"
+    reading.request.note("polarity", f"{names[0]} is taken for the wall, but {reading.polarity}", "")
+    reading.ends = (Unknown(reading.polarity),) * 2
+    reading.refusal = FormatError(reading.polarity) if has_ends else reading.refusal
