@@ -36,6 +36,7 @@ _HEADERS = (
 _FOREIGN = (
     (b"version 1", rb"\Aversion 1", "a Moving AI scenario file, not a map; run it with `mazefast scen`"),
     (b"svg", rb"(?s)\A\s*(?=<).*?<(?:\w+:)?svg[\s>]", "an SVG drawing, which is not read; export it as a PNG"),
+    (b"<vrtdataset", rb"<VRTDataset", "a VRT, which names other sources; make a GeoTIFF of it with gdal_translate"),
 )
 _OBJECT = (
     rb"(?:\s*+(?:```|//)[^\n]*+\n)*+\s*+"

@@ -220,13 +220,17 @@ def cells_at(frame: Frame, shape: Cell, points: ArrayLike) -> NDArray[np.int32]:
     return np.column_stack((rows, cols)).astype(np.int32)
 
 
+def corners(frame: Frame, shape: Cell) -> NDArray[np.float64]:
+    """The four of a grid, in reading order."""
+    return points_at(frame, shape, np.array([(0, 0), (0, shape[1]), (shape[0], 0), shape]) - 0.5)
+
+
 def extent(frame: Frame, shape: Cell) -> str:
     """What a grid covers, as the end of a sentence about it."""
     if frame.transform is None:
         (x, y, yaw), (height, width) = frame.origin, (f"{side * frame.resolution:g}" for side in shape)
         return f"is {width} wide and {height} high from ({x:g}, {y:g})" + f", turned by {yaw:g} radians" * bool(yaw)
-    corners = points_at(frame, shape, np.array([(0, 0), (0, shape[1]), (shape[0], 0), shape]) - 0.5)
-    (west, south), (east, north) = corners.min(axis=0), corners.max(axis=0)
+    (west, south), *_, (east, north) = np.sort(corners(frame, shape), axis=0)
     crs = f" in {crs_name(frame.crs)}" if frame.crs else ""
     return f"spans x from {west:.10g} to {east:.10g} and y from {south:.10g} to {north:.10g}{crs}"
 

@@ -20,6 +20,7 @@ from ..request import Request
 from ..selection import Choice, choose
 from ..source import most_inflated
 from ..table import Table
+from . import geotiff
 from .esri import no_data_in
 
 DESCRIPTION, GDAL_NODATA = 270, 42113  # tags
@@ -29,6 +30,8 @@ INSTALL = "pip install 'mazefast[tiff]'"
 
 
 def parse(data: bytes, request: Request) -> Table:
+    if request.dimensions != 3 and geotiff.is_georeferenced(data, request.path):
+        return geotiff.parse(data, request)
     if not request.costs and request.dimensions != 3 and _is_picture(data):
         choose([Choice("", "the whole file")], request)
         return reader.parse(data, request)
@@ -93,6 +96,8 @@ def _refusing_complaints() -> Iterator[None]:
 def _samples(file: Any, request: Request, most: int) -> tuple[NDArray[Any], str]:
     """The array, and a letter for each axis. Pages that were written one by one are its layers."""
     series = [each for each in file.series if not each.keyframe.is_reduced and not each.keyframe.is_mask]
+    if not series:
+        raise ValueError("it has no whole page")
     is_stack = len(series) > 1 and len({(each.shape, each.dtype) for each in series}) == 1 == len(series[0].pages)
     if not is_stack and len(series) != 1:
         series = [
