@@ -60,7 +60,7 @@ def test_matrix_on_two_threads(versus, maze, matrix_file, size):
 def test_characters(versus, maze, matrix_file, tmp_path, kind):
     path, margin = tmp_path / "maze.txt", 2 * (kind == "margin")
     if kind in ("ascii", "movingai"):
-        mazefast.save(maze, path, format=kind)
+        mazefast.save(maze.walls, path, format=kind)
     else:
         path.write_text(spelled(np.pad(maze.walls, margin), " ", "█" if kind == "blocks" else "#"), "utf-8")
     versus(

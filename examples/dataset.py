@@ -6,8 +6,8 @@ import mazefast
 
 
 def make(count, first):
-    """Mazes first, first + 1, ... of one series, each with a route of 20 steps or more."""
-    walls = mazefast.generate_many(count, (21, 21), "wilson", seed=1, loops=0.2, first=first)
+    """Mazes first, first + 1, ... of one series without repeats, each with a route of 20 steps or more."""
+    walls = mazefast.generate_many(count, (21, 21), "wilson", seed=1, loops=0.2, first=first, unique=True)
     starts, goals = mazefast.random_endpoints(walls, min_steps=20, seed=first)
     routes = mazefast.solve_many(walls, starts, goals)
     return {"walls": walls, "starts": starts, "goals": goals, "steps": routes.steps, "routes": routes.cells()}

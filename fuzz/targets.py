@@ -38,7 +38,7 @@ def check_maze(data: bytes, **options: Any) -> None:
     assert maze.walls.view("u1").max() <= 1
     copy = io.BytesIO()
     mazefast.save(
-        maze if maze.costs is None else maze.walls,
+        maze.walls,
         copy,
         format=("matrix", "csv", "json", "ascii", "movingai")[len(data) % 5],
     )

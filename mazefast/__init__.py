@@ -16,7 +16,7 @@ from ._values.maze import Maze, Volume
 from ._values.moves import Moves
 from ._values.route import Route
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 # These are imported on first use, which keeps `import mazefast` quick.
 _HOMES = {
@@ -32,11 +32,11 @@ _HOMES = {
     "maze_from_route": "_generators",
     "random_route": "_generators",
     "load": "_formats",
-    "save": "_formats",
+    "save": "_formats.saving",
     "Picture": "_pictures",
     "render": "_pictures",
-    "FileResult": "_batch",
-    "solve_files": "_batch",
+    "FileResult": "_batch.job",
+    "solve_files": "_batch.files",
     "Flow": "_search.flow",
     "flow": "_search.flow",
     "distance_matrix": "_index.matrix",
@@ -53,9 +53,11 @@ _HOMES = {
 }
 
 if _typing.TYPE_CHECKING:
-    from ._batch import FileResult, solve_files
+    from ._batch.files import solve_files
+    from ._batch.job import FileResult
     from ._datasets import check_routes, random_endpoints
-    from ._formats import load, load_volume, save
+    from ._formats import load, load_volume
+    from ._formats.saving import save
     from ._generators import generate, generate_many, maze_from_route, random_route
     from ._geometry.clearance import clearance
     from ._geometry.inflation import inflate

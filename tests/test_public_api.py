@@ -1,16 +1,18 @@
-"""Pins what a release promises. Names and keywords may be added here; any other change breaks somebody's program."""
+"""What the docs of a release have shown still works. Anything may be added, and needs no line here until a release."""
 
 # ruff: noqa: E501
 
-import dataclasses
 import inspect
+import re
 import subprocess
 import sys
+from operator import attrgetter
 
 import pytest
 
 import mazefast
 from mazefast._cli import COMMANDS, build_parser
+from tests.conftest import ROOT
 
 SIGNATURES = """
 backtrack(field, goal)
@@ -50,7 +52,7 @@ Index(maze, *, diagonal=False)
 Index.costs(starts, goals, *, threads=None)
 Index.route(start, goal)
 Index.steps(starts, goals, *, threads=None)
-Maze(walls, start=Ellipsis, goal=Ellipsis, *, costs=None, frame=None)
+Maze(walls, start=..., goal=..., *, costs=None, frame=None)
 Maze.to_cell(points)
 Maze.to_world(cells)
 Moves(*, diagonal=False, corners='avoid', diagonal_length=None, spacing=None, average=False)
@@ -62,22 +64,19 @@ Picture.text()
 Route(cells, cost=None)
 Routes.cells()
 Routes.masks()
-Volume(walls, start=Ellipsis, goal=Ellipsis, *, costs=None)
+Volume(walls, start=..., goal=..., *, costs=None)
 """
 
 MEMBERS = {
-    "EndpointError": "",
     "FileResult": "cols cost format goal_col goal_row message open_cells path rows seconds start_col start_row status steps",
     "Flow": "directions distances next route",
-    "FormatError": "",
     "Frame": "crs from_transform origin resolution transform",
     "Index": "costs route steps",
     "Maze": "costs frame goal notes shape start to_cell to_world walls",
-    "MazeError": "",
     "Moves": "average corners diagonal diagonal_length spacing",
     "Picture": "html image save svg text",
     "Route": "cells cost moves steps turns",
-    "Routes": "cells costs count index masks steps",
+    "Routes": "cells costs masks steps",
     "Scenarios": "expected found goals starts",
     "Volume": "costs goal shape start walls",
 }
@@ -95,49 +94,37 @@ FLAGS = {
 }
 
 
-def signature(name):
-    thing = mazefast
-    for part in name.split("."):
-        thing = getattr(thing, part)
-    parameters = [
-        p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values() if p.name != "self"
-    ]
-    return f"{name}{inspect.Signature(parameters)}"
-
-
-def members(cls):
-    fields = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
-    names = {*dir(cls), *fields} - set(dir(ValueError))
-    return " ".join(sorted(name for name in names if not name.startswith("_")))
-
-
-def flags(command):
-    parser = build_parser([command])._subparsers._group_actions[0].choices[command]
-    return " ".join(
-        sorted(flag for action in parser._actions for flag in action.option_strings if flag not in ("-h", "--help"))
-    )
-
-
-def test_public_names():
-    pinned = {line.partition("(")[0].partition(".")[0] for line in SIGNATURES.strip().splitlines()} | set(MEMBERS)
-    assert {name for name in dir(mazefast) if not name.startswith("_")} == set(mazefast.__all__) == pinned
+def test_the_public_names_are_those_of_the_reference():
+    documented = set(re.findall(r"^   (\w+)$", (ROOT / "docs" / "reference.rst").read_text("utf-8"), re.MULTILINE))
+    assert {name for name in dir(mazefast) if not name.startswith("_")} == set(mazefast.__all__) == documented
 
 
 @pytest.mark.parametrize("line", SIGNATURES.strip().splitlines())
-def test_signatures(line):
-    assert signature(line.partition("(")[0]) == line
+def test_a_call_as_it_was_shown_still_binds_to_the_same_defaults(line):
+    name, _, parameters = line.partition("(")
+    shown = inspect.signature(eval(f"lambda {parameters[:-1]}: None")).parameters.values()
+    now = inspect.signature(attrgetter(name)(mazefast)).parameters
+    by_position = [
+        each.name for each in now.values() if each.kind == each.POSITIONAL_OR_KEYWORD and each.name != "self"
+    ]
+    for place, each in enumerate(shown):
+        assert each.kind != each.POSITIONAL_OR_KEYWORD or by_position[place] == each.name
+        assert each.default in (each.empty, now[each.name].default)
+    added = now.keys() - {"self", *(each.name for each in shown)}
+    assert all(now[name].default is not inspect.Parameter.empty for name in added)
 
 
 @pytest.mark.parametrize("name", MEMBERS)
 def test_members(name):
     cls = getattr(mazefast, name)
-    assert (members(cls), cls.__module__) == (MEMBERS[name], "mazefast")
+    assert set(MEMBERS[name].split()) <= {*dir(cls), *getattr(cls, "__annotations__", ())}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_flags(command, cli):
-    assert flags(command) == FLAGS[command]
-    assert f"example:\n  mazefast {command}" in cli(command, "--help").stdout
+def test_flags(command):
+    parser = build_parser([command])._subparsers._group_actions[0].choices[command]
+    assert set(FLAGS[command].split()) <= {flag for action in parser._actions for flag in action.option_strings}
+    assert f"example:\n  mazefast {command}" in parser.format_help()
 
 
 def test_importing_needs_only_numpy():

@@ -6,13 +6,11 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 
 from .._base.errors import MazeError
-from .dispatch import Results, on_executor
+from .dispatch import Dispatch, Results, on_executor
 from .job import Job
 from .walk import Input
 
 _CONNECT_SECONDS = 10
-
-Dispatch = Callable[[Job, Iterable[Input], int | None], Results]  # as `on_threads` is
 
 
 @contextmanager
@@ -49,11 +47,11 @@ def dask_cluster(address: str, say: Callable[[str], None]) -> Iterator[Dispatch]
         if client.status != "running":
             raise lost
 
-    def on_cluster(job: Job, files: Iterable[Input], workers: int | None) -> Results:
+    def on_cluster(job: Job, files: Iterable[Input], threads: int | None) -> Results:
         try:
             executor = client.get_executor(pure=False)  # or Dask could answer from an earlier reading of the files
-            workers = workers or sum(client.nthreads().values())
-            yield from on_executor(job, files, executor, workers, check_connection)
+            threads = threads or sum(client.nthreads().values())
+            yield from on_executor(job, files, threads, executor=executor, watch=check_connection)
         except (CancelledError, distributed.comm.CommClosedError):
             raise lost from None
         except ImportError as error:

@@ -1,151 +1,155 @@
-"""Spreads the files of a batch over threads or an executor, and gives their results back in order."""
+"""Spreads the files of a batch over the cores or an executor, in chunks, and gives their results back in order."""
 
-import os
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, wait
-from itertools import chain, islice
-from typing import TypeVar
+from concurrent.futures import Executor, Future
+from itertools import islice
+from time import perf_counter
+from typing import NamedTuple, Protocol
 
-from .._base.threads import Pool, thread_count
-from .job import INVALID, FileResult, Job
+from .._base.threads import thread_count
+from .helpers import Helpers, Lost, Submit
+from .job import INVALID, FileResult, Job, Solved
 from .walk import Input
 
-Result = TypeVar("Result")
 Results = Generator[FileResult, None, None]
 Watch = Callable[[], None]  # called now and then during a wait, to raise if that is in vain
 
-_FILES_PER_THREAD = 12  # in flight, so that one slow file does not idle the others at once
-_ROW_DELAY = 0.05  # seconds that a finished row may wait for company
-_WORTH_A_THREAD = 150_000  # cells, from which two threads beat one
-_LONG_FILE = 1 << 15  # bytes, from which the first maze is guessed to be large
-_MEMORY = 16  # files, roughly, in the running mean of their sizes
-
-_CHUNKS_PER_WORKER = 4  # in flight
-_CHUNK_SECONDS = 0.1
-_FIRST_CHUNK, _LARGEST_CHUNK = 4, 256
+_LARGEST_CHUNK = 256  # files
+_LOCAL_SECONDS, _REMOTE_SECONDS = 0.02, 0.1  # of work in a chunk
+_LOCAL_BACKLOG, _REMOTE_BACKLOG = 16, 4  # chunks for each worker, so that one slow file does not idle the others
 
 
-def on_threads(job: Job, files: Iterable[Input], threads: int | None) -> Results:
-    """Spells of large mazes go to a pool of threads, and spells of small ones are solved right here.
+class Dispatch(Protocol):
+    def __call__(self, job: Job, files: Iterable[Input], threads: int | None) -> Results: ...
 
-    A small maze is nearly all Python, so threads would only queue for the GIL, and pay for each handover. Without a
-    GIL, small ones go to the pool too, in chunks. The size of a maze is not known until it is read, as a few kilobytes
-    of PNG can hold millions of cells, so each spell lasts until its own results show that it should end.
-    """
-    threads = thread_count(threads)
-    if threads == 1:
+
+class _Chunk(NamedTuple):
+    files: list[Input]
+    task: Future[Solved]  # of those that are portable
+
+
+class _Pace:
+    """The size of the next chunk: `seconds` of work, to go by the last one."""
+
+    def __init__(self, seconds: float):
+        self._seconds, self.size = seconds, 1
+        self.each = seconds  # for a file; slow ones are assumed at first, as only they are worth waiting for
+        self.spent = 0.0
+
+    def record(self, count: int, seconds: float) -> None:
+        self.spent += seconds
+        if count:
+            self.each = max(seconds / count, 1e-6)
+            self.size = max(1, min(int(self._seconds / self.each), 4 * self.size, _LARGEST_CHUNK))
+
+
+def on_cores(job: Job, files: Iterable[Input], threads: int | None) -> Results:
+    """The calling thread keeps its helpers supplied, and solves files itself while it waits for them."""
+    if (threads := thread_count(threads)) == 1:
         yield from map(job.solve_file, files)
         return
-    # A picture is slow at any size, and mostly made outside the GIL.
-    least = 0 if job.mirror and job.mirror.pictures else _WORTH_A_THREAD
-    files = iter(files)
-    first = list(islice(files, 1))
-    files = chain(first, files)
-    with Pool(threads) as pool:
-        if first and _length(job, first[0]) >= _LONG_FILE:
-            yield from _in_pool(job, files, pool, threads, least, least)
-        while (cells := (yield from _small_ones(job, files, pool, threads, least))) >= least:
-            yield from _in_pool(job, files, pool, threads, least, cells)
+    files, pace, waiting = iter(files), _Pace(_LOCAL_SECONDS), deque[_Chunk]()
+    with Helpers(job, threads - 1) as helpers:
+        while True:
+            has_room = len(waiting) < threads * _LOCAL_BACKLOG
+            if waiting and (waiting[0].task.done() or not has_room):
+                yield from _results(job, waiting.popleft(), pace)
+            elif (submit := helpers.free(pace.each, pace.spent)) and (chunk := list(islice(files, pace.size))):
+                waiting.append(_Chunk(chunk, submit(_portable(chunk))))
+            elif not (yield from _take_a_turn(job, files, waiting, pace)):
+                break
+        for at in reversed(range(len(waiting))):
+            if waiting[at].task.cancel():  # no helper has begun it
+                waiting[at] = _solved_here(waiting[at].files, job.solve_chunk(_portable(waiting[at].files)))
+        while waiting:
+            yield from _results(job, waiting.popleft(), pace)
 
 
-def _small_ones(
-    job: Job, files: Iterator[Input], pool: Pool, threads: int, least: int
-) -> Generator[FileResult, None, int]:
-    """Takes files until one has `least` cells. Returns the most that any had, or -1 if there was none."""
-    most = -1
-
-    def taken() -> Iterator[Input]:
-        while most < least and (file := next(files, None)) is not None:
-            yield file
-
-    in_chunks = least and not getattr(sys, "_is_gil_enabled", lambda: True)()
-    for result in on_executor(job, taken(), pool, threads) if in_chunks else map(job.solve_file, taken()):
-        most = max(most, _cells(result))
-        yield result
-    return most
-
-
-def _in_pool(job: Job, files: Iterator[Input], pool: Pool, threads: int, least: int, usual_cells: float) -> Results:
-    """Takes files until `usual_cells`, a running mean of their sizes, falls below `least`."""
-    waiting: deque[Future[FileResult]] = deque()
-    for file in files:
-        if not file.portable:  # it may block, where only this thread can be interrupted
-            while waiting:
-                yield _outcome(waiting.popleft())
-            yield job.solve_file(file)
-            continue
-        waiting.append(pool.submit(job.solve_file, file))
-        while waiting and (len(waiting) >= threads * _FILES_PER_THREAD or waiting[0].done()):
-            if waiting[0].done():
-                yield (result := waiting.popleft().result())
-                usual_cells += (_cells(result) - usual_cells) / _MEMORY
-            else:
-                # Waking for each file would take the GIL and a core from the workers, a tenth of their time.
-                wait(list(waiting)[: len(waiting) // 2], _ROW_DELAY)
-        if usual_cells < least:
+def _take_a_turn(
+    job: Job, files: Iterator[Input], waiting: deque[_Chunk], pace: _Pace
+) -> Generator[FileResult, None, bool]:
+    """Solves a chunk's worth of files on this thread. Returns whether there was any."""
+    taken, results, seconds = [], [], 0.0
+    for file in islice(files, pace.size):
+        taken.append(file)
+        if waiting and not file.portable:  # it may block, so it waits until the rows before it are out
             break
-    while waiting:
-        yield _outcome(waiting.popleft())
+        began = perf_counter()
+        results.append(job.solve_file(file))
+        seconds += perf_counter() - began
+        if not waiting:
+            yield results[-1]
+        if seconds > _LOCAL_SECONDS:
+            break
+    if waiting and taken:
+        waiting.append(_solved_here(taken, Solved(results, 0.0)))
+    pace.record(len(results), seconds)
+    return bool(taken)
 
 
-def _cells(result: FileResult) -> int:
-    return (result.rows or 0) * (result.cols or 0)
-
-
-def _length(job: Job, file: Input) -> int:
-    try:
-        return os.path.getsize(os.path.join(job.folder, file.path))
-    except (OSError, ValueError):
-        return 0
+def _solved_here(files: list[Input], solved: Solved) -> _Chunk:
+    task: Future[Solved] = Future()
+    task.set_result(solved)
+    return _Chunk(files, task)
 
 
 def on_executor(
-    job: Job, files: Iterable[Input], executor: Executor, workers: int | None, watch: Watch = lambda: None
+    job: Job, files: Iterable[Input], threads: int | None, *, executor: Executor, watch: Watch = lambda: None
 ) -> Results:
-    """Chunks of about `_CHUNK_SECONDS` of work go to the executor, a few for each of its `workers` at a time."""
-    workers = workers or getattr(executor, "_max_workers", None) or thread_count(None)
-    files, size = iter(files), _FIRST_CHUNK
-    waiting: deque[tuple[list[Input], Future[list[FileResult]]]] = deque()
+    """`threads` is the number of the executor's workers."""
+    backlog = _REMOTE_BACKLOG * (threads or getattr(executor, "_max_workers", None) or thread_count(None))
+    files, pace, waiting = iter(files), _Pace(_REMOTE_SECONDS), deque[_Chunk]()
+
+    def submit(chunk: list[Input]) -> Future[Solved]:
+        return executor.submit(job.solve_chunk, chunk)
+
     try:
         while True:
-            while len(waiting) < workers * _CHUNKS_PER_WORKER and (chunk := list(islice(files, size))):
-                waiting.append((chunk, executor.submit(job.solve_chunk, [file for file in chunk if file.portable])))
+            while len(waiting) < backlog and (chunk := list(islice(files, pace.size))):
+                waiting.append(_Chunk(chunk, submit(_portable(chunk))))
             if not waiting:
                 return
-            chunk, task = waiting[0]
-            results = _chunk_outcome(job, executor, [file for file in chunk if file.portable], task, watch)
-            seconds = 0.0
-            for file in chunk:
-                result = next(results) if file.portable else job.solve_file(file)
-                seconds += result.seconds
-                yield result
+            yield from _results(job, waiting[0], pace, submit, watch)
             waiting.popleft()
-            fitting = int(len(chunk) * _CHUNK_SECONDS / max(seconds, 1e-6))
-            size = max(1, min(fitting, 2 * size, _LARGEST_CHUNK))
     finally:
         for _, task in waiting:
             task.cancel()
 
 
-def _chunk_outcome(
-    job: Job, executor: Executor, files: list[Input], task: Future[list[FileResult]], watch: Watch
+def _portable(files: list[Input]) -> list[Input]:
+    return [file for file in files if file.portable]
+
+
+def _results(
+    job: Job,
+    chunk: _Chunk,
+    pace: _Pace,
+    submit: Submit | None = None,
+    watch: Watch = lambda: None,
 ) -> Iterator[FileResult]:
-    """Dask reruns the tasks of a worker that dies, and gives up on one that keeps killing them: find which file."""
     try:
-        yield from _outcome(task, watch)
+        results, seconds = _outcome(chunk.task, watch)
+    except Lost:
+        results, seconds = job.solve_chunk(_portable(chunk.files))
     except Exception as error:
-        if type(error).__name__ != "KilledWorker":
+        # Dask reruns the tasks of a worker that dies, and gives up on one that keeps killing them: find which file.
+        if submit is None or type(error).__name__ != "KilledWorker":
             raise
-        if len(files) == 1:
-            yield FileResult(path=files[0].path, status=INVALID, message="each worker that tried it died")
+        if len(chunk.files) == 1:
+            yield FileResult(path=chunk.files[0].path, status=INVALID, message="each worker that tried it died")
             return
-        for file in files:
-            yield from _chunk_outcome(job, executor, [file], executor.submit(job.solve_chunk, [file]), watch)
+        for file in chunk.files:
+            yield from _results(job, _Chunk([file], submit(_portable([file]))), pace, submit, watch)
+        return
+    if seconds:
+        pace.record(len(results), seconds)
+    solved = iter(results)
+    for file in chunk.files:
+        yield next(solved) if file.portable else job.solve_file(file)
 
 
-def _outcome(task: Future[Result], watch: Watch = lambda: None) -> Result:
+def _outcome(task: Future[Solved], watch: Watch) -> Solved:
     while True:
         try:
             return task.result(0.1)  # a wait without a timeout cannot be interrupted on Windows

@@ -2,26 +2,31 @@
 
 import os
 import sys
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from .._base.advice import as_flags
 from .._base.errors import EndpointError, FormatError, MazeError
-from .._base.types import Cell
 from .._formats import FORMATS, read
 from .._formats.request import checked_format, checked_request
-from .._geometry.inflation import inflate
-from .._search.doubts import admitting
-from .._search.endpoints import missing_endpoints, wanted_endpoints
+from .._search.endpoints import missing_endpoints
 from .._search.single import solve
-from .._values.moves import Moves
+from .._values.moves import STRAIGHT
 from .mirror import Mirror
+from .query import Query
 from .walk import Input
 
 STATUSES = SOLVED, UNSOLVABLE, BAD_ENDPOINTS, INVALID = "solved", "unsolvable", "bad-endpoints", "invalid"
+
+Outcome = tuple[str, bool]  # a status, and whether the file lacks its route file or its picture
+OUTCOMES = *((status, False) for status in STATUSES), (SOLVED, True), (UNSOLVABLE, True)
+
+
+def outcome_of(status: str, message: str) -> Outcome:
+    return status, bool(message) and status in (SOLVED, UNSOLVABLE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,13 +46,15 @@ class FileResult:
     start_row, start_col, goal_row, goal_col : int or None
         The endpoints in use.
     steps : int or None
-        The length of the shortest route.
+        The length of the shortest route, or with `smooth` the number of its legs.
     cost : float or None
         Its cost, which differs from `steps` with diagonal steps, or in a maze with costs.
     seconds : float
         The time taken to read and solve the file. Results that differ in nothing else are equal.
     message : str
-        The cause of "bad-endpoints" or "invalid".
+        The cause of "bad-endpoints" or "invalid", or of a missing route file or picture.
+    notes : tuple of str
+        What was inferred in reading the file, as in `Maze.notes`.
 
     Examples
     --------
@@ -71,79 +78,78 @@ class FileResult:
     cost: float | None = None
     seconds: float = field(default=0.0, compare=False)
     message: str = ""
+    notes: tuple[str, ...] = ()
 
 
 _BLANK = vars(FileResult(path="", status=""))
 COLUMNS = tuple(_BLANK)
 
 
-@dataclass(frozen=True)
+class Solved(NamedTuple):
+    """A chunk of files."""
+
+    results: list[FileResult]
+    seconds: float  # with their routes and pictures
+
+
 class Job:
-    """What to do with each file. It is pickled to other processes and machines, which have other working folders."""
+    """What to do with each file. It is pickled to other processes and machines, which have other working folders.
 
-    start: Cell | None = None
-    goal: Cell | None = None
-    farthest: bool = False
-    moves: Moves = field(default_factory=Moves)
-    radius: float | None = None
-    reading: dict[str, Any] = field(default_factory=dict)  # the options of `load`
-    mirror: Mirror | None = None
-    folder: str = field(default_factory=os.getcwd)
+    `reading` holds the options of `load`. Those that every file would fail on are refused here, once.
+    """
 
-    def checked(self) -> "Job":
-        """Refuses, once and up front, the reading options that every file would fail on."""
-        options = {"wall": None, "max_cells": 2**30} | self.reading
-        if (format := options.pop("format", None)) is not None:
+    def __init__(self, query: Query, reading: dict[str, Any], mirror: Mirror | None):
+        self.query, self.mirror = query, mirror
+        self.reading: dict[str, Any] = {
+            name: list(value) if isinstance(value, Iterator) else value for name, value in reading.items()
+        }
+        self.folder = os.path.join(os.getcwd(), "")
+        options = dict(self.reading)
+        if (format := options.pop("format")) is not None:
             checked_format(format, FORMATS)
-        request = checked_request(None, **options)
-        wall = request.wall or request.wall_tone  # it may have been an iterator
-        return replace(self, reading=self.reading | {"wall": wall})
+        checked_request(None, **options)
+        self._moves = None if query.moves == STRAIGHT else query.moves
 
-    def solve_chunk(self, files: list[Input]) -> list[FileResult]:
-        return [self.solve_file(file) for file in files]
+    def solve_chunk(self, files: list[Input]) -> Solved:
+        began = perf_counter()
+        return Solved(list(map(self.solve_file, files)), perf_counter() - began)
 
     def solve_file(self, file: Input) -> FileResult:
         """Raises only when a route or a picture cannot be stored, for a reason that the next file would meet too."""
         if file.problem:
             return FileResult(path=file.path, status=INVALID, message=file.problem)
-        began = perf_counter()
-        place = os.path.join(self.folder, file.path)
+        began, query, place = perf_counter(), self.query, file.place(self.folder)
         result = object.__new__(FileResult)  # its frozen __init__ takes longer than solving a small maze
-        facts = vars(result)
+        facts = result.__dict__
         facts.update(_BLANK, path=file.path)
-        maze = route = start = goal = None
+        maze = None
         try:
-            source = _stdin() if file.is_stdin else place
-            maze, facts["format"] = read(source, **self.reading)
+            maze, facts["format"] = read(_stdin() if file.is_stdin else place, **self.reading)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
-            facts["open_cells"] = rows * cols - int(np.count_nonzero(maze._bytes))
-            maze = admitting(maze, self.start, self.goal)
-            inflated = inflate(maze, self.radius) if self.radius else maze
-            start, goal = wanted_endpoints(
-                maze,
-                self.start,
-                self.goal,
-                self.farthest,
-                inflated=inflated,
-                radius=self.radius,
-                diagonal=self.moves.diagonal,
-            )
+            facts["open_cells"], facts["notes"] = rows * cols - int(np.count_nonzero(maze._bytes)), maze.notes
+            shown, searched, start, goal = query.posed(maze)
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):
-                raise missing_endpoints(maze, start, goal)
-            route = solve(inflated, start, goal, moves=self.moves if self.moves.diagonal else None)
+                raise missing_endpoints(shown, start, goal, in_world=query.world)
+            route = solve(searched, start, goal, moves=self._moves)
+            route = query.waypoints(searched, route) or route
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
-            facts["message"] = as_flags(_cause(error, place))
-        else:
-            facts["status"] = UNSOLVABLE if route is None else SOLVED
-            if route is not None:
-                facts["steps"], facts["cost"] = route.steps, route.cost
-        facts["seconds"] = round(perf_counter() - began, 6)
-        if self.mirror and maze and facts["status"] in (SOLVED, UNSOLVABLE):
-            facts["message"] = self.mirror.write(place, maze._with_endpoints(start, goal), route)
+            facts["message"], facts["seconds"] = _cause(error, place), round(perf_counter() - began, 6)
+            if self.mirror and file.has_outputs:
+                self.mirror.remove(place)
+            return result
+        facts["status"], facts["seconds"] = UNSOLVABLE if route is None else SOLVED, round(perf_counter() - began, 6)
+        if route is not None:
+            facts["steps"], facts["cost"] = route.steps, route.cost
+        if self.mirror:
+            shown, keys = shown._with_endpoints(start, goal), query.json_keys(shown, route, maze.notes)
+            facts["message"] = self.mirror.write(place, shown, route, keys, is_own=file.has_outputs)
         return result
+
+    def has_outputs(self, file: Input) -> bool:
+        return self.mirror is None or all(map(os.path.exists, self.mirror.targets(file.place(self.folder))))
 
 
 def _stdin() -> BinaryIO:

@@ -1,13 +1,17 @@
 """Writes each file's route and picture into trees that have the shape of the input's."""
 
 import errno
+import io
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from .._base.atomic import replacing
 from .._base.errors import MazeError
-from .._values.maze import Maze
+from .._formats.guard import Guard
+from .._values.maze import GridLike, Maze, Volume
 from .._values.route import Route
 from .._values.spelling import json_text
 
@@ -26,67 +30,78 @@ def common_folder(paths: Iterable[str]) -> str:
         raise MazeError("the paths of one batch must be on one drive") from None
 
 
-@dataclass(frozen=True)
 class Mirror:
-    """`base`/a/b.map gives `routes`/a/b.map.json and `pictures`/a/b.map.png. All three are absolute.
+    """`base`/a/b.map gives `routes`/a/b.map.json and `pictures`/a/b.map.png, where `base` holds all the `paths`.
 
     The file's own suffix stays, so that b.map and b.txt do not collide.
     """
 
-    base: str
-    routes: str | None
-    pictures: str | None
-    scale: int | None = None
-    labels: str | None = None
+    def __init__(
+        self,
+        paths: Iterable[str],
+        routes: str | None,
+        pictures: str | None,
+        scale: int | None,
+        labels: str | None,
+        force: bool,
+    ):
+        self.base, self.routes, self.pictures = common_folder(paths), routes, pictures
+        self.scale, self.labels, self._force = scale, labels, force
+        both = (routes, _ROUTE_SUFFIX), (pictures, ".html" if labels else ".png")  # only a page has room for labels
+        self.trees = [(os.path.abspath(folder), suffix) for folder, suffix in both if folder]
 
-    @property
-    def _picture_suffix(self) -> str:
-        return ".html" if self.labels else ".png"  # only a page has room for labels
-
-    @property
-    def trees(self) -> list[tuple[str, str]]:
-        """Each output folder, with the suffix of its files."""
-        both = (self.routes, _ROUTE_SUFFIX), (self.pictures, self._picture_suffix)
-        return [(folder, suffix) for folder, suffix in both if folder]
-
-    def write(self, place: str, maze: Maze, route: Route | None) -> str:
-        """Store the outputs of the file at `place`, and say which of them, if any, this file cannot have."""
+    def targets(self, place: str) -> list[str]:
+        """The outputs of the file at `place`."""
         name = os.path.relpath(place, self.base)
-        problems = []
-        if self.routes:
-            target = os.path.join(self.routes, name + _ROUTE_SUFFIX)
-            problems.append(_attempt("route file", self._write_route, target, maze, route))
-        if self.pictures:
-            target = os.path.join(self.pictures, name + self._picture_suffix)
-            problems.append(_attempt("picture", self._write_picture, target, maze, route))
-        return "; ".join(filter(None, problems))
+        return [os.path.join(folder, name + suffix) for folder, suffix in self.trees]
 
-    def _write_route(self, target: str, maze: Maze, route: Route | None) -> None:
+    def write(self, place: str, maze: Maze | Volume, route: Route | None, keys: dict[str, Any], *, is_own: bool) -> str:
+        """Store the outputs of a file, and say which of them, if any, it cannot have. `keys` follow the route.
+
+        `is_own` says that an earlier run of this batch wrote them.
+        """
         assert maze.start
         assert maze.goal
-        with replacing(target) as file:
-            file.writelines(map(str.encode, json_text(maze.shape, maze.start, maze.goal, route)))
+        problems = []
+        for target in self.targets(place):
+            is_route = target.endswith(_ROUTE_SUFFIX)
+            lacks = "no route file" if is_route else "no picture"
+            try:
+                if is_route:
+                    content = "".join(json_text(maze.shape, maze.start, maze.goal, route, **keys)).encode()
+                else:
+                    content = self._picture(target, maze, route)
+                _store(target, content, Guard(self._force), is_own)
+            except MazeError as error:
+                problems.append(f"{lacks}: {error}")
+            except MemoryError:
+                problems.append(f"{lacks}: not enough memory")
+            except OSError as error:
+                if error.errno not in _BAD_NAME:
+                    raise
+                problems.append(f"{lacks}: {error.strerror}")
+        return "; ".join(problems)
 
-    def _write_picture(self, target: str, maze: Maze, route: Route | None) -> None:
+    def remove(self, place: str) -> None:
+        """For a file that had outputs, and is no longer a maze to solve."""
+        for target in self.targets(place):
+            with suppress(FileNotFoundError):
+                os.remove(target)
+
+    def _picture(self, target: str, maze: GridLike, route: Route | None) -> bytes:
         from .._pictures.picture import Picture
         from .._pictures.scene import Scene
 
-        title = os.path.basename(target).removesuffix(self._picture_suffix)
-        Picture(Scene.of(maze, route, scale=self.scale, labels=self.labels, title=title)).save(target)
+        (title, suffix), file = os.path.splitext(os.path.basename(target)), io.BytesIO()
+        Picture(Scene.of(maze, route, scale=self.scale, labels=self.labels, title=title))._write(suffix, file)
+        return file.getvalue()
 
 
-def _attempt(
-    output: str, write: Callable[[str, Maze, Route | None], None], target: str, maze: Maze, route: Route | None
-) -> str:
-    try:
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        write(target, maze, route)
-    except MazeError as error:
-        return f"no {output}: {error}"
-    except MemoryError:
-        return f"no {output}: not enough memory"
-    except OSError as error:
-        if error.errno not in _BAD_NAME:
-            raise
-        return f"no {output}: {error.strerror}"
-    return ""
+def _store(target: str, content: bytes, guard: Guard, is_own: bool) -> None:
+    """A file that has this content already is left alone, as after a run that was killed before it wrote the row."""
+    if os.path.isfile(target) and os.path.getsize(target) == len(content) and Path(target).read_bytes() == content:
+        return
+    guard.writes(target, named=is_own)
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    with replacing(target) as file:
+        file.write(content)

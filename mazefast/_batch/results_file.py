@@ -1,151 +1,168 @@
-"""The results file of a batch. Rows are only ever appended, so after any crash all but the last are whole.
+"""The results file of a batch. A run only appends to it, so after any crash all rows but the last are whole.
 
-Resuming drops what there is of a torn last row, and solves the files that have no row yet. It takes a file
-that an editor has saved with CRLF, a byte order mark or empty lines.
+Resuming drops what there is of a torn last row, and appends a row for each file that is new, changed or invalid. Only
+when all are written are the rows that they succeed dropped, by replacing the file. It takes a file that an editor has
+saved with CRLF, a byte order mark or empty lines.
 """
 
-import errno
 import os
-import sys
 from codecs import BOM_UTF8
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
-from hashlib import blake2b
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from io import FileIO
-from typing import Any
+from itertools import chain, repeat
 
-import numpy as np
-
+from .._base.advice import option
+from .._base.atomic import replacing
 from .._base.errors import FormatError, MazeError
+from .._formats.guard import Guard
+from . import flags_file, stamps
+from .dispatch import Results
+from .earlier_rows import KEPT, UNMET, EarlierRows
 from .flags_file import OR_ANEW, RunFlags
-from .job import SOLVED, STATUSES, UNSOLVABLE, FileResult
-from .rows import Dialect, in_utf8
-from .walk import Input
+from .job import OUTCOMES, Job, Outcome
+from .rows import DIALECTS, Stored
+from .stamps import StampsFile, stamp_of
+from .walk import FLAGS_SUFFIX, STAMPS_SUFFIX, YAML, Input, Walk
 
-_KEY_BYTES = 16
 _LONGEST_HEAD = 1 << 16  # bytes, which hold the header or the first row
 
 
-class Tally:
-    """How many rows have each status."""
+class ResultsFile:
+    """Making one checks that it may be written, and touches nothing."""
 
-    def __init__(self) -> None:
-        self.statuses: Counter[str] = Counter()
-        self.lacking = 0  # rows whose route file or picture could not be made
+    def __init__(self, path: str, job: Job, walk: Walk, *, resume: bool, force: bool):
+        if (dialect := DIALECTS.get(os.path.splitext(path)[1].lower())) is None:
+            raise MazeError(f"{path}: the name of a results file ends in .csv or .jsonl")
+        self.kept: Counter[Outcome] = Counter()  # the rows of earlier runs, once this one has ended
+        self._dialect, self._job, self._walk = dialect, job, walk
+        self._name, self._path = path, os.path.join(job.folder, path)
+        self._flags = RunFlags(path, job, walk)
+        self._lead, self._newline = b"", b"\n"  # as an editor has left them
+        self._first_row = self._size = 0  # offsets; the second is the end of the whole rows
+        self._is_version_1 = False
+        guard = Guard(force)
+        if not resume:
+            guard.writes(path, named=False, why=f"and {option('resume', True)} completes it")
+        self._has_rows = resume and self._read_head()
+        for suffix, magic in (FLAGS_SUFFIX, flags_file.MAGIC), (STAMPS_SUFFIX, stamps.MAGIC):
+            is_own = magic.startswith(_head(path + suffix, len(magic))) or (self._has_rows and suffix == FLAGS_SUFFIX)
+            guard.writes(path + suffix, named=is_own, why=f"and {path} needs that name")
 
-    def add(self, status: str, message: str) -> None:
-        self.statuses[status] += 1
-        if message and status in (SOLVED, UNSOLVABLE):
-            self.lacking += 1
+    def complete(
+        self, files: Iterable[Input], solve: Callable[[Iterable[Input]], Results], skip: Callable[[int], None]
+    ) -> Results:
+        """Solve the files that have no row that holds, and store each result. `skip` counts the others."""
+        job, pending = self._job, deque[int]()
 
+        def unsettled() -> Iterator[Input]:
+            has_outputs = job.has_outputs if job.mirror else None
+            for file in files:
+                stamp = stamp_of(file, job.folder)
+                if due := earlier.to_solve(file, stamp, has_outputs) if earlier else file:
+                    pending.append(stamp)
+                    yield due
+                else:
+                    skip(1)
 
-class ResultsFile(AbstractContextManager["ResultsFile"]):
-    """Open inside its `with` block. Call `begin` or `resume` first."""
+        with closing(StampsFile(self._path)) as stamps_file:
+            earlier = self._resume(stamps_file) if self._has_rows else None
+            # Unbuffered, so that a row is in the file once it is written.
+            with FileIO(self._path, "a") as file, closing(solve(unsettled())) as results:
+                file.truncate(self._size)
+                if not earlier:  # only now, so that old rows never stand beside new flags
+                    self._flags.store()
+                    stamps_file.begin()
+                    self._append(file, self._dialect.header)
+                for result in results:
+                    row, stamp = self._dialect.row(result), pending.popleft()
+                    self._append(file, row + self._newline)
+                    if result.format != "ros" or result.path.lower().endswith(YAML):  # else its image has no stamp
+                        stamps_file.add(row, stamp)
+                    yield result
+            if earlier:
+                self._drop_stale_rows(earlier)
 
-    def __init__(self, path: str, dialect: Dialect, flags: RunFlags):
-        self._path, self._dialect, self._flags = path, dialect, flags
-        self._size = 0  # of the whole rows
-        self._has_crlf = False
-        self._done = bytearray()  # a key for each row of earlier runs
-        self._file = FileIO(path, "a+")  # unbuffered, so that a row is in the file once it is written
-        if not _lock(self._file):
-            self._file.close()
-            raise MazeError(f"{path} is being written by another batch")
-
-    def __exit__(self, *exception: object) -> None:
-        self._file.close()
-
-    def begin(self) -> None:
-        # In this order, old rows never stand beside new flags.
-        self._file.truncate(0)
-        self._flags.store()
-        self._append(self._dialect.header)
-
-    def resume(self, tally: Tally) -> None:
-        """Keep the whole rows, and count them in `tally`."""
-        header = self._dialect.header
-        with open(self._path, "rb") as file:
-            head = file.read(_LONGEST_HEAD)
+    def _read_head(self) -> bool:
+        """Whether there are any rows. It refuses those that were made in another way."""
+        head = _head(self._path, _LONGEST_HEAD)
         skipped = len(head) - len(head.removeprefix(BOM_UTF8).lstrip(b"\r\n"))
-        first_line, newline, rest = head[skipped:].partition(b"\n")
-        if header.startswith(first_line.rstrip(b"\r")) and not rest.strip():  # no row, so nothing to mix
-            self.begin()
-            return
-        self._flags.check_stored()
-        if header and first_line.rstrip(b"\r") + newline != header:
-            raise FormatError(f"not the header of a batch's results; mend it, {OR_ANEW}", self._path, 1)
-        self._has_crlf = first_line.endswith(b"\r")
-        self._size = skipped + (len(first_line) + 1 if header else 0)
-        for end, row in self._rows(self._size):
-            self._size = end
-            self._done += _key(row["path"])
-            tally.add(row["status"], row["message"])
-        self._file.truncate(self._size)
+        line, _, rest = head[skipped:].partition(b"\n")
+        header, heading = self._dialect.header, line.rstrip(b"\r")
+        if header.startswith(heading) and not rest.strip():
+            return False
+        self._is_version_1 = self._flags.check_stored() == 1
+        if header and header != heading + b"\n" and not (self._is_version_1 and header == heading + b",notes\n"):
+            raise FormatError(f"not the header of a batch's results; mend it, {OR_ANEW}", self._name, 1)
+        self._lead, self._newline = head[:skipped], line[len(heading) :][:1] + b"\n"
+        self._first_row = skipped + (len(line) + 1 if header else 0)
+        return True
 
-    def remaining(self, files: Iterable[Input]) -> Iterator[Input]:
-        """The `files` that had no row when the run was resumed. One that is named twice is due two rows."""
-        if not self._done:
-            yield from files
-            return
-        done = np.frombuffer(self._done, f"S{_KEY_BYTES}")
-        done.sort()
-        met = np.zeros(len(done) + 1, np.int32)  # how often each key has come, at its first place in `done`
-        for file in files:
-            key = _key(file.path)
-            first, end = done.searchsorted(key), done.searchsorted(key, "right")
-            if met[first] < end - first:
-                met[first] += 1
-            else:
-                yield file
+    def _resume(self, stamps_file: StampsFile) -> EarlierRows:
+        earlier = EarlierRows(self._rows(), stamps_file, self._job.folder)
+        if self._is_version_1:  # the flags last, so that after a kill this is done again
+            self._rewrite(self._dialect.upgraded(row.record) + self._newline for row in self._rows())
+            self._flags.store()
+        return earlier
 
-    def write(self, result: FileResult) -> None:
-        row = self._dialect.row(result)
-        self._append(row[:-1] + b"\r\n" if self._has_crlf else row)
+    def _drop_stale_rows(self, earlier: EarlierRows) -> None:
+        """A row that was not met stays if its file has gone, or lies outside this run."""
+        fates = earlier.fates()
+        stays = fates == KEPT
 
-    def _append(self, data: bytes) -> None:
+        def records() -> Iterator[bytes]:
+            for at, (row, fate) in enumerate(zip(self._rows(), chain(fates.data, repeat(KEPT)), strict=False)):
+                if fate == UNMET and not self._walk.covers(os.path.join(self._job.folder, row.path)):
+                    stays[at], fate = True, KEPT
+                if fate == KEPT:
+                    yield row.record
+
+        if not stays.all():
+            self._rewrite(records())
+        self.kept.update({outcome: int((earlier.codes[stays] == code).sum()) for code, outcome in enumerate(OUTCOMES)})
+
+    def _rewrite(self, records: Iterable[bytes]) -> None:
+        head = self._lead + self._dialect.header.replace(b"\n", self._newline)
+        with replacing(self._path) as file:
+            file.write(head)
+            file.writelines(records)
+            file.flush()
+            os.fsync(file.fileno())
+            size = file.tell()
+        self._first_row, self._size = len(head), size
+
+    def _append(self, file: FileIO, data: bytes) -> None:
         try:
             written = 0
             while written < len(data):
-                written += self._file.write(data[written:])
+                written += file.write(data[written:])
             self._size += written
         except BaseException as error:  # a full disk, or Ctrl-C
             with suppress(OSError):
-                self._file.truncate(self._size)
+                file.truncate(self._size)
             if isinstance(error, OSError):
-                error.filename = self._path
+                error.filename = self._name
             raise
 
-    def _rows(self, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Where each whole row from the offset `start` ends, and its fields."""
+    def _rows(self) -> Iterator[Stored]:
+        """The whole rows. At their end it has set `_size`."""
+        parsed = self._dialect.parsed
         with open(self._path, "rb") as file:
-            end, line = start, 1 + file.read(start).count(b"\n")
+            end = size = file.seek(self._first_row)
             for record in self._dialect.records(file):
+                if not record.isspace():
+                    size = end + len(record)
+                    try:
+                        yield parsed(record)
+                    except (ValueError, LookupError, TypeError, RecursionError):
+                        line = 1 + _head(self._path, end).count(b"\n")
+                        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._name, line) from None
                 end += len(record)
-                if record.strip():
-                    yield end, self._fields(record, line)
-                line += record.count(b"\n")
-
-    def _fields(self, record: bytes, line: int) -> dict[str, Any]:
-        with suppress(ValueError, RecursionError):
-            match row := self._dialect.fields(record):
-                case {"path": str(), "status": str(status), "message": str()} if status in STATUSES:
-                    return dict(row)
-        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._path, line)
+        self._size = size
 
 
-def _key(path: str) -> bytes:
-    """A digest that is the same for a file as it is found and as its row spells it, and smaller than either."""
-    return blake2b(in_utf8(os.path.abspath(path)).encode(), digest_size=_KEY_BYTES).digest()
-
-
-def _lock(file: FileIO) -> bool:
-    """Keep a second run from doubling the rows. The lock ends with the process, however that ends."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            return error.errno != errno.EWOULDBLOCK  # any other error is from a file system that has no locks
-    return True
+def _head(path: str, size: int) -> bytes:
+    with suppress(FileNotFoundError), open(path, "rb") as file:
+        return file.read(size)
+    return b""

@@ -3,17 +3,18 @@
 import csv
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, BinaryIO, NamedTuple
 
-from .job import COLUMNS, FileResult
+from .._base.advice import as_flags
+from .job import COLUMNS, STATUSES, FileResult, Outcome, outcome_of
 
 _FORMULA = "=", "+", "-", "@", "\t", "\r", "\n"  # what a spreadsheet may run, at the start of a cell
 # csv.writer quotes a field that holds any character of the line's end. Some spreadsheets split at the first two.
 _QUOTED = ";\t\r\n"
 
-_facts = attrgetter(*COLUMNS[1:-1])  # all but the path and the message, which hold users' text
+_facts = attrgetter(*COLUMNS[1:-2])  # all but the path, the message and the notes, which hold users' text
 
 
 def in_utf8(text: str) -> str:
@@ -30,10 +31,10 @@ class _Echo:
     write = staticmethod(str)
 
 
-def csv_rows(rows: Iterable[Sequence[Any]]) -> bytes:
-    """Rows that end in LF, with None as an empty field. Users' text must be guarded first."""
-    writer = csv.writer(_Echo, lineterminator=_QUOTED)
-    return "".join([writer.writerow(row).removesuffix(_QUOTED) + "\n" for row in rows]).encode()
+def csv_row(fields: Sequence[Any]) -> bytes:
+    """Without its newline, and with None as an empty field. Users' text must be guarded first."""
+    line: str = csv.writer(_Echo, lineterminator=_QUOTED).writerow(fields)
+    return line.removesuffix(_QUOTED).encode()
 
 
 def _guarded(text: str, guard: str) -> str:
@@ -46,49 +47,85 @@ def guarded_path(path: str) -> str:
     return _guarded(path, os.curdir + os.sep)
 
 
-def csv_path(path: str) -> str:
-    return csv_rows([[guarded_path(path)]]).decode()[:-1]
-
-
 def _csv_row(result: FileResult) -> bytes:
     *facts, seconds = _facts(result)
-    return csv_rows([(guarded_path(result.path), *facts, f"{seconds:.6f}", _guarded(result.message, "'"))])
+    texts = (text and _guarded(as_flags(text), "'") for text in (result.message, " | ".join(result.notes)))
+    return csv_row((guarded_path(result.path), *facts, f"{seconds:.6f}", *texts))
 
 
 def _jsonl_row(result: FileResult) -> bytes:
-    values = in_utf8(result.path), *_facts(result), in_utf8(result.message)
-    return f"{json.dumps(dict(zip(COLUMNS, values, strict=True)))}\n".encode()
+    message, *notes = (in_utf8(as_flags(text)) for text in (result.message, *result.notes))
+    return json.dumps(dict(zip(COLUMNS, (in_utf8(result.path), *_facts(result), message, notes), strict=True))).encode()
 
 
 def _csv_records(file: BinaryIO) -> Iterator[bytes]:
     """A newline inside quotes does not end a row."""
-    lines, quotes = [], 0
-    for line in _lines(file):
-        lines.append(line)
-        quotes += line.count(b'"')
-        if quotes % 2 == 0:
+    for line in file:
+        lines, quotes = [line], line.count(b'"')
+        while quotes % 2 and line:
+            lines.append(line := file.readline())
+            quotes += line.count(b'"')
+        if line.endswith(b"\n"):
             yield b"".join(lines)
-            lines.clear()
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
     return (line for line in file if line.endswith(b"\n"))
 
 
-def _csv_fields(record: bytes) -> dict[str, Any]:
+class Stored(NamedTuple):
+    """What resuming needs of a row."""
+
+    record: bytes
+    path: str
+    outcome: Outcome
+
+
+def _stored(record: bytes, path: Any, status: Any, message: Any) -> Stored:
+    if status not in STATUSES or type(path) is not str:
+        raise ValueError
+    return Stored(record, path, outcome_of(status, message))
+
+
+def _csv_fields(record: bytes) -> list[str]:
+    """All of them, or in a row of version 1 all but the notes."""
+    text = record.decode()
     try:
-        return dict(zip(COLUMNS, next(csv.reader([record.decode()], strict=True)), strict=True))
+        fields = next(csv.reader([text], strict=True)) if '"' in text else text.rstrip("\r\n").split(",")
     except csv.Error as error:
         raise ValueError(error) from None
+    if not 0 <= len(COLUMNS) - len(fields) <= 1:
+        raise ValueError
+    return fields
+
+
+def _csv_parsed(record: bytes) -> Stored:
+    fields = _csv_fields(record)
+    return _stored(record, fields[0], fields[1], fields[len(COLUMNS) - 2])
+
+
+def _csv_upgraded(record: bytes) -> bytes:
+    return record.rstrip(b"\r\n") + b"," * (len(COLUMNS) - len(_csv_fields(record)))
+
+
+def _jsonl_parsed(record: bytes) -> Stored:
+    row = json.loads(record)
+    return _stored(record, row["path"], row["status"], row["message"])
+
+
+def _jsonl_upgraded(record: bytes) -> bytes:
+    row = json.loads(record)
+    return json.dumps(row | {"notes": row.get("notes", [])}).encode()
 
 
 class Dialect(NamedTuple):
     header: bytes
-    row: Callable[[FileResult], bytes]
+    row: Callable[[FileResult], bytes]  # without its newline
     records: Callable[[BinaryIO], Iterator[bytes]]  # the whole rows from here on, without a torn last one
-    fields: Callable[[bytes], Any]  # raises ValueError
+    parsed: Callable[[bytes], Stored]  # raises if the row is damaged
+    upgraded: Callable[[bytes], bytes]  # a row of version 1 with empty notes, and without its newline
 
 
-CSV = Dialect(",".join(COLUMNS).encode() + b"\n", _csv_row, _csv_records, _csv_fields)
-JSON_LINES = Dialect(b"", _jsonl_row, _lines, json.loads)
+CSV = Dialect(",".join(COLUMNS).encode() + b"\n", _csv_row, _csv_records, _csv_parsed, _csv_upgraded)
+JSON_LINES = Dialect(b"", _jsonl_row, _lines, _jsonl_parsed, _jsonl_upgraded)
 DIALECTS = {".csv": CSV, ".jsonl": JSON_LINES, ".ndjson": JSON_LINES}

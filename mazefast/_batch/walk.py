@@ -1,21 +1,17 @@
 """Finds the files of a batch, in the same order on every run."""
 
-import heapq
 import os
-import re
 import stat
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from itertools import islice
 from typing import NamedTuple
 
 from .._base.errors import MazeError
 from .._base.types import PathLike
-from .._formats import ros_image_of
 from .mirror import Mirror
 
-FLAGS_SUFFIX = ".flags"  # of the file beside a batch's results
+SIDE_FILES = FLAGS_SUFFIX, STAMPS_SUFFIX = ".flags", ".stamps"  # beside a batch's results
 
 # Why a file is passed over.
 HIDDEN, NOT_A_MAZE, OWN_OUTPUT = "hidden", "not a maze", "batch output"
@@ -31,11 +27,10 @@ _OTHER_SUFFIXES = frozenset(
     """.split()  # noqa: SIM905
 )
 _OTHER_NAMES = frozenset({"readme", "licence", "license", "copying", "notice", "authors", "changelog", "makefile"})
-_YAML = ".yaml", ".yml", ".yaml.gz", ".yml.gz"
+YAML = ".yaml", ".yml", ".yaml.gz", ".yml.gz"
 _IMAGES = ".pgm", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"
 
-_FILE, _FOLDER, _LINKED_FOLDER, _SPECIAL = "fdls"
-_RUN = 4096  # names sorted at a time
+_FILE, _SUSPECT, _FOLDER, _LINKED_FOLDER, _SPECIAL = range(5)  # a suspect is a file that may be an output
 
 
 class Input(NamedTuple):
@@ -43,12 +38,20 @@ class Input(NamedTuple):
     portable: bool = True  # False for a pipe or the like, which only this process can read, and which may block
     is_stdin: bool = False
     problem: str = ""  # why it cannot be tried at all
+    has_outputs: bool = False  # a route or a picture, from an earlier run of this batch
+
+    def place(self, folder: str) -> str:
+        """Its path from `folder`, which ends in a separator."""
+        if os.sep == "/":  # as `join` would give it, which shows on small files
+            return self.path if self.path.startswith("/") else folder + self.path
+        return os.path.join(folder, self.path)
 
 
 class Walk:
     """The files in some paths. It can be iterated again if `paths` can; `passed` counts the others, by reason.
 
-    What the run itself writes is passed over: the files of `mirror`, and those that `outputs` identify.
+    What the run itself writes is passed over: the files of `mirror`, and those that `outputs` identify. With
+    `suffixes`, a directory gives the files whose names end so, in place of its mazes.
     """
 
     def __init__(
@@ -56,22 +59,31 @@ class Walk:
         paths: Iterable[PathLike],
         *,
         globs: Sequence[str] = (),
+        suffixes: tuple[str, ...] = (),
         mirror: Mirror | None = None,
         outputs: Sequence[os.stat_result] = (),
         dash_is_stdin: bool = False,
     ):
         self._paths = paths
-        self._globs = [glob.removeprefix("**/") for glob in globs]
+        self.globs, self._suffixes = globs, suffixes
         self._trees = [(os.path.realpath(folder), suffix) for folder, suffix in mirror.trees] if mirror else []
         self._base = mirror.base if mirror else ""
-        self._outputs = {(output.st_dev, output.st_ino) for output in outputs}
+        self._outputs = {(output.st_dev, output.st_ino) for output in outputs if stat.S_ISREG(output.st_mode)}
         self._dash_is_stdin = dash_is_stdin
         self._claimed: set[str] | None = None
         self.passed: Counter[str] = Counter()
 
+    def paths(self) -> Iterator[str]:
+        return map(as_text, self._paths)
+
+    def covers(self, path: str) -> bool:
+        """Whether something is there, within one of the directories."""
+        roots = (os.path.abspath(root) for root in self.paths() if os.path.isdir(root))
+        return os.path.exists(path) and any(holds(root, os.path.normpath(path)) for root in roots)
+
     def __iter__(self) -> Iterator[Input]:
         self.passed.clear()
-        for path in map(_as_text, self._paths):
+        for path in self.paths():
             if path == "-" and self._dash_is_stdin:
                 yield Input(path, portable=False, is_stdin=True)
                 continue
@@ -80,7 +92,8 @@ class Walk:
             except (OSError, ValueError) as error:
                 yield Input(path, problem=getattr(error, "strerror", None) or str(error))
                 continue
-            if self._outputs and self._is_output(path.removesuffix(FLAGS_SUFFIX)):  # as `mazefast batch *` names them
+            results = os.path.splitext(path)[0] if path.endswith(SIDE_FILES) else path
+            if self._outputs and self._is_output(results):  # as `mazefast batch *` names them
                 self.passed[OWN_OUTPUT] += 1
             elif stat.S_ISDIR(facts.st_mode):
                 yield from self._without_ros_images(path)
@@ -102,10 +115,10 @@ class Walk:
             yield file
 
     def _ros_images(self, paths: Iterable[PathLike]) -> Iterator[str]:
-        for path in map(_as_text, paths):
+        for path in map(as_text, paths):
             for file in self._below(path, Counter()) if os.path.isdir(path) else [Input(path)]:
-                if file.path.lower().endswith(_YAML) and os.path.isfile(file.path):
-                    image = ros_image_of(file.path)
+                if file.path.lower().endswith(YAML) and os.path.isfile(file.path):
+                    image = image_of(file.path)
                     if image and os.path.exists(image):
                         yield os.path.realpath(image)
 
@@ -114,19 +127,22 @@ class Walk:
         real_root = os.path.realpath(root)
         entered = {real_root}  # the root, and the target of each link followed
         root_size = len(os.path.join(root, ""))
-        stack = [_Folder(root, real_root)]
+        inodes = {inode for _, inode in self._outputs}
+        stack = [_Folder(root, real_root, inodes)]
         while stack:
             folder = stack[-1]
             if folder.problem:
                 yield Input(folder.path, problem=folder.problem)
-            for name, kind in folder.entries:
-                path = folder.prefix + name
+            for name in folder.names:
+                path, kind = folder.prefix + name, folder.kinds.get(name, _FILE)
                 if name.startswith((".", "~$")):  # the second is Excel's lock file
                     passed[HIDDEN] += 1
-                elif kind in (_FILE, _SPECIAL):
+                elif kind in (_FILE, _SUSPECT, _SPECIAL):
                     if reason := NOT_A_MAZE if kind == _SPECIAL else self._objection(folder, name, path[root_size:]):
                         passed[reason] += 1
-                    elif (self._outputs and self._is_output(path)) or self._is_mirrored(folder, name, real_root):
+                    elif (kind == _SUSPECT and self._is_output(path)) or (
+                        self._trees and self._is_mirrored(folder, name, real_root)
+                    ):
                         passed[OWN_OUTPUT] += 1
                     else:
                         yield Input(path)
@@ -137,17 +153,19 @@ class Walk:
                         continue
                     if kind == _LINKED_FOLDER:
                         entered.add(real)
-                    stack.append(_Folder(path, real))
+                    stack.append(_Folder(path, real, inodes))
                     break
             else:
                 stack.pop()
 
     def _objection(self, folder: "_Folder", name: str, relative: str) -> str | None:
-        if name.endswith(FLAGS_SUFFIX) or name in folder.results:
+        if self._suffixes:
+            return None if name.lower().endswith(self._suffixes) else NO_MATCH
+        if name.endswith(SIDE_FILES) or name in folder.results:
             return OWN_OUTPUT
-        if self._globs:
-            relative = relative.replace(os.sep, "/")
-            matched = [glob for glob in self._globs if fnmatchcase(relative if "/" in glob else name, glob)]
+        if self.globs:
+            relative, globs = relative.replace(os.sep, "/"), (glob.removeprefix("**/") for glob in self.globs)
+            matched = [glob for glob in globs if fnmatchcase(relative if "/" in glob else name, glob)]
             if not matched:
                 return NO_MATCH
             if any(map(_is_no_maze, matched)):  # "*.log" asks for just those
@@ -172,30 +190,24 @@ class Walk:
 
 
 class _Folder:
-    """The entries of a directory, sorted by name.
+    """The names in a directory, sorted. A link, or a file with one of the `inodes`, is a suspect."""
 
-    Names wait in sorted runs, each joined into one string, so a huge directory costs about a byte a character. A NUL
-    parts each name from its kind, and sorts before any letter.
-    """
-
-    def __init__(self, path: str, real: str):
+    def __init__(self, path: str, real: str, inodes: set[int]):
         self.path, self.real, self.prefix = path, real, os.path.join(path, "")
         self.problem = ""
-        self.results: set[str] = set()  # the names with a flags file beside them
-        runs = []
+        self.kinds: dict[str, int] = {}  # of all but the plain files
+        names = []
         try:
             with os.scandir(path) as listing:
-                while run := sorted(map(self._record, islice(listing, _RUN))):
-                    runs.append("/".join(run))
+                for entry in listing:
+                    names.append(entry.name)
+                    if not entry.is_file(follow_symlinks=False) or (inodes and entry.inode() in inodes):
+                        self.kinds[entry.name] = _kind(entry)
         except OSError as error:
             self.problem = f"cannot list the directory: {error.strerror}"
-        records = heapq.merge(*(map(re.Match.group, re.finditer("[^/]+", run)) for run in runs))
-        self.entries = ((record[:-2], record[-1]) for record in records)
-
-    def _record(self, entry: os.DirEntry[str]) -> str:
-        if entry.name.endswith(FLAGS_SUFFIX):
-            self.results.add(entry.name.removesuffix(FLAGS_SUFFIX))
-        return f"{entry.name}\0{_kind(entry)}"
+        names.sort()
+        self.names = iter(names)
+        self.results = {name.removesuffix(FLAGS_SUFFIX) for name in names if name.endswith(FLAGS_SUFFIX)}
 
 
 def _is_no_maze(name: str) -> bool:
@@ -204,10 +216,10 @@ def _is_no_maze(name: str) -> bool:
     return (bool(dot) and suffix in _OTHER_SUFFIXES) or name.removesuffix(".txt") in _OTHER_NAMES
 
 
-def _kind(entry: os.DirEntry[str]) -> str:
+def _kind(entry: os.DirEntry[str]) -> int:
     try:
         if entry.is_file():
-            return _FILE
+            return _SUSPECT
         if entry.is_dir():
             return _LINKED_FOLDER if entry.is_symlink() else _FOLDER
         entry.stat()
@@ -231,7 +243,14 @@ def holds(folder: str, path: str) -> bool:
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
-def _as_text(path: PathLike) -> str:
+def image_of(path: str) -> os.PathLike[str] | None:
+    """The image of a ROS map."""
+    from .._formats.image.ros import ros_image_of
+
+    return ros_image_of(path)
+
+
+def as_text(path: PathLike) -> str:
     try:
         return os.fsdecode(path)
     except TypeError:

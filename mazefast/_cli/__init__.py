@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from .. import __version__
 from .._base.advice import as_flags
 from .._base.errors import MazeError
+from .paths import guard_of
 from .terminal import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, say
 
 COMMANDS = {
@@ -76,6 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.print_help(sys.stderr)
             return BAD_INPUT
         args = parser.parse_args(words)
+        args.guard = guard_of(args)
         status: int = args.run(args)
         sys.stdout.flush()
         return status

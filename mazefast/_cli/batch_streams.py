@@ -7,10 +7,11 @@ import threading
 from contextlib import AbstractContextManager
 from typing import BinaryIO
 
+from .._base.advice import as_flags
 from .._batch.job import BAD_ENDPOINTS, INVALID, SOLVED, UNSOLVABLE, FileResult
 from .._batch.rows import Dialect, in_utf8
 from .route_output import for_stdout
-from .terminal import has_colour
+from .terminal import Columns, has_colour
 
 _COLOURS = {SOLVED: 32, UNSOLVABLE: 33, BAD_ENDPOINTS: 35, INVALID: 31}  # green, yellow, magenta, red
 _DELAY = 0.05  # seconds
@@ -70,40 +71,40 @@ class Rows(Stream):
         file.write(dialect.header)
 
     def _hold(self, result: FileResult) -> None:
-        self._file.write(self._row(result))
+        self._file.write(self._row(result) + b"\n")
 
     def _send(self) -> None:
         self._file.flush()
 
 
 class Table(Stream):
-    """`longest_path` sets the width of the first column. With `diagonal` there is a column of costs."""
+    """`longest_path` sets the width of the first column."""
 
-    def __init__(self, longest_path: int, diagonal: bool):
+    def __init__(self, longest_path: int, *, with_costs: bool):
         from rich.cells import cell_len
 
         super().__init__()
         self._width_of = cell_len
-        self._diagonal = diagonal
         self._coloured = has_colour(sys.stdout)
         self._screen = os.get_terminal_size(sys.stdout.fileno()).columns or 80
-        heading = self._facts("status", "format", "size", "steps", "cost", "ms")
-        self._path_width = max(len("path"), min(longest_path, max(self._screen - len(heading) - 1, 16)))
-        self._lines = [self._fitted("path") + heading]
+        facts = {"status": 13, "format": 8, "size": -11, "steps": -7, "cost": -10 * with_costs, "ms": -7}
+        self._path_width = max(len("path"), min(longest_path, max(self._screen - len(Columns(facts).heading) - 3, 16)))
+        self._columns = Columns({"path": self._path_width, **facts})
+        self._lines = [self._columns.heading]
 
     def _hold(self, result: FileResult) -> None:
         size = f"{result.rows} x {result.cols}" if result.rows else ""
         steps, cost = ("", "") if result.cost is None else (str(result.steps), f"{result.cost:.3f}")
-        path, message = self._fitted(for_stdout(in_utf8(result.path))), for_stdout(in_utf8(result.message))
-        facts = self._facts(result.status, result.format or "", size, steps, cost, f"{1000 * result.seconds:.2f}")
-        if message and self._width_of(path + facts + message) + 2 < self._screen:
-            facts += "  " + message
-        elif message:
-            lines = textwrap.wrap(message, max(self._screen - 2, 20), break_on_hyphens=False)
-            facts = "\n  ".join([facts, *lines])
+        status, path = result.status, self._fitted(for_stdout(in_utf8(result.path)))
+        line = self._columns.line(path, status, result.format or "", size, steps, cost, f"{1000 * result.seconds:.2f}")
         if self._coloured:
-            facts = facts.replace(result.status, f"\x1b[{_COLOURS[result.status]}m{result.status}\x1b[0m", 1)
-        self._lines.append(path + facts)
+            line = path + line[len(path) :].replace(status, f"\x1b[{_COLOURS[status]}m{status}\x1b[0m", 1)
+        self._lines.append(line)
+        for remark in result.message, *(f"note: {note}" for note in result.notes):
+            lines = textwrap.wrap(
+                for_stdout(in_utf8(as_flags(remark))), max(self._screen - 2, 20), break_on_hyphens=False
+            )
+            self._lines += ["  " + line for line in lines]
 
     def _send(self) -> None:
         if self._lines:
@@ -116,8 +117,4 @@ class Table(Stream):
             while self._width_of(path) > self._path_width - 3:
                 path = path[1:]
             path = "..." + path
-        return path + " " * (self._path_width - self._width_of(path))
-
-    def _facts(self, status: str, format: str, size: str, steps: str, cost: str, milliseconds: str) -> str:
-        cost = f" {cost:>10}" * self._diagonal
-        return f"  {status:13} {format:8} {size:>11} {steps:>7}{cost} {milliseconds:>7}"
+        return path

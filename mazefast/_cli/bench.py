@@ -21,6 +21,7 @@ from .._bench.jobs import JOBS
 from .._bench.results import Trial, by_job
 from .._bench.runner import Contest
 from .files import add_reading_flags, read_maze
+from .paths import InputPath, OutputPath, add_force_flag
 from .terminal import SOLVED, console, printable, progress, say
 
 EXAMPLE = """\
@@ -44,7 +45,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     def add_list(flag: str, read: Callable[[str], object], metavar: str, help: str) -> None:
         parser.add_argument(flag, action="extend", default=[], type=_each(read), metavar=metavar, help=help)
 
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="maze files and folders, in place of generated grids")
+    parser.add_argument(
+        "paths", nargs="*", type=InputPath, metavar="PATH", help="maze files and folders, in place of generated grids"
+    )
     add_list("--size", _side, "N,...", f"generate N x N grids (default: {_DEFAULT_SIDE})")
     add_list("--family", _one_of(workloads.FAMILIES), "NAME,...", f"{', '.join(workloads.FAMILIES)} (default: all)")
     add_list("--job", _one_of(JOBS), "JOB,...", f"{', '.join(JOBS)} (default: all, or those of --solver)")
@@ -57,9 +60,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "with one --job, it does that job",
     )
     parser.add_argument("--memory", action="store_true", help="measure peak memory too")
-    parser.add_argument("--json", metavar="OUT", help="write every figure, with the CPU and the versions")
-    parser.add_argument("--plot", metavar="OUT", help="draw a chart: .png, .svg or .pdf")
+    parser.add_argument(
+        "--json", type=OutputPath, metavar="OUT", help="write every figure, with the CPU and the versions"
+    )
+    parser.add_argument("--plot", type=OutputPath, metavar="OUT", help="draw a chart: .png, .svg or .pdf")
     add_reading_flags(parser)
+    add_force_flag(parser)
 
 
 def _each(read: Callable[[str], Value]) -> Callable[[str], list[Value]]:
@@ -146,6 +152,8 @@ def _files(args: argparse.Namespace) -> list[_Grid]:
     paths = [file.path for file in Walk(_unique(args.paths), dash_is_stdin=True)]
     if args.paths and not paths:
         raise MazeError(f"found no maze files in {', '.join(args.paths)}")
+    for path in paths:
+        args.guard.reads(path)
     named = set(args.paths)
     return [_Grid(path, read(path).copy if path in named else partial(read, path)) for path in paths]
 

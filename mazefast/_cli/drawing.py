@@ -8,8 +8,6 @@ from typing import Any, TextIO
 
 from numpy.typing import ArrayLike
 
-from .._base.errors import MazeError
-from .._formats import ros_image_of
 from .._pictures import palette, text
 from .._pictures.picture import Picture, picture_suffix
 from .._pictures.scene import LABELS, Scene
@@ -49,16 +47,10 @@ def tell_unused_flags(args: argparse.Namespace, missing: str) -> None:
             say(f"mazefast: {flag} does nothing without {missing}")
 
 
-def check_picture_target(target: str, maze: str, costs: str | None = None) -> None:
-    """Refuse, before any work, a name that is no kind of picture or is that of an input."""
-    if target == "-":
-        return
-    picture_suffix(target)
-    if os.path.exists(target):
-        own_image = ros_image_of(maze) if os.path.isfile(maze) else None  # a pipe can be read only once
-        for source, content in (maze, "the maze itself"), (own_image, "the map's image"), (costs, "the costs"):
-            if source and source != "-" and os.path.exists(source) and os.path.samefile(source, target):
-                raise MazeError(f"{target}: the picture would replace {content}; give it another name")
+def check_picture_target(target: str) -> None:
+    """Refuse, before any work, a name that is no kind of picture."""
+    if target != "-":
+        picture_suffix(target)
 
 
 def write_picture(

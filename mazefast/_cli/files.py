@@ -1,4 +1,4 @@
-"""The flags and the steps of every command that reads or writes a maze file."""
+"""The flags and the steps of every command that reads a maze file."""
 
 import argparse
 import io
@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from .. import _formats
 from .._base.errors import MazeError
-from .._formats import FORMATS, WRITABLE, format_for, lost_endpoints, read, save
+from .._formats import FORMATS, read
 from .._values.maze import Maze, Volume
-from .terminal import say
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
@@ -102,24 +101,3 @@ def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The reading flags, as arguments of `load`."""
     names = "wall", "max_cells", "literal", "select", "threshold"
     return {"format": args.from_format, **{name: getattr(args, name) for name in names}}
-
-
-def add_writing_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--to",
-        dest="to_format",
-        choices=WRITABLE,
-        metavar="FORMAT",
-        help=f"the format to write: {', '.join(WRITABLE)} (default: by the suffix, else matrix)",
-    )
-
-
-def write_maze(maze: Maze, target: str, args: argparse.Namespace) -> None:
-    """Save a maze, for "-" on stdout, and say so if reading it back would not give its endpoints."""
-    name = format_for(target, args.to_format)
-    if target == "-" and not WRITABLE[name].is_text and sys.stdout.isatty():
-        raise MazeError(f"the {name} format is binary; name a file, or redirect the output")
-    save(maze, sys.stdout.buffer if target == "-" else target, format=name)
-    if lost := lost_endpoints(maze, name):
-        flags = " ".join(f"--{end} {row},{col}" for end, (row, col) in lost.items())
-        say(f"mazefast: the {name} format cannot hold this {' and '.join(lost)}; solve the file with {flags}")

@@ -2,17 +2,19 @@
 
 import argparse
 import os
+import re
 import sys
 
 from .._base.atomic import replacing
 from .._base.checks import whole_number
 from .._base.errors import MazeError
 from .._base.threads import map_ranges
-from .._formats import save, suffix_for
+from .._formats.saving import WRITABLE, format_for, save
 from .._generators.recipe import NAMES, OPTIONS, Recipe
 from .._native.cancel import checkpoint
 from .._values.maze import Maze
-from .files import add_writing_flags, write_maze
+from .maze_output import add_writing_flags, write_maze
+from .paths import MazeOutputPath
 from .seeding import add_seed_flag, seed_of, tell_seed
 from .terminal import SOLVED, progress, say
 
@@ -20,8 +22,9 @@ EXAMPLE = """\
 mazefast generate 21 41 --seed 1 -o maze.map
 mazefast generate 200 300 --algorithm random --density 0.35 -o field.png
 mazefast generate 19 19 --algorithm wilson --loops 0.1 --count 1000 -o mazes
-mazefast generate 21 21 --count 100000 --min-steps 20 -o set.npz"""
+mazefast generate 21 21 --count 100000 --unique --min-steps 20 -o set.npz"""
 
+_NUMBERED = re.compile(r"maze_([0-9]{4,})(\.\w+)")
 _CELLS_WORTH_THREADS = 20_000  # with smaller mazes, threads only wait for each other's Python
 
 
@@ -53,11 +56,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="make N mazes, in the directory OUT; or for OUT.npz in one file, with random endpoints and their routes",
     )
+    parser.add_argument("--unique", action="store_true", help="with --count, make no layout twice")
     parser.add_argument(
         "--min-steps", type=int, metavar="N", help="for OUT.npz: the fewest steps between the endpoints (default: 1)"
     )
     parser.add_argument(
-        "-o", dest="out", metavar="OUT", help="the file, whose suffix gives the format (default: stdout)"
+        "-o",
+        dest="out",
+        type=MazeOutputPath,
+        metavar="OUT",
+        help="the file, whose suffix gives the format (default: stdout)",
     )
     add_writing_flags(parser)
 
@@ -72,8 +80,10 @@ def run(args: argparse.Namespace) -> int:
         raise MazeError("--min-steps is for a dataset, so it needs --count N -o FILE.npz")
     elif args.count is not None:
         _write_directory(recipe, args)
+    elif args.unique:
+        raise MazeError("--unique is for several mazes, so it needs --count N")
     elif args.out is not None:
-        write_maze(recipe.maze(0), args.out, args)
+        write_maze(recipe.maze(0), args.out, args, walls_only=True)  # its endpoints are those of any bare grid
     else:
         _show(recipe.maze(0), args)
     tell_seed(args, seed)
@@ -88,7 +98,7 @@ def _show(maze: Maze, args: argparse.Namespace) -> None:
         if drawing := terminal_drawing(maze, None, sys.stdout):
             print(drawing)
             return
-    write_maze(maze, "-", args)
+    write_maze(maze, "-", args, walls_only=True)
 
 
 def _write_dataset(recipe: Recipe, args: argparse.Namespace) -> None:
@@ -98,6 +108,8 @@ def _write_dataset(recipe: Recipe, args: argparse.Namespace) -> None:
     min_steps = 1 if args.min_steps is None else whole_number(args.min_steps, "--min-steps")
     if os.path.isdir(args.out):
         raise MazeError(f"{args.out}: a dataset is one file, and this is a directory")
+    if args.unique:
+        recipe.drop_repeats(count, None)
     with replacing(args.out) as file:
         lacking = write_dataset(file, recipe, count, min_steps, progress)
     if lacking:
@@ -113,14 +125,23 @@ def _write_directory(recipe: Recipe, args: argparse.Namespace) -> None:
         raise MazeError("--count writes a file for each maze, so it needs -o DIRECTORY; or for one file, -o FILE.npz")
     if os.path.isfile(args.out):
         raise MazeError(f"{args.out}: --count needs a directory, and this is a file")
-    digits, suffix = max(4, len(str(count - 1))), suffix_for(args.to_format)
+    digits, suffix = max(4, len(str(count - 1))), WRITABLE[format_for(None, args.to_format)].suffix
+    earlier = list(filter(None, map(_NUMBERED.fullmatch, os.listdir(args.out) if os.path.isdir(args.out) else ())))
+    for name in earlier:
+        args.guard.writes(os.path.join(args.out, name[0]), named=False, why="from another run")
+    if args.unique:
+        recipe.drop_repeats(count, None)
     os.makedirs(args.out, exist_ok=True)
     with progress("mazes", count) as advance:
 
         def write(begin: int, end: int) -> None:
             for item in range(begin, end):
                 checkpoint()
-                save(recipe.maze(item), os.path.join(args.out, f"maze_{item:0{digits}}{suffix}"), format=args.to_format)
+                target = os.path.join(args.out, f"maze_{item:0{digits}}{suffix}")
+                save(recipe.maze(item).walls, target, format=args.to_format, force=args.force)
                 advance(1)
 
         map_ranges(write, count, None if args.rows * args.cols >= _CELLS_WORTH_THREADS else 1)
+    for name in earlier:  # what is left of a run that --force has replaced
+        if name[2] in (suffix, suffix.replace(".yaml", ".pgm")) and (len(name[1]) != digits or int(name[1]) >= count):
+            os.remove(os.path.join(args.out, name[0]))

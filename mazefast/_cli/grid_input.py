@@ -1,4 +1,4 @@
-"""Reads what `solve` and `render` work on: a maze or a volume, with its costs and its own picture."""
+"""Reads what `solve` and `render` work on: a maze or a volume, with its own picture."""
 
 import argparse
 import os
@@ -6,12 +6,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._base.advice import as_flags
 from .._base.errors import FormatError, MazeError
 from .._formats.request import checked_request
 from .._formats.source import fetch
 from .._values.maze import Maze, Volume
-from .files import read_costs, read_grid
+from .files import read_grid
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,7 +31,7 @@ class Input(NamedTuple):
 
 
 def read_input(args: argparse.Namespace) -> Input:
-    """`args.file`, with what --costs and --overlay add to it if the command has them."""
+    """`args.file`, with its picture if the command has --overlay."""
     path, name = args.file, "stdin" if args.file == "-" else args.file
     flags = vars(args)
     data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
@@ -45,9 +44,7 @@ def read_input(args: argparse.Namespace) -> Input:
         for flag in "start", "goal":
             if len(flags.get(flag) or ()) == 3:
                 raise MazeError(f"{name}: --{flag} has three numbers, and this is no volume; give a row and a column")
-        notes = tuple(map(as_flags, grid.notes))
-    if flags.get("costs") is not None:
-        grid = _with_costs(grid, args)
+        notes = grid.notes
     return Input(name, grid, _own_picture(path, data, name) if flags.get("overlay") else None, notes)
 
 
@@ -65,21 +62,6 @@ def _streamed(path: str, max_cells: int) -> bytes:
     except FormatError as error:
         error.path = request.path
         raise
-
-
-def _with_costs(grid: Maze | Volume, args: argparse.Namespace) -> Maze | Volume:
-    """Without endpoints at first, as an infinite cost may cover one that a flag replaces."""
-    costs = read_costs(args.costs, args)
-    try:
-        weighted = (
-            Maze(grid, None, None, costs=costs) if isinstance(grid, Maze) else Volume(grid, None, None, costs=costs)
-        )
-    except MazeError as error:
-        raise MazeError(f"{args.costs}: {error}") from None
-    ends = {"start": grid.start, "goal": grid.goal}
-    covered = {name: f"the cost of {cell} is inf" for name, cell in ends.items() if cell and weighted._bytes.item(cell)}
-    weighted._missing = {**grid._missing, **covered}
-    return weighted._with_endpoints(*(None if name in covered else cell for name, cell in ends.items()))
 
 
 def _own_picture(path: str, data: bytes | None, name: str) -> "Image":

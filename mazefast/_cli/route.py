@@ -1,7 +1,6 @@
 """`mazefast route`: a random route to the right edge of a board, and a maze around it."""
 
 import argparse
-import os
 import sys
 
 import numpy as np
@@ -13,7 +12,8 @@ from .._pictures.table import fits_table
 from .._values.maze import Maze
 from .._values.route import Route
 from .drawing import add_drawing_flags, tell_unused_flags, terminal_drawing, write_picture
-from .files import add_writing_flags, write_maze
+from .maze_output import add_walls_only_flag, add_writing_flags, write_maze
+from .paths import MazeOutputPath, OutputPath
 from .route_output import write_route
 from .seeding import add_seed_flag, seed_of, tell_seed
 from .terminal import SOLVED
@@ -36,9 +36,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="text: a summary, and the board if it fits the screen; json: one object; "
         "cells: a row,col line for each cell; moves: a letter for each step (default: text)",
     )
-    parser.add_argument("--picture", metavar="OUT", help="also draw the route; .html is a table of the board's cells")
-    parser.add_argument("--maze", metavar="OUT", help="also write a maze whose only solution is the route, doubled")
+    parser.add_argument(
+        "--picture", type=OutputPath, metavar="OUT", help="also draw the route; .html is a table of the board's cells"
+    )
+    parser.add_argument(
+        "--maze", type=MazeOutputPath, metavar="OUT", help="also write a maze whose only solution is the route, doubled"
+    )
     add_writing_flags(parser)
+    add_walls_only_flag(parser)
     add_drawing_flags(parser)
 
 
@@ -47,14 +52,14 @@ def run(args: argparse.Namespace) -> int:
     shape, seed = DEFAULT_SHAPE if args.rows is None else (args.rows, args.cols), seed_of(args)
     route = random_route(shape, seed=seed)
     board = Maze._adopt(np.zeros(shape, np.bool_), route[0], route[-1])
+    if args.maze is not None:  # first, as its format may be refused
+        write_maze(maze_from_route(route, shape, seed=seed), args.maze, args, walls_only=args.walls_only)
     if args.picture is not None:
         if args.labels is None and _is_html(args.picture) and fits_table(shape):
             args.labels = "cells"
         write_picture(board, args.picture, args, route=route, title="Random route")
     else:
         tell_unused_flags(args, "--picture OUT")
-    if args.maze is not None:
-        write_maze(maze_from_route(route, shape, seed=seed), args.maze, args)
     if args.format != "text":
         write_route(args.format, shape, route[0], route[-1], route)
     elif "-" not in (args.picture, args.maze):
@@ -72,8 +77,6 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise MazeError("only one of --picture -, --maze - and --format can have stdout")
     if args.picture not in (None, "-"):
         picture_suffix(args.picture)
-        if args.maze is not None and os.path.realpath(args.maze) == os.path.realpath(args.picture):
-            raise MazeError(f"{args.picture}: the picture and the maze need two files")
 
 
 def _is_html(target: str) -> bool:

@@ -12,10 +12,13 @@ from .._base.atomic import replacing
 from .._base.checks import whole_number
 from .._base.errors import MazeError
 from .._base.threads import thread_count
+from .._batch.walk import Walk
+from .._formats.guard import WouldReplace
 from .._scenarios.maps import MapFile
 from .._scenarios.reader import VOXEL_SUFFIXES, read_problems
 from .._scenarios.solver import Outcome, Solver
 from .files import add_reading_flags, reading_options
+from .paths import add_force_flag
 from .scen_output import Rows, Table, say_mismatches
 from .terminal import BAD_INPUT, NO_ROUTE, SOLVED, progress, say
 
@@ -39,6 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-j", dest="threads", type=int, metavar="N", help="threads (default: one for each core)")
     add("-o", dest="output", metavar="OUT", help="write a CSV row for each problem; - is stdout")
     add_reading_flags(parser)
+    add_force_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -65,16 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def _scenario_files(path: str) -> list[str]:
     if path == "-" or not os.path.isdir(path):
         return [path]
-
-    def refuse(error: OSError) -> None:
-        raise error
-
-    files = []
-    for folder, folders, names in os.walk(path, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        wanted = (name for name in names if name.lower().endswith(_SUFFIXES) and not name.startswith("."))
-        files += [os.path.join(folder, name) for name in sorted(wanted)]
-    if not files:
+    if not (files := [file.path for file in Walk([path], suffixes=_SUFFIXES)]):
         raise MazeError(f"{path}: found no .scen files and no .3dscen files")
     return files
 
@@ -87,10 +82,11 @@ def _check_names(args: argparse.Namespace, paths: list[str]) -> None:
         raise MazeError("stdin is closed")
     if inputs.count("-") > 1:
         raise MazeError("stdin can be read only once")
-    if args.output not in (None, "-") and os.path.isfile(args.output):
-        is_input = any(os.path.exists(path) and os.path.samefile(path, args.output) for path in inputs)
-        if is_input or args.output.lower().endswith(_MAP_SUFFIXES + _SUFFIXES):
-            raise MazeError(f"{args.output}: the results would replace a map or a scenario file")
+    if args.output is not None:
+        is_slip = args.output.lower().endswith(_MAP_SUFFIXES + _SUFFIXES)  # as in `-o *.scen`
+        args.guard.writes(args.output, named=not is_slip, why="and has the name of a map or a scenario file")
+    for path in inputs:
+        args.guard.reads(path)
 
 
 def _open_output(output: str | None) -> AbstractContextManager[BinaryIO | None]:
@@ -102,6 +98,7 @@ def _open_output(output: str | None) -> AbstractContextManager[BinaryIO | None]:
 def _solver(args: argparse.Namespace, threads: int) -> Solver:
     @lru_cache(1)  # files that share a map sort together
     def open_map(path: str) -> MapFile:
+        args.guard.reads(path)
         source, name = (sys.stdin.buffer, "<stdin>") if path == "-" else (path, path)
         return MapFile(source, name, **reading_options(args))
 
@@ -120,6 +117,8 @@ def _outcomes(paths: list[str], solver: Solver) -> Iterator[tuple[str, Outcome]]
             problems = read_problems(sys.stdin.buffer, "<stdin>") if path == "-" else read_problems(path, path)
             with progress("problems", len(problems.maps)) as advance:
                 outcome = solver.solve(problems, advance)
+        except WouldReplace:
+            raise
         except MazeError as error:
             say(f"mazefast: {error}")
         except OSError as error:

@@ -5,9 +5,9 @@ from typing import Any, BinaryIO, TextIO
 import numpy as np
 
 from .._base.errors import MazeError
-from .._batch.rows import csv_path
+from .._batch.rows import csv_row, guarded_path
 from .._scenarios.solver import Outcome
-from .terminal import printable, say
+from .terminal import Columns, printable, say
 
 _COLUMNS = "path,line,bucket,map,start_row,start_col,goal_row,goal_col,expected,found,match"
 _LAYER_COLUMNS = ",start_layer,goal_layer"
@@ -24,13 +24,15 @@ class Table:
     """A line for each file as it is done, and their total."""
 
     def __init__(self, paths: list[str], stream: TextIO, *, with_build: bool):
-        self._stream, self._with_build = stream, with_build
-        self._width = max(len(printable(path)) for path in ["total", *paths])
+        width, self._stream = max(len(printable(path)) for path in ["total", *paths]), stream
+        self._columns = Columns(
+            {"file": width, "problems": -8, "mismatches": -10, "ms/query": -8, "build ms": -8 * with_build}
+        )
         self.files, self._problems, self.mismatches, self._query_seconds, self._build_seconds = 0, 0, 0, 0.0, 0.0
 
     def add(self, path: str, outcome: Outcome) -> None:
         if not self.files:
-            self._print("file", "problems", "mismatches", "ms/query", "build ms")
+            print(self._columns.heading, file=self._stream)
         problems, mismatches = len(outcome.found), int(outcome.wrong.sum())
         self._print_counts(path, problems, mismatches, outcome.query_seconds, outcome.build_seconds)
         self.files += 1
@@ -45,11 +47,8 @@ class Table:
 
     def _print_counts(self, name: str, problems: int, mismatches: int, queries: float, build: float) -> None:
         query = f"{1000 * queries / problems:.4f}" if problems else "-"
-        self._print(name, str(problems), str(mismatches), query, f"{1000 * build:.1f}")
-
-    def _print(self, name: str, problems: str, mismatches: str, query: str, build: str) -> None:
-        line = f"{printable(name):{self._width}}  {problems:>8}  {mismatches:>10}  {query:>8}"
-        print(line + f"  {build:>8}" * self._with_build, file=self._stream, flush=True)
+        line = self._columns.line(printable(name), str(problems), str(mismatches), query, f"{1000 * build:.1f}")
+        print(line, file=self._stream, flush=True)
 
 
 class Rows:
@@ -65,7 +64,7 @@ class Rows:
             self._file.write(f"{_COLUMNS}{_LAYER_COLUMNS * self._with_layers}\n".encode())
         if in_voxels and not self._with_layers:
             raise MazeError(f"{path}: the rows so far have no columns for layers; put this file first")
-        names = {name: csv_path(name) for name in {path, *problems.maps}}
+        names = {name: guarded_path(name) for name in {path, *problems.maps}}
         blank, ends = [""] * len(problems.maps), (problems.starts, problems.goals)
         columns: list[Any] = [
             [names[path]] * len(problems.maps),
@@ -78,11 +77,7 @@ class Rows:
             np.where(outcome.wrong, "false", "true").tolist(),
             *(cells[:, 0].tolist() if in_voxels else blank for cells in ends if self._with_layers),
         ]
-        self._file.write(csv_rows(zip(*columns, strict=True)))
-
-
-def csv_rows(rows: Any) -> bytes:
-    return "".join(",".join(map(str, row)) + "\n" for row in rows).encode()
+        self._file.writelines(csv_row(row) + b"\n" for row in zip(*columns, strict=True))
 
 
 def say_mismatches(outcome: Outcome) -> None:

@@ -6,40 +6,64 @@ import re
 from contextlib import suppress
 
 from .._base.errors import MazeError
+from .._batch.query import Query
 from .._values.moves import CORNER_RULES, Moves
+from .files import read_costs
+from .paths import InputPath
 
 _WHOLE = r"[-+]?[0-9]{1,30}"
 _REAL = r"[-+]?(?:[0-9]{1,30}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 
 
-def add_search_flags(parser: argparse.ArgumentParser, *, any_place: bool = False) -> "argparse._ArgumentGroup":
-    """With `any_place`, --start and --goal also take a point of the world or a cell of a volume."""
-    flags, place = parser.add_argument_group("search"), _place if any_place else _cell
-    others = "; L,R,C in a volume; X,Y with --world" * any_place
-    flags.add_argument(
-        "--start", type=place, metavar="R,C", help=f"row and column, from 0{others} (default: the maze's own)"
+def add_search_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("search").add_argument
+    add(
+        "--start",
+        type=_place,
+        metavar="R,C",
+        help="row and column, from 0; L,R,C in a volume; X,Y with --world (default: the maze's own)",
     )
-    flags.add_argument("--goal", type=place, metavar="R,C", help="likewise")
-    flags.add_argument(
+    add("--goal", type=_place, metavar="R,C", help="likewise")
+    add(
         "--farthest",
         action="store_true",
         help="join two far-apart cells of the largest region, or --start or --goal and the cell farthest from it",
     )
-    flags.add_argument("--diagonal", action="store_true", help="allow diagonal steps")
-    flags.add_argument(
+    add("--diagonal", action="store_true", help="allow diagonal steps")
+    add(
         "--corners",
         choices=CORNER_RULES,
         metavar="RULE",
         help="of the two cells beside a diagonal step, avoid needs both open, touch one, cut neither (default: avoid)",
     )
-    flags.add_argument("--radius", type=_radius, metavar="R", help="keep more than R cells from the centre of any wall")
-    return flags
+    add("--costs", type=InputPath, metavar="FILE", help="a grid with the cost of entering each cell")
+    add("--radius", type=_radius, metavar="R", help="plan for a disc of this radius, in cells")
+    add("--world", action="store_true", help="on a ROS map, --start, --goal, --radius and the results are in metres")
+    add("--smooth", action="store_true", help="give waypoints, each in sight of the next, in place of every cell")
 
 
-def moves_of(args: argparse.Namespace) -> Moves:
+def query_of(args: argparse.Namespace) -> Query:
+    """The checked flags, with the costs read from their file."""
+    _check_places(args)
+    query = Query(args.start, args.goal, args.farthest, _moves(args), None, args.radius or 0, args.world, args.smooth)
+    query = query.checked()
+    return query if args.costs is None else query._replace(costs=read_costs(args.costs, args), costs_name=args.costs)
+
+
+def _moves(args: argparse.Namespace) -> Moves:
     if args.corners not in (None, "avoid") and not args.diagonal:
         raise MazeError(f"--corners {args.corners} is a rule for diagonal steps, so it needs --diagonal")
     return Moves(diagonal=args.diagonal, corners=args.corners or "avoid")
+
+
+def _check_places(args: argparse.Namespace) -> None:
+    for name in "start", "goal":
+        place = getattr(args, name) or ()
+        typed = ",".join(map(str, place))
+        if args.world and len(place) == 3:
+            raise MazeError(f"--{name}: with --world, expected a point X,Y such as -1.5,2, not {typed!r}")
+        if not args.world and float in map(type, place):
+            raise MazeError(f"--{name}: expected a row and a column such as 3,4, not {typed!r}; metres need --world")
 
 
 def _words(text: str, number: str) -> list[str]:
@@ -47,12 +71,6 @@ def _words(text: str, number: str) -> list[str]:
     inside = text.replace("\N{MINUS SIGN}", "-").strip().lstrip("([").rstrip(")]")
     words = [word.strip() for word in inside.split(",")]
     return words if all(re.fullmatch(number, word) for word in words) else []
-
-
-def _cell(text: str) -> tuple[int, ...]:
-    if len(words := _words(text, _WHOLE)) != 2:
-        raise argparse.ArgumentTypeError(f"expected a row and a column such as 3,4, not {text!r}")
-    return tuple(map(int, words))
 
 
 def _place(text: str) -> tuple[float, ...]:

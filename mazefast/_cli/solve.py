@@ -8,6 +8,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from .._base.errors import EndpointError, MazeError
+from .._batch.query import Query
+from .._search.endpoints import missing_endpoints
 from .._search.single import distances, solve
 from .._values.maze import Maze, Volume
 from .._values.route import Route
@@ -15,12 +17,11 @@ from .._values.spelling import table_text
 from .drawing import add_drawing_flags, check_picture_target, tell_unused_flags, terminal_drawing, write_picture
 from .files import add_reading_flags
 from .grid_input import read_input
-from .report import report
+from .paths import InputPath, OutputPath, add_force_flag
 from .route_output import write_route
-from .search_flags import add_search_flags, moves_of
-from .solve_request import check_places, request_of
+from .search_flags import add_search_flags, query_of
 from .solve_summary import summary
-from .terminal import NO_ROUTE, SOLVED, say
+from .terminal import NO_ROUTE, SOLVED, say, say_notes
 
 EXAMPLE = """\
 mazefast solve maze.map
@@ -43,6 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         nargs="?",
+        type=InputPath,
         default="maze.map",
         metavar="FILE",
         help="a maze or a volume, or - for stdin (default: maze.map)",
@@ -53,36 +55,36 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="text",
         help="; ".join(f"{name}: {content}" for name, content in FORMATS.items()) + " (default: text)",
     )
-    add = add_search_flags(parser, any_place=True).add_argument
-    add("--costs", metavar="FILE", help="the cost of entering each cell: a .npy, rows of numbers or a grey image")
-    add("--world", action="store_true", help="on a ROS map, --start, --goal, --radius and the results are in metres")
-    add("--smooth", action="store_true", help="give waypoints, each in sight of the next, in place of every cell")
+    add_search_flags(parser)
     add_reading_flags(parser)
     add = parser.add_argument
-    add("--picture", metavar="OUT", help="also draw it: a .png, .jpg, .webp, .gif, .svg, .html or .txt file")
+    add(
+        "--picture", type=OutputPath, metavar="OUT", help="also draw it: a .png, .jpg, .webp, .gif, .svg, .html or .txt"
+    )
     add("--heat", action="store_true", help="shade each cell by its distance from the start")
     add("--overlay", action="store_true", help="draw on FILE's own picture, at its own size")
     add("--centre", "--center", action="store_true", help="draw the route down the middle of the corridors")
     add_drawing_flags(parser)
+    add_force_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_flags(args)
-    moves = moves_of(args)
+    query = query_of(args)
     name, grid, own_picture, notes = read_input(args)
-    if args.format == "report" and (isinstance(grid, Volume) or grid.costs is not None):
+    if args.format == "report" and (isinstance(grid, Volume) or grid.costs is not None or args.costs):
         raise _no_report("third dimension" if isinstance(grid, Volume) else "costs")
     try:
-        shown, searched = request_of(grid, args)
+        shown, searched, start, goal = query.posed(grid)
+        if start is None or (goal is None and args.format != "field"):  # a field needs no goal
+            raise missing_endpoints(shown, start, goal, in_world=args.world)
+        shown, searched = shown._with_endpoints(start, goal), searched._with_endpoints(start, goal)
     except EndpointError as error:
         raise EndpointError(f"{name}: {error}") from None
 
+    moves, field = query.moves, None
     route = solve(searched, moves=moves) if searched.goal else None
-    waypoints = field = None
-    if args.smooth and route:
-        from .._geometry.smoothing import smooth
-
-        waypoints = smooth(searched, route)
+    waypoints = query.waypoints(searched, route)
     if args.heat or args.format == "field":
         field = distances(searched, moves=moves, threads=None if searched._bytes.size >= THREADED_CELLS else 1)
     heat = field if args.heat else None
@@ -93,11 +95,9 @@ def run(args: argparse.Namespace) -> int:
         extras = {"background": own_picture, "centre": args.centre, "moves": moves, "inflated": searched._bytes}
         title = os.path.basename(name)
         write_picture(shown, args.picture, args, route=waypoints or route, field=heat, title=title, **extras)
-    if args.format == "text":
-        for note in notes:
-            say(f"mazefast: note: {note}")
+    say_notes(notes)
     if args.format != "text" or args.picture == "-":
-        _print_result(searched, waypoints or route, field, args)
+        _print_result(searched, waypoints or route, field, notes, query, args)
     else:
         if drawing := terminal_drawing(shown, waypoints or route, sys.stdout, heat, centre=args.centre):
             print(drawing)
@@ -108,7 +108,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_result(
-    grid: Maze | Volume, route: Route | None, field: NDArray[Any] | None, args: argparse.Namespace
+    grid: Maze | Volume,
+    route: Route | None,
+    field: NDArray[Any] | None,
+    notes: tuple[str, ...],
+    query: Query,
+    args: argparse.Namespace,
 ) -> None:
     """In any format but the summary."""
     if field is not None and args.format == "field":
@@ -118,12 +123,11 @@ def _print_result(
     if grid.start is None or grid.goal is None:
         return
     if args.format == "report":
+        from .report import report
+
         sys.stdout.writelines(report(grid._bytes, grid.start, grid.goal, route))
-    elif args.format == "json" and args.world and isinstance(grid, Maze):
-        world = route and (grid.to_world(route).round(9) + 0.0).tolist()  # to the nanometre, without binary noise
-        write_route("json", grid.shape, grid.start, grid.goal, route, world=world)
     elif args.format in ("json", "cells", "moves"):
-        write_route(args.format, grid.shape, grid.start, grid.goal, route)
+        write_route(args.format, grid.shape, grid.start, grid.goal, route, **query.json_keys(grid, route, notes))
     if route is None and args.format not in ("json", "report"):
         say(f"mazefast: no route from {grid.start} to {grid.goal}")
 
@@ -133,7 +137,6 @@ def _no_report(lack: str) -> MazeError:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    check_places(args)
     if args.format == "report" and args.diagonal:
         raise _no_report("diagonal steps")
     if args.smooth and args.format in ("report", "moves"):
@@ -150,4 +153,4 @@ def _check_flags(args: argparse.Namespace) -> None:
     if args.file == args.costs == "-":
         raise MazeError("the maze and --costs cannot share stdin")
     if args.picture is not None:
-        check_picture_target(args.picture, args.file, args.costs)
+        check_picture_target(args.picture)

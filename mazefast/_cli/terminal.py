@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
+
+from .._base.advice import as_flags
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -18,8 +20,13 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """One line on stderr."""
-    print(printable(message), file=sys.stderr)
+    """One line on stderr, with any option that it names spelled as a flag."""
+    print(printable(as_flags(message)), file=sys.stderr)
+
+
+def say_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"mazefast: note: {note}")
 
 
 def has_colour(stream: TextIO) -> bool:
@@ -39,6 +46,21 @@ def console(stream: TextIO) -> "Console":
         emoji=False,
         highlight=False,
     )
+
+
+class Columns:
+    """The lines of a table that is printed as it grows. A width below 0 aligns to the right, and 0 hides a column."""
+
+    def __init__(self, widths: Mapping[str, int]):
+        self._widths = widths
+        self.heading = self.line(*widths)
+
+    def line(self, *texts: str) -> str:
+        from rich.cells import cell_len
+
+        pairs = zip(texts, self._widths.values(), strict=True)
+        padded = ((text, " " * (abs(width) - cell_len(text)), width) for text, width in pairs if width)
+        return "  ".join(text + blanks if width > 0 else blanks + text for text, blanks, width in padded)
 
 
 @contextmanager

@@ -3,79 +3,92 @@
 import io
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+import numpy as np
 
 from .._base.atomic import replacing
-from .._base.errors import MazeError
-from .._base.types import Cell, PathLike
+from .._base.checks import flag
+from .._base.errors import FormatError, MazeError
+from .._base.types import MAX_CELLS, PathLike
 from .._search.doubts import confirm
+from .._values.frame import Frame
+from .._values.grid import corner
 from .._values.maze import GridLike, Maze, MazeLike, Volume
+from . import voxel_map
 from .ascii import characters, movingai
+from .guard import Guard
 from .image import reader as image_reader
 from .image import ros
 from .infer.rectangle import ends_of_numbers
+from .loading import load
 from .numeric import brackets, numbers, saved
-from .passes import grid_of
 from .reading import Reading
-from .request import Request, checked_format
+from .request import Request
 from .source import name_of
-from .table import Ends, Table
+from .table import Table
 
 GZIP_LEVEL = 4  # higher levels are very slow on two symbols, for little gain
 
 
-@dataclass(frozen=True)
-class Writer:
-    write: Callable[[Maze], Iterable[bytes]] | None  # None for a ROS map, which is two files
+class Writer(NamedTuple):
     suffix: str  # the first format with a suffix is the one that `save` takes it for
+    write: Callable[[Maze], Iterable[bytes]] | None  # None for a ROS map, which is two files
+    write_volume: Callable[[Volume], Iterable[bytes]] | None = None
     is_text: bool = True
-    # The endpoints that a written maze is read back with.
-    kept_ends: Callable[[Maze], Ends] = lambda maze: (maze.start, maze.goal)
 
 
-def _unmarked_ends(maze: Maze) -> Ends:
-    back = grid_of(Table("", "numbers", maze._bytes), Request())
-    return back.start, back.goal  # type: ignore[return-value]
+def _volume_as_npz(volume: Volume) -> Iterable[bytes]:
+    ends = {"start": volume.start, "goal": volume.goal}
+    stored = {"walls": volume.walls, **{name: np.array(cell or (), np.int32) for name, cell in ends.items()}}
+    return saved.write_npz(stored if volume.costs is None else {**stored, "costs": volume.costs})
 
 
 WRITABLE = {
-    "matrix": Writer(numbers.write_matrix, ".map"),
-    "csv": Writer(numbers.write_csv, ".csv", kept_ends=_unmarked_ends),
-    "json": Writer(brackets.write, ".json", kept_ends=_unmarked_ends),
-    "ascii": Writer(characters.write, ".txt", kept_ends=characters.kept_ends),
-    "movingai": Writer(movingai.write, ".map", kept_ends=lambda maze: (None, None)),
-    "image": Writer(image_reader.write, ".png", is_text=False),
-    "npy": Writer(saved.write, ".npy", is_text=False, kept_ends=_unmarked_ends),
-    "npz": Writer(saved.write_whole, ".npz", is_text=False),
-    "ros": Writer(None, ".yaml"),
+    "matrix": Writer(".map", numbers.write_matrix),
+    "csv": Writer(".csv", numbers.write_csv),
+    "json": Writer(".json", brackets.write),
+    "ascii": Writer(".txt", characters.write),
+    "movingai": Writer(".map", movingai.write),
+    "image": Writer(".png", image_reader.write, is_text=False),
+    "npy": Writer(".npy", saved.write, lambda volume: saved.write_npy(volume.walls), is_text=False),
+    "npz": Writer(".npz", saved.write_whole, _volume_as_npz, is_text=False),
+    "ros": Writer(".yaml", None),
+    "3dmap": Writer(".3dmap", None, voxel_map.write),
 }
+_FOR_MAZES = [name for name in WRITABLE if name != "3dmap"]
+_FOR_VOLUMES = [name for name, writer in WRITABLE.items() if writer.write_volume]
 
 # A matrix under one of these names would only mislead.
 _FOREIGN_SUFFIXES = {
     *(".bmp", ".gif", ".jpeg", ".jpg", ".pbm", ".pgm", ".ppm", ".tif", ".tiff", ".webp"),
-    *(".3dmap", ".html", ".pdf", ".svg", ".xlsx", ".zip"),
+    *(".3dmap", ".asc", ".html", ".pdf", ".svg", ".xlsx", ".zip"),
 }
 
 
-def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = None) -> None:
-    """Write a maze to a file. A path's old file stays whole until the new one is.
+def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = None, force: bool = False) -> None:
+    """Write a maze that `load` gives back equal, or refuse. A path's old file stays whole until the new one is.
+
+    Only "npz" holds everything. "matrix", "ascii", "image" and "ros" hold the endpoints, and "ros" a frame of square
+    cells with no CRS. The others hold only the endpoints that `load` finds in bare walls, such as open corners. An
+    endpoint that is None may come back as its corner, and outside "npz" an inflated maze as one with thick walls.
 
     Parameters
     ----------
     maze : Maze, Volume or array_like
-        What to write.
+        What to write. For the walls alone, pass ``maze.walls`` or ``Volume(volume.walls)``.
     target : path or open file
         A path that ends in ".gz" is gzipped.
     format : str, optional
         "matrix", "csv", "json", "ascii", "movingai", "image", "npy", "npz" or "ros"; for a Volume, "npy", "npz" or
-        "3dmap". By default the name's suffix decides, and otherwise it is "matrix". Only "npz" keeps the whole maze,
-        with its costs and frame. "matrix", "ascii", "image" and "ros" keep the endpoints, and "ros" the frame.
+        "3dmap". By default the name's suffix decides, and otherwise it is "matrix".
+    force : bool, default False
+        Let a ROS map's image, NAME.pgm, replace a file that is not the image of the map NAME.yaml already.
 
     Raises
     ------
     MazeError
-        If the format is unknown, or would lose the maze's costs.
+        If the format is unknown, or would lose a part of the maze. The message names the formats that keep it.
     OSError
         If the file cannot be written.
 
@@ -86,25 +99,75 @@ def save(maze: GridLike, target: PathLike | IO[Any], *, format: str | None = Non
     S#.
     ..G
     """
-    path = name_of(target, "write")
-    if isinstance(maze, Volume):
-        from .volume_files import written
-
-        _write(*written(maze, path, format), target)
+    path, force = name_of(target, "write"), flag(force, "force")
+    name = format_for(path, format, is_volume=isinstance(maze, Volume))
+    writer, grid = WRITABLE[name], maze if isinstance(maze, Maze | Volume) else _from_array(maze)
+    if lost := _lost_parts(grid, name):
+        raise _refusal(grid, name, lost)
+    if isinstance(grid, Volume):
+        assert writer.write_volume
+        _write(writer.write_volume(grid), writer.is_text, target)
         return
-    name = format_for(path, format)
-    maze, writer = maze if isinstance(maze, Maze) else _from_array(maze), WRITABLE[name]
-    if maze.costs is not None and name != "npz":
-        raise MazeError(f"the {name} format would lose the maze's costs; save it as .npz")
-    if maze._hexagonal and name != "npz":
-        raise MazeError(f"the {name} format would lose that the maze's cells are hexagons; save it as .npz")
-    confirm(maze)
-    if writer.write:
-        _write(writer.write(maze), writer.is_text, target)
-    elif isinstance(target, str | os.PathLike):
-        ros.save(maze, target)
-    else:
-        raise MazeError("a ROS map is two files, a .yaml and a .pgm, so it needs a path")
+    confirm(grid)
+    if writer.write is None:
+        if path is None or not isinstance(target, str | os.PathLike):
+            raise MazeError("a ROS map is two files, a .yaml and a .pgm, so it needs a path")
+        Guard(force).writes_maze(path, name)
+        ros.save(grid, target)
+        return
+    pieces = writer.write(grid)
+    if grid is maze and not _states_ends(grid, name):
+        pieces = [content := b"".join(pieces)]
+        if lost := _lost_in_reading(grid, content):
+            raise _refusal(grid, name, lost)
+    _write(pieces, writer.is_text, target)
+
+
+def _lost_parts(grid: Maze | Volume, format: str) -> list[str]:
+    """Those that the format has no place for."""
+    if format == "npz":
+        return []
+    lost = ["costs"] * (grid.costs is not None)
+    if isinstance(grid, Volume):
+        return lost + _changed_ends(grid, grid._with_endpoints(..., ...))
+    frame = grid.frame
+    keeps_frame = frame is None or (format == "ros" and frame == Frame(frame.resolution, frame.origin))
+    return lost + ["frame"] * (not keeps_frame) + ["hexagonal layout"] * bool(grid._hexagonal)
+
+
+def _states_ends(grid: Maze | Volume, format: str) -> bool:
+    """Whether the file says what the endpoints are, or that there is none. A cell has room for one letter."""
+    has_two = grid.start and grid.goal and grid.start != grid.goal
+    return format in ("matrix", "image", "npz", "ros") or (format == "ascii" and bool(has_two))
+
+
+def _lost_in_reading(maze: Maze, content: bytes) -> list[str]:
+    """Where a file leaves things to be inferred, only the loader knows what will come back."""
+    try:
+        back = load(io.BytesIO(content), max_cells=MAX_CELLS)
+    except FormatError:
+        return ["walls"]
+    return _changed_ends(maze, back) if np.array_equal(back.walls, maze.walls) else ["walls"]
+
+
+def _changed_ends(grid: Maze | Volume, back: Maze | Volume) -> list[str]:
+    ends = ("start", grid.start, back.start), ("goal", grid.goal, back.goal)
+    return [name for name, own, found in ends if found != own and (own or found != corner(grid._bytes, name))]
+
+
+def _refusal(grid: Maze | Volume, format: str, lost: list[str]) -> MazeError:
+    is_volume = isinstance(grid, Volume)
+    names = _FOR_VOLUMES if is_volume else _FOR_MAZES
+    keepers = [
+        f"{name} ({WRITABLE[name].suffix})"
+        for name in names
+        if _states_ends(grid, name) and not _lost_parts(grid, name)
+    ]
+    kind, walls = ("volume", "Volume(volume.walls)") if is_volume else ("maze", "maze.walls")
+    return MazeError(
+        f"the {format} format would lose the {kind}'s {' and '.join(lost)}; save it as {' or '.join(keepers)}, "
+        f"or write the walls alone: {walls} in Python, --walls-only in a command"
+    )
 
 
 def _write(pieces: Iterable[bytes], is_text: bool, target: PathLike | IO[Any]) -> None:
@@ -127,25 +190,24 @@ def _write(pieces: Iterable[bytes], is_text: bool, target: PathLike | IO[Any]) -
             target.write(piece)
 
 
-def format_for(path: str | None, format: str | None) -> str:
-    """The format that `save` writes."""
+def format_for(path: str | None, format: str | None, *, is_volume: bool | None = False) -> str:
+    """The format that `save` writes. `is_volume` is None if that is not yet known."""
+    names = list(WRITABLE) if is_volume is None else _FOR_VOLUMES if is_volume else _FOR_MAZES
     if format is not None:
-        return checked_format(format, WRITABLE)
+        if not isinstance(format, str) or format not in names:
+            whose = "the format of a volume" if is_volume else "format"
+            raise MazeError(f"{whose} must be one of {', '.join(names)}, not {format!r}")
+        return format
     suffix = os.path.splitext((path or "").lower().removesuffix(".gz"))[1].replace(".yml", ".yaml")
+    if name := next((name for name in names if WRITABLE[name].suffix == suffix), None):
+        return name
+    if is_volume:
+        place = f"{path}: " if path else ""
+        raise MazeError(f"{place}a volume is saved as .npy, .npz or .3dmap; give such a name, or a format")
     if suffix in _FOREIGN_SUFFIXES:
-        suffixes = ", ".join(dict.fromkeys(writer.suffix for writer in WRITABLE.values()))
+        suffixes = ", ".join(dict.fromkeys(WRITABLE[name].suffix for name in _FOR_MAZES))
         raise MazeError(f"{path}: a maze cannot be saved as {suffix}; use one of {suffixes}")
-    return next((name for name, writer in WRITABLE.items() if writer.suffix == suffix), "matrix")
-
-
-def suffix_for(format: str | None) -> str:
-    return WRITABLE[format_for(None, format)].suffix
-
-
-def lost_endpoints(maze: Maze, format: str) -> dict[str, Cell]:
-    """Those of the maze's "start" and "goal" that a file in this format would not give back."""
-    ends = zip(("start", "goal"), (maze.start, maze.goal), WRITABLE[format].kept_ends(maze), strict=True)
-    return {name: cell for name, cell, kept in ends if cell is not None and cell != kept}
+    return "matrix"
 
 
 def _from_array(walls: MazeLike) -> Maze:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.checks import whole_number
+from .._base.checks import flag, whole_number
 from .._base.errors import MazeError
 from .._base.threads import thread_count
 from .._base.types import Seed
@@ -13,6 +13,7 @@ from .._values.maze import Maze
 from .recipe import Recipe
 
 _SERIES = 2**63  # the mazes that a seed has
+_MOST_DISTINCT = 10**9  # each takes some 100 bytes to remember
 
 
 def generate(
@@ -64,6 +65,7 @@ def generate_many(
     loops: float = 0.0,
     threads: int | None = None,
     first: int = 0,
+    unique: bool = False,
     **options: float,
 ) -> NDArray[np.bool_]:
     """Many random mazes as one array, made on all cores.
@@ -81,6 +83,9 @@ def generate_many(
         By default every core.
     first : int, optional
         The number of the first maze, so that a large set can be made in shards.
+    unique : bool, default False
+        Pass over each layout that has come before in the series, so that no two shards share one. `first` then counts
+        distinct layouts, and those before it are made too, to be told apart.
 
     Returns
     -------
@@ -90,7 +95,7 @@ def generate_many(
     Raises
     ------
     MazeError
-        If an argument is wrong.
+        If an argument is wrong, or with `unique` if new layouts run out: under one in 50 of the mazes was new.
 
     Examples
     --------
@@ -103,4 +108,9 @@ def generate_many(
     count, threads, first = whole_number(count, "count"), thread_count(threads), whole_number(first, "first")
     if first >= _SERIES:
         raise MazeError(f"first must be below 2**63, not {first!r}")
-    return Recipe(shape, algorithm, seed, loops, options).stack(count, first, threads)
+    if (unique := flag(unique, "unique")) and first + count > _MOST_DISTINCT:
+        raise MazeError(f"with unique=True, first + count must be at most {_MOST_DISTINCT:,}, not {first + count:,}")
+    recipe = Recipe(shape, algorithm, seed, loops, options)
+    if unique and count:
+        recipe.drop_repeats(first + count, threads)
+    return recipe.stack(count, first, threads)

@@ -1,7 +1,10 @@
 """`Recipe`: the checked arguments of `generate`, from which any maze of a seed's series can be made."""
 
 import sys
+from array import array
 from collections.abc import Callable, Mapping
+from hashlib import blake2b
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +19,9 @@ from .._values.maze import Maze
 from .arguments import checked_shape, seed_key, share
 
 NAMES = tuple(ALGORITHMS)
+
+_CELLS_AT_ONCE = 1 << 22
+_TRIES = 50  # for each distinct layout; n that are equally likely have all come after some n ln n
 
 
 class Option(NamedTuple):
@@ -38,11 +44,35 @@ class Recipe:
         self._algorithm = ALGORITHMS[algorithm]
         self._options = _checked_options(algorithm, options)
         self._loops = share(loops, "loops")
+        self._items: NDArray[np.int64] | None = None  # after `drop_repeats`, the number that each maze had before
         self.key = seed_key(seed)  # last, so that a refused call takes no draw from the caller's Generator
 
     def _fill(self, stack: NDArray[np.bool_], first: int) -> None:
         """Write mazes first, first + 1, ... into a C-contiguous stack."""
-        self._algorithm.fill(stack.view(np.uint8), self.key, first, self._loops, **self._options)
+        runs = [(stack, first)]
+        if self._items is not None and len(items := self._items[first : first + len(stack)]):
+            cuts = 0, *np.flatnonzero(np.diff(items) != 1) + 1, len(items)
+            runs = [(stack[begin:end], items.item(begin)) for begin, end in pairwise(cuts)]
+        for run, item in runs:
+            self._algorithm.fill(run.view(np.uint8), self.key, item, self._loops, **self._options)
+
+    def drop_repeats(self, count: int, threads: int | None) -> None:
+        """Make the series that of its first `count` distinct layouts, each where it first comes."""
+        cells, seen, items, drawn = self.shape[0] * self.shape[1], set[bytes](), array("q"), 0
+        at_once = _CELLS_AT_ONCE // cells + 1
+        while len(items) < count:
+            stack = self.stack(min(at_once, max(count - len(items), drawn // 4)), drawn, threads)
+            for bits in np.packbits(stack.reshape(-1, cells), axis=1):
+                if (layout := blake2b(bits.data, digest_size=16).digest()) not in seen:
+                    seen.add(layout)
+                    items.append(drawn)
+                drawn += 1
+                if drawn > at_once + _TRIES * len(items) and len(items) < count:
+                    raise MazeError(
+                        f"new layouts ran out: {drawn:,} mazes of {self.shape[0]} x {self.shape[1]} had only "
+                        f"{len(items):,} of the {count:,} that are needed; ask for fewer, or for larger ones"
+                    )
+        self._items = np.array(items)
 
     def stack(self, count: int, first: int, threads: int | None) -> NDArray[np.bool_]:
         rows, cols = self.shape

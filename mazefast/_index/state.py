@@ -1,9 +1,9 @@
 """What a pickled `Index` holds: plain values only, so that the pickle names nothing but the class.
 
-    maze      (shape, start, goal, the walls as np.packbits gives them)      the same in every release
-              with "diagonal" before the walls if it has diagonals, so that a release without them refuses it
-    seal      the checksum of `maze`                                         the same in every release
-    layout    the version of the tables                                      the same key in every release
+    maze      (shape, start, goal, "straight" or "diagonal", the walls as np.packbits gives them)
+              The fourth is missing where releases 1 and 2 meant "straight".
+    seal      the checksum of `maze`
+    layout    the version of the tables
     tables    {name: (dtype, shape, bytes)}, and `tables_seal`               read only by that layout
 
 The kernels trust their tables, so they get none that fails its checksum.
@@ -24,7 +24,13 @@ _MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 def dump(maze: Maze, diagonal: bool, tables: Tables) -> dict[str, Any]:
-    packed = maze.shape, maze.start, maze.goal, *["diagonal"] * diagonal, np.packbits(maze.walls).tobytes()
+    packed = (
+        maze.shape,
+        maze.start,
+        maze.goal,
+        "diagonal" if diagonal else "straight",
+        np.packbits(maze.walls).tobytes(),
+    )
     stored = {name: (table.dtype.str, table.shape, table.tobytes()) for name, table in tables.items()}
     seal = _checksum(packed)
     return {
@@ -40,13 +46,13 @@ def maze_in(state: Any) -> tuple[Maze, bool]:
     """The maze, and whether it has diagonals."""
     try:
         (rows, cols), start, goal, *moves, bits = state["maze"]
-        intact = _checksum(state["maze"]) == state["seal"] and moves in ([], ["diagonal"])
+        intact = _checksum(state["maze"]) == state["seal"] and moves in ([], ["straight"], ["diagonal"])
     except _MALFORMED:
         intact = False
     if not intact:
         raise MazeError("the maze in this pickled Index is damaged; build the Index again")
     walls = np.unpackbits(np.frombuffer(bits, np.uint8), count=rows * cols).reshape(rows, cols)
-    return Maze._adopt(walls, start, goal), bool(moves)
+    return Maze._adopt(walls, start, goal), moves == ["diagonal"]
 
 
 def tables_in(state: dict[str, Any]) -> Tables | None:

@@ -7,9 +7,12 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
+import mazefast
+from mazefast._base.advice import as_flags
 from tests.batch.trees import (
     BROKEN,
     NO_START,
@@ -23,14 +26,16 @@ from tests.batch.trees import (
     plant,
     rows_of,
 )
+from tests.cli.running import run_here
+from tests.conftest import ROOT
 
 
 def test_csv_in_a_pipe(batch):
     status, out, err = batch(*plant("a.map"))
     assert status == 0
     assert re.fullmatch(
-        "path,status,format,rows,cols,open_cells,start_row,start_col,goal_row,goal_col,steps,cost,seconds,message\n"
-        r"a.map,solved,matrix,2,3,5,0,0,1,2,3,3.0,\d+\.\d{6},\n",
+        "path,status,format,rows,cols,open_cells,start_row,start_col,goal_row,goal_col,steps,cost,seconds,message,notes\n"
+        r"a.map,solved,matrix,2,3,5,0,0,1,2,3,3.0,\d+\.\d{6},,\n",
         out,
     )
     assert re.fullmatch(r"1 file in [\d.]+ s: 1 solved\n", err)
@@ -39,7 +44,7 @@ def test_csv_in_a_pipe(batch):
 def test_json_lines(batch):
     assert batch(*plant("a.map", text=UNSOLVABLE), "-o", "results.jsonl")[:2] == (1, "")
     (row,) = rows_of("results.jsonl")
-    assert list(row.values()) == ["a.map", "unsolvable", "matrix", 2, 3, 4, 0, 0, 1, 2, None, None, ""]
+    assert list(row.values()) == ["a.map", "unsolvable", "matrix", 2, 3, 4, 0, 0, 1, 2, None, None, "", []]
 
 
 @pytest.mark.parametrize(("text", "status"), [(SOLVABLE, 0), (UNSOLVABLE, 1), (NO_START, 2), (BROKEN, 2)])
@@ -57,16 +62,21 @@ def test_stdin(cli):
     [
         (["empty"], "found no maze files; passed over 1: 1 not a maze"),
         (["empty", "-o", "old.csv", "--force"], "found no maze files"),
-        (["a.map", "-o", "old.csv"], "old.csv exists; complete it with --resume, or replace it with --force"),
+        (["a.map", "-o", "old.csv"], "old.csv exists, and --resume completes it; --force replaces it"),
         (["a.map", "-o", "old.csv", "--resume"], "cannot be resumed without old.csv.flags"),
         (["a.map", "-o", "old.csv", "--resume", "--force"], "cannot be resumed"),
-        (["old.csv", "-o", "old.csv", "--force"], "would replace one of the mazes"),
+        (["old.csv", "-o", "old.csv", "--force"], "found no maze files; passed over 1: 1 batch output"),
         (["a.map", "-o", "old.csv", "--force", "--from", "mystery"], "mystery"),
         (["a.map", "-o", "old.csv", "--force", "--routes", "a.map"], "File exists"),
         (["a.map", "--resume"], "--resume needs the results file"),
         (["a.map", "-o", "results.xlsx"], "ends in .csv or .jsonl"),
         (["a.map", "-o", "absent/results.csv"], "No such file"),
-        (["a.map", "-o", ""], "-o needs a name"),
+        (["a.map", "-o", ""], "--output needs a name"),
+        (["a.map", "--start", "0,0,0"], "a batch is of 2-D mazes"),
+        (
+            ["a.map", "--radius", "0.3"],
+            "--radius 0.3 is in cells, and half a cell or less closes none; for metres add --world",
+        ),
         (["a.map", "-j", "0"], "-j must be a whole number of at least 1"),
     ],
 )
@@ -184,3 +194,37 @@ def test_rows_reach_a_pipe_while_the_next_file_is_awaited():
         assert process.stdout.readline().startswith("path,")
         assert process.stdout.readline().startswith("a.map,solved,")
         process.communicate(SOLVABLE)
+
+
+def test_notes_are_the_last_column_and_are_in_each_route_file(batch):
+    (name,) = plant("a.txt", text="X XX\nX  X\nXX X\n")
+    notes = [as_flags(note) for note in mazefast.load(name).notes]
+    _, out, err = batch(name, "--routes", "out")
+    batch(name, "-o", "results.jsonl")
+    assert notes
+    assert list(parse(out)[0].items())[-1] == ("notes", " | ".join(notes))
+    assert rows_of("results.jsonl")[0]["notes"] == json.loads(Path("out/a.txt.json").read_text())["notes"] == notes
+    assert "1 with notes" in err
+
+
+def test_a_batch_takes_the_search_flags_of_solve(batch, capsys):
+    office = ROOT / "examples" / "office.yaml"
+    np.save("costs.npy", np.random.default_rng(1).integers(1, 3, mazefast.load(office).shape))
+    flags = [
+        "--world",
+        "--start",
+        "-3,1",
+        "--goal",
+        "6.8,-2",
+        "--radius",
+        "0.3",
+        "--diagonal",
+        "--smooth",
+        "--costs",
+        "costs.npy",
+    ]
+    (row,) = parse(batch(office, *flags, "--routes", "out")[1])
+    alone = run_here(capsys, "solve", office, *flags, "--format", "json")[1]
+    assert Path("out/office.yaml.json").read_text() == alone
+    assert [int(row["steps"]), float(row["cost"])] == [json.loads(alone)[key] for key in ("steps", "cost")]
+    assert "closes none" in parse(batch(office, *flags, "--radius", 0.02)[1])[0]["message"]

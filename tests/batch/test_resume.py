@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import mazefast
+from mazefast._batch.flags_file import VERSION
 from tests.batch.trees import (
     BROKEN,
     UNSOLVABLE,
@@ -20,11 +22,112 @@ from tests.batch.trees import (
 
 AWKWARD = ['say "a,\n', "=1+1", "+a", "-b", "@c", "line\nbreak\r", "é\u2028", os.fsdecode(b"\xff"), "\\xff", "'=1+1"]
 
+STORED = Path(__file__).parent / "stored"
+STORED_FLAGS = (
+    "--start 0,0 --goal 1,2 --farthest --diagonal --from matrix --wall 1 --max-cells 99 --glob *.map "
+    "--routes routes --pictures pictures --scale 3 --labels xy"
+)
+
 each_kind = pytest.mark.parametrize("results", ["results.csv", "results.jsonl"])
 
 
 def paths(results="results.csv"):
     return [Path(row["path"]).name for row in rows_of(results)]
+
+
+def in_any_order(rows):
+    return sorted(rows, key=str)
+
+
+def assert_as_fresh(batch, results, *words):
+    batch(*words, "-o", f"fresh-{results}", "--force")
+    assert in_any_order(rows_of(results)) == in_any_order(rows_of(f"fresh-{results}"))
+
+
+@each_kind
+def test_a_changed_or_invalid_file_is_solved_again_and_has_one_row(batch, results):
+    plant("d/a.map", "d/b.map", "d/c.map")
+    plant("d/d.map", "d/e.map", text=BROKEN)
+    words = "d", "d/a.map", "absent"
+    batch(*words, "-o", results)
+    facts = os.stat("d/a.map")
+    plant("d/a.map", text=UNSOLVABLE)  # of the same size
+    os.utime("d/a.map", ns=(facts.st_atime_ns, facts.st_mtime_ns))
+    plant("d/b.map", text=BROKEN)
+    plant("d/d.map", "absent/f.map")
+    for kept in 1, 5:
+        status, _, err = batch(*words, "-o", results, "--resume")
+        assert (status, f"7 files ({kept} from before)" in err) == (2, True)
+        assert "3 solved, 2 unsolvable, 2 invalid" in err
+        assert_as_fresh(batch, results, *words)
+
+
+def test_a_ros_map_changes_with_its_image(batch):
+    mazefast.save([[0, 0, 0]], "a.yaml")
+    mazefast.save([[0, 1, 0]], "b.yaml")
+    batch("a.yaml", "-o", "results.csv")
+    assert "1 from before" in batch("a.yaml", "-o", "results.csv", "--resume")[2]
+    os.replace("b.pgm", "a.pgm")
+    assert batch("a.yaml", "-o", "results.csv", "--resume")[0] == 1
+
+
+def test_routes_follow_their_mazes(batch):
+    plant("d/a.map", "d/b.map", "d/c.map", "d/d.map")
+    words = "d", "-o", "results.csv", "--routes", "out", "--resume"
+    batch(*words)
+    plant("d/a.map", text=UNSOLVABLE)
+    plant("d/b.map", text=BROKEN)
+    os.remove("out/c.map.json")
+    assert "(1 from before)" in batch(*words)[2]
+    assert sorted(os.listdir("out")) == ["a.map.json", "c.map.json", "d.map.json"]
+    assert '"solved": false' in Path("out/a.map.json").read_text()
+
+
+def test_a_deleted_file_keeps_its_row_even_if_it_is_named(batch):
+    words = *plant("a.map", "b.map"), "-o", "results.csv", "--resume"
+    batch(*words)
+    before = Path("results.csv").read_bytes()
+    os.remove("a.map")
+    assert (batch(*words)[0], Path("results.csv").read_bytes()) == (0, before)
+
+
+@pytest.mark.parametrize("size", [0, 20, 40])
+def test_rows_without_stamps_are_solved_again(batch, size):
+    words = *plant("a.map", "b.map"), "-o", "results.csv", "--resume"
+    batch(*words)
+    os.truncate("results.csv.stamps", size)
+    assert ("from before" in batch(*words)[2]) == (size == 40)
+    assert "2 files (2 from before)" in batch(*words)[2]
+    assert paths() == ["a.map", "b.map"]
+
+
+def test_old_results_put_back_beside_new_stamps(batch):
+    words = *plant("a.map"), "-o", "results.csv", "--resume"
+    batch(*words)
+    old = Path("results.csv").read_bytes()
+    plant("a.map", text=UNSOLVABLE)
+    batch(*words)
+    Path("results.csv").write_bytes(old)
+    assert batch(*words)[0] == 1
+
+
+@linux_only
+@each_kind
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_kill_during_a_resume_loses_no_row(batch, results, version):
+    """The run cannot finish first: between its files is a pipe that stays silent."""
+    shutil.copytree(STORED / f"version-{version}", ".", dirs_exist_ok=True)
+    names = plant("mazes/a.map", "mazes/b, é.map", "mazes/c.map", "mazes/d.map")
+    before, lines = rows_of(results, 13 + version), lines_in(results)
+    os.mkfifo("mazes/pipe")
+    words = "-o", results, "--resume", *STORED_FLAGS.split()
+    with launch(*names[:2], "mazes/pipe", *names[2:], *words) as process:
+        wait_until(lambda: lines_in(results) == lines + 2)
+        process.kill()
+    assert [{name: row[name] for name in before[0]} for row in rows_of(results)[:4]] == before
+    os.remove(names[0])
+    assert batch(*names, *words)[0] == 0
+    assert sorted(paths(results)) == ["a.map", "b, é.map", "c.map", "d.map"]
 
 
 @linux_only
@@ -39,7 +142,7 @@ def test_results_cut_anywhere_are_completed(batch, results):
     for size in sorted({*range(0, len(whole), 29), *near_newlines}):
         Path(results).write_bytes(whole[:size])
         assert batch(*words)[0] == 2
-        assert rows_of(results) == rows, size
+        assert in_any_order(rows_of(results)) == in_any_order(rows), size
 
 
 @each_kind
@@ -84,6 +187,8 @@ def test_results_can_move_with_the_mazes_or_without(batch, monkeypatch):
         ("d", "d --diagonal", "made without --diagonal, and this run is with --diagonal"),
         ("d --farthest", "d", "made with --farthest, and this run is without --farthest"),
         ("d --start 0,0", "d --start 1,0", "made with --start 0,0, and this run is with --start 1,0"),
+        ("d", "d --smooth", "--smooth"),
+        ("d", "d --radius 2", "--radius"),
         ("d", "d --goal 0,0", "--goal"),
         ("d", "d --from matrix", "--from"),
         ("d", "d --wall 1", "--wall"),
@@ -120,7 +225,7 @@ def test_another_working_directory_is_refused(batch, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("results.csv.flags", '"version": 1', '"version": 2', "made by a later mazefast"),
+        ("results.csv.flags", '"version": 2', '"version": 3', "made by a later mazefast"),
         ("results.csv.flags", '"flags": {', '"flags": {"novel": 1,', "made with --novel 1"),
         ("results.csv.flags", "{", "[" * 5000, "is damaged"),
         ("results.csv.flags", '"folder"', '"fold"', "is damaged"),
@@ -165,18 +270,19 @@ def test_results_that_an_editor_saved_resume(batch, results, edit):
 
 
 @each_kind
-def test_results_of_version_1_resume(batch, results):
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_results_of_each_version_resume(batch, results, version):
     """Never regenerate these files: they stand for those that users hold. A new version gets a folder of its own."""
-    shutil.copytree(Path(__file__).parent / "stored" / "version-1", ".", dirs_exist_ok=True)
-    plant("mazes/a.map", "mazes/b, é.map", "mazes/c.map", "mazes/d.map", "mazes/e.map")
-    before = Path(results).read_bytes()
-    flags = "--start 0,0 --goal 1,2 --farthest --diagonal --from matrix --wall 1 --max-cells 99 --glob *.map"
-    outputs = "--routes routes --pictures pictures --scale 3 --labels xy"
-    status, _, err = batch("mazes", "-o", results, "--resume", *flags.split(), *outputs.split())
-    assert status == 2
-    assert "2 solved, 1 unsolvable, 1 bad-endpoints, 1 invalid" in err
-    assert Path(results).read_bytes().startswith(before)
-    assert paths(results) == ["a.map", "b, é.map", "c.map", "d.map", "e.map"]
+    shutil.copytree(STORED / f"version-{version}", ".", dirs_exist_ok=True)
+    plant("mazes/a.map", "mazes/c.map", "mazes/e.map")
+    before = rows_of(results, 13 + version)
+    for kept in 2, 5:
+        status, _, err = batch("mazes", "-o", results, "--resume", *STORED_FLAGS.split())
+        assert (status, f"5 files ({kept} from before)" in err) == (2, True)
+        assert "3 solved, 1 unsolvable, 1 invalid" in err
+    assert paths(results) == ["b, é.map", "d.map", "a.map", "c.map", "e.map"]
+    assert [{name: row[name] for name in before[0]} for row in rows_of(results)[:2]] == before[1::2]
+    assert f'"version": {VERSION}' in Path(f"{results}.flags").read_text()
 
 
 @linux_only
@@ -193,7 +299,7 @@ def test_a_killed_run_is_completed(batch, results, threads, blow):
         assert process.wait(60) == (130 if blow == "SIGINT" else -9)
         assert ("--resume" in process.stderr.read()) == (blow == "SIGINT")
     assert batch(*names, "-o", results, "--resume")[0] == batch(*names, "-o", f"whole-{results}")[0] == 0
-    assert rows_of(results) == rows_of(f"whole-{results}")
+    assert in_any_order(rows_of(results)) == in_any_order(rows_of(f"whole-{results}"))
 
 
 @linux_only
@@ -232,5 +338,5 @@ def test_a_full_disk_stops_the_run_and_tears_nothing(batch, results, room, flags
     assert "File too large" in message
     assert len(rows_of(results)) < 40
     assert batch("mazes", "-o", results, "--resume", *flags)[0] == 0
-    assert [row["path"] for row in rows_of(results)] == names
+    assert sorted(row["path"] for row in rows_of(results)) == names
     assert not flags or len(os.listdir("r")) == 40

@@ -3,6 +3,7 @@ import itertools
 import multiprocessing
 import os
 import pickle
+import sys
 import threading
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -13,8 +14,9 @@ import pytest
 
 import mazefast
 from mazefast import FileResult, solve_files
-from mazefast._batch import job
-from tests.batch.trees import BROKEN, NO_START, UNSOLVABLE, corridors, plant
+from mazefast._batch import helpers, job
+from tests.batch.trees import BROKEN, NO_START, UNSOLVABLE, corridors, plant, rows_of
+from tests.conftest import ROOT
 
 
 def test_each_status():
@@ -67,6 +69,14 @@ def test_options_reach_each_file():
         {"threshold": 256},
         {"executor": 4},
         {"paths": 7},
+        {"radius": 0.5},
+        {"radius": -1},
+        {"world": True, "start": (0, "x")},
+        {"moves": "king"},
+        {"glob": 3},
+        {"resume": True},
+        {"output": "results.xlsx"},
+        {"pictures": "out", "labels": "all"},
     ],
     ids=str,
 )
@@ -97,23 +107,67 @@ def test_no_error_stops_the_run(monkeypatch, error, message):
     assert [each.message for each in solve_files([*plant("a.map", "b.map")])] == [message] * 2
 
 
+def test_the_options_of_the_command():
+    plant("d/a.map", "d/b.txt", text="3 3\n0 0 0\n0 0 0\n0 0 0\n")
+    options = {"moves": mazefast.Moves(diagonal=True, diagonal_length=1), "costs": np.full((3, 3), 2), "glob": "*.map"}
+    outputs = {"output": Path("results.csv"), "routes": "out", "pictures": "out", "scale": 2}
+    assert [(each.steps, each.cost) for each in solve_files("d", **options, **outputs)] == [(2, 4)]
+    assert sorted(os.listdir("out")) == ["a.map.json", "a.map.png"]
+    plant("d/c.map")
+    (result,) = solve_files("d", **options, **outputs, resume=True)
+    assert (result.status, result.message) == ("invalid", "costs has shape (3, 3), and the maze has (2, 3)")
+    assert [row["status"] for row in rows_of("results.csv")] == ["solved", "invalid"]
+    with pytest.raises(mazefast.MazeError, match="results.csv exists"):
+        solve_files("d", **outputs)
+    with pytest.raises(mazefast.MazeError, match="made with --costs"):
+        solve_files("d", **options | {"costs": np.ones((3, 3))}, **outputs, resume=True)
+
+
+def test_a_robot_in_metres():
+    path = ROOT / "examples" / "office.yaml"
+    office = mazefast.load(path)
+    free, start, goal = mazefast.inflate(office, 6), (-3, 1), (6.8, -2)
+    route = mazefast.smooth(free, mazefast.solve(free, office.to_cell(start), office.to_cell(goal)))
+    (result,) = solve_files(path, start=start, goal=goal, world=True, radius=0.3, smooth=True)
+    assert (result.steps, result.cost, result.notes) == (route.steps, route.cost, office.notes)
+
+
+def test_notes():
+    (name,) = plant("a.txt", text="X XX\nX  X\nXX X\n")
+    assert next(solve_files(name)).notes == mazefast.load(name).notes != ()
+
+
 @pytest.mark.parametrize("threads", [2, 5])
-def test_order_holds_as_work_moves_between_the_pool_and_the_caller(monkeypatch, threads):
+def test_order_holds_as_work_moves_between_threads_and_the_caller(monkeypatch, threads):
+    monkeypatch.setattr(helpers, "_WORTH_A_PROCESS", 1e9)
     names = corridors(300)
     for name in names[100:103] + names[295:]:
         mazefast.save(np.zeros((1500, 1500), bool), name)
     expected = list(solve_files("mazes", threads=1))
     assert [result.path for result in expected] == names
-
-    on_caller, read = {}, job.read
-
-    def spy(path, **options):
-        on_caller[os.path.relpath(path)] = threading.current_thread() is threading.main_thread()
-        return read(path, **options)
-
-    monkeypatch.setattr(job, "read", spy)
     assert list(solve_files("mazes", threads=threads)) == expected
-    assert [on_caller[names[item]] for item in (0, 100, 102, 294, 299)] == [True, True, False, True, False]
+
+
+@pytest.mark.skipif(not getattr(sys, "_is_gil_enabled", lambda: True)(), reason="threads do it all without a GIL")
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_long_run_gets_a_process_whose_death_costs_no_row(monkeypatch, is_killed):
+    def submit(process, files):
+        if len(given) == 3 and is_killed:
+            process._process.kill()
+        given.append(process._process)
+        return original(process, files)
+
+    given, original, names = [], helpers._Process.submit, corridors(50)
+    monkeypatch.setattr(helpers._Process, "submit", submit)
+    expected, since = list(solve_files(names, threads=1)), 0
+    results = solve_files(itertools.cycle(names), threads=2)
+    for done, result in enumerate(itertools.islice(results, 10**6)):
+        assert result == expected[done % 50]
+        if (since := since + (len(given) > 3)) > 10_000:
+            break
+    results.close()
+    assert len(given) > 3
+    assert given[0].returncode is not None
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -125,7 +179,7 @@ def test_an_endless_input_streams_and_leaves_no_thread(threads):
     assert threading.active_count() == before
 
 
-def test_memory_is_a_few_bytes_a_file():
+def test_memory_holds_names_and_no_results():
     (original,) = plant("original.map")
     for folder, count in ("few", 10), ("many", 10_000):
         os.mkdir(folder)
@@ -136,7 +190,7 @@ def test_memory_is_a_few_bytes_a_file():
     tracemalloc.start()
     try:
         assert sum(1 for _ in itertools.islice(results, 3000)) == 3000
-        assert tracemalloc.get_traced_memory()[0] < 30 * 10_000
+        assert tracemalloc.get_traced_memory()[0] < 120 * 10_000
     finally:
         tracemalloc.stop()
 

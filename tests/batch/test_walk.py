@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from mazefast import solve_files
-from mazefast._batch import walk
 from tests.batch.trees import linux_only, parse, paths_in, plant
 
 ROS = "image: {}\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
@@ -15,8 +14,7 @@ def found(*paths):
     return [Path(result.path).as_posix() for result in solve_files(paths)]
 
 
-def test_directories_are_sorted_and_arguments_keep_their_order(monkeypatch):
-    monkeypatch.setattr(walk, "_RUN", 2)
+def test_directories_are_sorted_and_arguments_keep_their_order():
     names = ["d/B.map", "d/a/z.map", "d/a b.map", "d/a.map", "d/a.map.txt", "d/c/d/e.in", "d/maze", "d/é.lay"]
     plant(*reversed(names), "z.map")
     assert found("z.map", "d", "z.map") == ["z.map", *names, "z.map"]

@@ -39,7 +39,7 @@ def corridors(count, folder="mazes"):
     return names
 
 
-def parse(text, suffix=".csv"):
+def parse(text, suffix=".csv", columns=15):
     """The rows, without their times."""
     assert text.endswith("\n") or not text
     if suffix == ".csv":
@@ -47,13 +47,13 @@ def parse(text, suffix=".csv"):
     else:
         rows = [json.loads(line) for line in text.splitlines()]
     for row in rows:
-        assert len(row) == 14
+        assert len(row) == columns
         assert float(row.pop("seconds")) >= 0
     return rows
 
 
-def rows_of(path):
-    return parse(Path(path).read_bytes().decode(), Path(path).suffix)
+def rows_of(path, columns=15):
+    return parse(Path(path).read_bytes().decode(), Path(path).suffix, columns)
 
 
 def paths_in(text):

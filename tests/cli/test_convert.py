@@ -1,6 +1,7 @@
 import pytest
 
 import mazefast
+from tests.cli.running import run_here
 
 DRAWN = "#S###\n#   #\n# #G#\n#####\n"
 
@@ -16,10 +17,20 @@ def test_convert_keeps_the_maze_and_says_nothing(cli, tmp_path):
     assert mazefast.load(tmp_path / "b.png") == mazefast.load(tmp_path / "a.txt")
 
 
-def test_convert_says_when_the_endpoints_are_lost(cli):
+def test_convert_refuses_to_lose_an_endpoint_but_for_the_walls_alone(cli):
     result = cli("convert", "-", "-", "--to", "csv", input=DRAWN)
-    assert (result.returncode, result.stdout) == (0, "1,0,1,1,1\n1,0,0,0,1\n1,0,1,0,1\n1,1,1,1,1\n")
-    assert "with --goal 2,3" in result.stderr
+    assert (result.returncode, result.stdout) == (2, "")
+    assert all(words in result.stderr for words in ("would lose the maze's", "goal", "ascii (.txt)", "--walls-only"))
+    result = cli("convert", "-", "-", "--to", "csv", "--walls-only", input=DRAWN)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "1,0,1,1,1\n1,0,0,0,1\n1,0,1,0,1\n1,1,1,1,1\n", "")
+
+
+def test_a_volume(capsys, tmp_path):
+    volume = mazefast.Volume([[[0, 1]], [[0, 0]]], (1, 0, 0))
+    mazefast.save(volume, source := tmp_path / "a.npz")
+    assert "would lose the volume's start" in run_here(capsys, "convert", source, target := tmp_path / "a.3dmap")[2]
+    assert run_here(capsys, "convert", source, target, "--walls-only")[0] == 0
+    assert mazefast.load_volume(target) == mazefast.Volume(volume.walls)
 
 
 def test_the_reading_flags_reach_the_reader(cli):

@@ -1,10 +1,13 @@
 """What all commands share."""
 
+import json
 import os
 import sys
 
 import pytest
 
+import mazefast
+from mazefast._base.advice import as_flags
 from tests.cli.running import run_here
 
 
@@ -32,3 +35,20 @@ def test_a_drawing_flag_without_a_picture_gets_a_note(capsys, words, flag):
     status, _, err = run_here(capsys, *words.split(), flag)
     assert status == 0
     assert f"{flag.partition('=')[0]} does nothing without --picture" in err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(f"solve x.txt --format {format}" for format in ("text", "json", "cells", "moves", "field", "report")),
+        "convert x.txt x.map",
+        "render x.txt x.png",
+    ],
+)
+def test_notes_go_to_stderr(capsys, tmp_path, words):
+    (tmp_path / "x.txt").write_text("X XX\nX  X\nXX X\n")
+    notes = [as_flags(note) for note in mazefast.load("x.txt").notes]
+    status, out, err = run_here(capsys, *words.split())
+    assert notes
+    assert (status, err) == (0, "".join(f"mazefast: note: {note}\n" for note in notes))
+    assert "json" not in words or json.loads(out)["notes"] == notes

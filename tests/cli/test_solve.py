@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import mazefast
-from mazefast._base.advice import as_flags
 from mazefast._cli.report import report
 from mazefast._cli.solve import FORMATS
 from tests import oracle
@@ -89,6 +88,7 @@ def test_route_formats(solve):
     assert solve(None, *flags, "cells") == (0, "0,0\n1,0\n1,1\n1,2\n0,2\n", "")
     assert solve(None, *flags, "field") == (0, "0 -1 4\n1 2 3\n", "")
     assert json.loads(solve(None, *flags, "json")[1]) == {
+        "notes": [],
         "rows": 2,
         "cols": 3,
         "start": [0, 0],
@@ -125,7 +125,7 @@ def test_no_route_is_status_1(solve, format):
     status, out, err = solve(".#.", "--format", format)
     assert status == 1
     if format == "json":
-        assert list(json.loads(out).values())[4:] == [False, None, None, None]
+        assert list(json.loads(out).values())[4:] == [False, None, None, None, []]
     elif format in ("text", "report"):
         assert out.endswith("\nno route\n")
     else:
@@ -185,7 +185,7 @@ def test_pictures(solve):
 
 def test_a_picture_never_replaces_its_maze(solve):
     Path("maze.txt").write_text("S.G\n")
-    assert "would replace the maze" in solve(None, "maze.txt", "--picture", "./maze.txt")[2]
+    assert "is an input" in solve(None, "maze.txt", "--picture", "./maze.txt")[2]
     assert Path("maze.txt").read_text() == "S.G\n"
 
 
@@ -209,14 +209,6 @@ def test_a_closed_pipe_ends_quietly(tmp_path, format):
         assert process.stdout.read(1) == b"0"
         process.stdout.close()
         assert process.stderr.read() == b""
-
-
-def test_notes_go_to_stderr_with_the_text_format_only(solve):
-    Path("indented.txt").write_text("Level 1\n\n    #####\n    S   G\n    #####\n")
-    notes = mazefast.load("indented.txt").notes
-    assert notes
-    assert solve(None, "indented.txt")[2].splitlines() == [f"mazefast: note: {as_flags(note)}" for note in notes]
-    assert solve(None, "indented.txt", "--format", "moves") == (0, "RRRR\n", "")
 
 
 @pytest.mark.parametrize(("rule", "moves"), [("avoid", None), ("touch", None), ("cut", "drdr")])

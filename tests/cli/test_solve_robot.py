@@ -109,7 +109,7 @@ def test_a_picture_never_replaces_the_image_of_a_ros_map(solve):
     for name in "office.yaml", "office.png":
         shutil.copy(OFFICE.with_name(name), name)
     status, _, err = solve(None, "office.yaml", *TRIP, "--overlay", "--picture", "office.png")
-    assert (status, "would replace the map's image" in err) == (2, True)
+    assert (status, "office.png is the image of office.yaml" in err) == (2, True)
     assert mazefast.load("office.yaml") == mazefast.load(OFFICE)
 
 
@@ -117,6 +117,11 @@ def test_a_picture_never_replaces_the_image_of_a_ros_map(solve):
     ("words", "message"),
     [
         (["--radius", "-1"], "--radius: expected a finite number of at least 0, not '-1'"),
+        (
+            [OFFICE, "--radius", "0.3"],
+            "--radius 0.3 is in cells, and half a cell or less closes none; for metres add --world",
+        ),
+        ([OFFICE, *TRIP, "--radius", "0.025"], "no more than half of this map's cells of 0.05, and so closes none"),
         (["--radius", "nan"], "at least 0, not 'nan'"),
         (["--radius", "9", "--start", "2,2"], "no place on the map fits"),
         (["--radius", "9", "--farthest"], "no place on the map fits a radius of 9"),

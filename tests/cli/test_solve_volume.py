@@ -28,7 +28,7 @@ def files(solve):
 @pytest.mark.parametrize("name", ["floors.npy", "floors.npz", "floors.3dmap", "floors.tif"])
 def test_each_kind_of_file_by_name_and_on_stdin(solve, monkeypatch, name):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(name).read_bytes())))
-    assert solve(None, name, "--format", "moves") == solve(None, "-", "--format", "moves") == (0, "FRRD\n", "")
+    assert solve(None, name, "--format", "moves")[:2] == solve(None, "-", "--format", "moves")[:2] == (0, "FRRD\n")
 
 
 def test_formats(solve):
@@ -61,7 +61,7 @@ def test_pictures(solve, capsys):
     with Image.open("a.png") as picture:
         assert picture.tobytes() == expected.image().tobytes()
     for name in "a.svg", "a.html", "a.txt", "a.webp":
-        assert run_here(capsys, "render", "floors.npy", name) == (0, "", "")
+        assert run_here(capsys, "render", "floors.npy", name)[:2] == (0, "")
     assert ElementTree.parse("a.svg").find("{*}title").text == "floors.npy"
     assert Path("a.svg").read_text() in Path("a.html").read_text()
     assert Path("a.txt").read_text("utf-8") == run_here(capsys, "render", "floors.npy", "-")[1]

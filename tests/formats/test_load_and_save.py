@@ -13,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mazefast
-from mazefast._formats import WRITABLE, lost_endpoints, read, source, writing
+from mazefast._formats import read, source, writing
+from mazefast._formats.saving import WRITABLE
 from tests.formats.samples import lattice, loaded, refusal
 from tests.grids import grids, open_cells
 
@@ -27,19 +28,15 @@ def saved(maze, format):
 
 
 def check_round_trip(maze, format):
-    content = saved(maze, format)
+    has_marks = format in ("matrix", "image", "npz") or (
+        format == "ascii" and maze.start and maze.goal and maze.start != maze.goal
+    )
+    content = saved(maze if has_marks else maze.walls, format)
     back, name = read(io.BytesIO(content))
     assert np.array_equal(back.walls, maze.walls), content
     assert name == format or (format == "csv" and maze.shape[1] == 1)
     assert loaded(content, format=format) == back
-    lost = {
-        end: getattr(maze, end) for end in ("start", "goal") if getattr(maze, end) not in (None, getattr(back, end))
-    }
-    assert lost_endpoints(maze, format) == lost
-    if format in ("matrix", "image", "npz"):
-        assert back == maze
-    if format == "ascii" and maze.start != maze.goal:
-        assert (back.start, back.goal) == (maze.start, maze.goal)
+    assert back == maze or not has_marks
 
 
 @pytest.mark.parametrize("format", ONE_FILE)
@@ -70,7 +67,7 @@ def test_solid_empty_and_striped_grids_come_back(format, shape):
 
 @pytest.mark.parametrize("format", ONE_FILE)
 def test_pieces_of_any_size_make_the_same_file(monkeypatch, format):
-    maze = lattice()
+    maze = lattice().walls
     whole = saved(maze, format)
     for piece in (1, 4, 15, 40):
         monkeypatch.setattr(writing, "PIECE", piece)
@@ -84,7 +81,7 @@ def test_what_is_written():
     assert saved(maze, "csv") == b"0,1,0\n0,0,0\n"
     assert json.loads(saved(maze, "json")) == [[0, 1, 0], [0, 0, 0]]
     assert saved(maze, "ascii") == b"S#.\n..G\n"
-    assert saved(maze, "movingai") == b"type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"
+    assert saved(maze.walls, "movingai") == b"type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"
     assert np.array_equal(np.load(io.BytesIO(saved(maze, "npy"))), maze.walls)
 
 

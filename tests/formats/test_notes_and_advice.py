@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mazefast
+from mazefast._base.advice import as_flags
 from tests.formats.samples import lattice, line_drawing, loaded, npz, passes, picture, refusal, solved, spelled
 
 MAZE = lattice()
@@ -126,15 +127,10 @@ def test_a_notch_in_the_outer_wall_is_no_gap():
     ids=range(7),
 )
 def test_advice_is_right_for_the_file(tmp_path, text, advice, options):
-    message = solved(text, tmp_path).message
+    message = as_flags(solved(text, tmp_path).message)
     assert advice in message.partition("--farthest")[0]
     assert "--wall 1," not in message
     assert solved(text, tmp_path, **options).steps == STEPS
-
-
-def test_solve_prints_the_notes_beside_its_text_only(cli):
-    assert "outline: " in cli("solve", "-", input=INDENTED).stderr
-    assert cli("solve", "-", "--format", "json", input=INDENTED).stderr == ""
 
 
 def test_info_shows_what_was_read_and_inferred(cli):

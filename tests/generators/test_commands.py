@@ -114,7 +114,8 @@ def test_route_writes_its_maze(run):
         ("route --to json", "needs --maze"),
         ("route --maze - --format json", "only one of"),
         ("route --maze old.map --picture route.doc", "must end in"),
-        ("route --maze both.png --picture both.png", "two files"),
+        ("route --maze both.png --picture both.png", "two outputs cannot share one file"),
+        ("route --seed 1 --maze lost.csv --picture route.png", "--walls-only"),
         ("route 400 400 --picture route.html --labels cells", "too big"),
     ],
 )

@@ -133,9 +133,9 @@ def test_a_damaged_table_is_rebuilt(index, builds):
 
 def test_a_damaged_maze_is_an_error(index):
     state = index.__getstate__()
-    shape, start, goal, bits = state["maze"]
-    mazes = [(shape, start, goal, bits[::-1]), (shape[::-1], start, goal, bits), (shape, (0, 0), goal, bits)]
-    mazes += [(shape, start, goal, "diagonal", bits), None]
+    shape, start, goal, moves, bits = state["maze"]
+    mazes = [(shape, start, goal, moves, bits[::-1]), (shape[::-1], start, goal, moves, bits)]
+    mazes += [(shape, (0, 0), goal, moves, bits), (shape, start, goal, "diagonal", bits), None]
     for damaged in [*(state | {"maze": maze} for maze in mazes), state | {"seal": 0}, {}, 7, "text", np.zeros(3)]:
         with pytest.raises(MazeError, match="damaged"):
             restored(damaged)

@@ -231,8 +231,8 @@ def test_a_pipe_with_a_given_map_keeps_names_as_text(scenario, cli):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["yard.scen", "-o", "yard.scen"], "would replace"),
-        (["yard.scen", "-o", "yard.map"], "would replace"),
+        (["yard.scen", "-o", "yard.scen"], "--force replaces it"),
+        (["yard.scen", "-o", "yard.map"], "--force replaces it"),
         (["none.scen", "-o", "old.csv"], "none.scen"),
         (["yard.scen", "-o", "no/folder.csv"], "folder.csv"),
         (["yard.scen", "-o", ""], "name is empty"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..._base.errors import FormatError
 from ..._values.maze import Maze
 from ..request import Request
-from ..table import Ends, Table
+from ..table import Table
 from ..text import error_at, quoted, with_plain_line_ends
 from ..writing import rows_as_text
 from . import captions
@@ -58,8 +58,3 @@ def _undecodable(text: bytes, body: captions.Body) -> FormatError:
 def write(maze: Maze) -> Iterator[bytes]:
     marks = {cell: letter for cell, letter in ((maze.goal, ord("G")), (maze.start, ord("S"))) if cell}
     return rows_as_text(maze._bytes, b".#", marks=marks)
-
-
-def kept_ends(maze: Maze) -> Ends:
-    """One cell has room for one mark."""
-    return maze.start, None if maze.goal == maze.start else maze.goal

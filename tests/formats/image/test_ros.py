@@ -7,7 +7,7 @@ from PIL import Image
 
 import mazefast
 from mazefast import Frame, Maze
-from mazefast._formats import ros_image_of
+from mazefast._formats.image.ros import ros_image_of
 from tests.formats.samples import lattice, picture, refusal
 
 
