@@ -20,6 +20,7 @@ __version__ = "2.0.0"
 
 # These are imported on first use, which keeps `import mazefast` quick.
 _HOMES = {
+    "step_costs": "_values.step_costs",
     "Routes": "_search.routes",
     "distance_tables": "_search.tables",
     "solve_many": "_search.many",
@@ -73,6 +74,7 @@ if _typing.TYPE_CHECKING:
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes
     from ._search.tables import distance_tables
+    from ._values.step_costs import step_costs
 else:
 
     def __getattr__(name):
@@ -126,5 +128,6 @@ __all__ = [
     "solve",
     "solve_files",
     "solve_many",
+    "step_costs",
     "visible",
 ]

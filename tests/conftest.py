@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import mazefast
 from mazefast._native import tuned
+from mazefast._search import plan
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -51,9 +52,8 @@ def cli(tmp_path):
     return run
 
 
-@pytest.fixture(params=tuned.search.KERNELS)
+@pytest.fixture(params=[None, *(name for name in plan.CHOICES if name.startswith("unit"))])
 def kernel(request, cpu_path):
     """Runs the test with each kernel of the plain search forced, on each build."""
-    tuned.search.force(request.param)
-    yield request.param
-    tuned.search.force("automatic")
+    with plan.forced(request.param):
+        yield request.param

@@ -25,7 +25,7 @@ def cell_inside(cell: Any, shape: tuple[int, ...], name: str) -> AnyCell:
         row, col = cell
         if type(row) is int and type(col) is int and 0 <= row < shape[0] and 0 <= col < shape[1]:
             return cell
-    checked = _whole_numbers(cell, len(shape))
+    checked = whole_numbers(cell, len(shape))
     if checked is None:
         raise EndpointError(f"{name} must be {_CELL[len(shape)]} of whole numbers, not {cell!r}")
     if min(checked) < 0 or any(map(operator.ge, checked, shape)):
@@ -33,7 +33,7 @@ def cell_inside(cell: Any, shape: tuple[int, ...], name: str) -> AnyCell:
     return checked
 
 
-def _whole_numbers(cell: Any, count: int) -> AnyCell | None:
+def whole_numbers(cell: Any, count: int) -> AnyCell | None:
     if type(cell) is np.ndarray and cell.shape == (count,) and cell.dtype.kind in "iu":
         return tuple(cell.tolist())  # to unpack an array takes longer than to search a small maze
     if isinstance(cell, set | frozenset | dict | bytes):

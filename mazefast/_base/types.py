@@ -11,6 +11,7 @@ MAX_CELLS = 2**31 - 1
 
 Cell: TypeAlias = tuple[int, int]
 AnyCell: TypeAlias = tuple[Any, ...]  # of a maze or of a volume
+Cells: TypeAlias = NDArray[np.int32]  # C-contiguous, of shape (n, 2) or (n, 3)
 CellLike: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 PathLike: TypeAlias = str | os.PathLike[str]
 Seed: TypeAlias = "int | np.random.Generator | None"

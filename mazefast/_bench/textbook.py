@@ -50,7 +50,7 @@ def totals(
         padded.ravel(),
         np.ones(padded.size) if costs is None else np.pad(costs, 1).astype(np.float64).ravel(),
         np.dot(steps, padded.strides),
-        np.array([moves._length(step) for step in steps]),
+        np.array([moves._lengths(len(step))[step] for step in steps]),
         np.dot(np.add(start, 1), padded.strides),
         -1 if goal is None else np.dot(np.add(goal, 1), padded.strides),
         found.ravel(),

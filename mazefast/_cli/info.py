@@ -39,7 +39,7 @@ def _facts(maze: Maze) -> Iterator[tuple[str, str]]:
     for name, cell in ("start", maze.start), ("goal", maze.goal):
         yield name, str(cell) if cell else lacking(maze, name).replace(f"the maze has no {name}", "none")
     if maze.costs is not None:
-        yield "costs", f"one for each cell, as {maze.costs.dtype}"
+        yield "costs", "by direction" if isinstance(maze.costs, dict) else f"one for each cell, as {maze.costs.dtype}"
     if maze.frame is not None and maze.frame.transform is not None:
         yield "frame", extent(maze.frame, maze.shape)
     elif maze.frame is not None:

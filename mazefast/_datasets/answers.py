@@ -1,6 +1,7 @@
 """Reads the routes that are to be judged, in any of their forms, a part at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from .._values.route import Route
 Answers = Routes | NDArray[np.integer[Any]] | list[Any]  # the array is padded, and the list's items are unchecked
 
 _CELLS_AT_ONCE = 1 << 16  # which stay in the cache until they are judged
+_OFFSETS = {"U": (-1, 0), "L": (0, -1), "D": (1, 0), "R": (0, 1)}
+_OFFSETS |= {"ul": (-1, -1), "dl": (1, -1), "dr": (1, 1), "ur": (-1, 1)}
 _FORMS = "routes must be a Routes, a list with a route or None for each maze, or a padded (n, longest, 2) array"
 
 
@@ -23,13 +26,13 @@ def checked_answers(routes: Any) -> Answers:
         return routes
     if hasattr(routes, "__array__") and not isinstance(routes, Route):
         array = np.ma.filled(routes, -1) if np.ma.isMaskedArray(routes) else np.asarray(routes)
-        if array.dtype == object and array.ndim:
+        if array.dtype.kind in "OUT" and array.ndim:
             return list(array)
         if array.ndim != 3 or array.shape[2] != 2 or array.dtype.kind not in "iu":
             raise MazeError(f"{_FORMS} of integers, not {array.dtype} of shape {array.shape}")
         return array
     if not isinstance(routes, Iterable) or isinstance(routes, Route | str | bytes | Mapping | Set):
-        advice = "; for one route, pass [route]" * (routes is None or isinstance(routes, Route))
+        advice = "; for one route, pass [route]" * (routes is None or isinstance(routes, Route | str))
         raise MazeError(f"{_FORMS}, not {type(routes).__name__}{advice}")
     return list(routes)
 
@@ -43,13 +46,28 @@ class Part(NamedTuple):
     counts: NDArray[np.int64]
 
 
-def parts_of(answers: Answers, begin: int, end: int) -> Iterator[Part]:
+def steps_of(letters: str, item: int) -> list[tuple[int, int]]:
+    """The offsets that a string of `Route.moves` stands for."""
+    try:
+        return [_OFFSETS[move] for move in re.findall(r"[ud]\S|\S", letters)]
+    except KeyError as error:
+        raise MazeError(
+            f"item {item}: {error} is no move; write U, L, D or R, and for a diagonal step ul, ur, dl or dr"
+        ) from None
+
+
+def parts_of(answers: Answers, begin: int, end: int, spelled: Callable[[str, int], Any]) -> Iterator[Part]:
+    """`spelled` gives the cells of an item that is a string."""
+
+    def as_cells(route: Any, item: int) -> NDArray[np.int32 | np.int64]:
+        return _as_cells(spelled(route, item) if isinstance(route, str) else route, item)
+
     if isinstance(answers, Routes):
         starts, steps = np.require(answers._starts[begin:end], np.int32, ["C", "A"]), answers.steps[begin:end]
         yield Part(starts, answers._moves, answers._first_moves[begin:end], np.add(steps, 1, dtype=np.int64))
     elif isinstance(answers, list):
         while begin < end:
-            cells, bounds = tuned.datasets.gather(answers, begin, end, _CELLS_AT_ONCE, Route, _as_cells)
+            cells, bounds = tuned.datasets.gather(answers, begin, end, _CELLS_AT_ONCE, Route, as_cells)
             yield Part(cells, None, bounds[:-1], np.diff(bounds))
             begin += len(bounds) - 1
     else:

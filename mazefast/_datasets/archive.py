@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._base.errors import MazeError
+from .._base.types import Cells
 from .._generators.recipe import Recipe
-from .._search.interface import Cells
 from .._search.many import solve_many
 from .._search.routes import Routes
 from .endpoints import drawn_endpoints

@@ -6,9 +6,8 @@ import numpy as np
 
 from .._base.checks import whole_number
 from .._base.threads import TASK_CELLS, map_ranges, thread_count
-from .._base.types import MAX_CELLS, Seed
+from .._base.types import MAX_CELLS, Cells, Seed
 from .._generators.arguments import seed_key
-from .._search.interface import Cells
 from .._search.many import problems_of, sorted_out
 from .._search.problem import problem_of
 from .._values.maze import MazeLike

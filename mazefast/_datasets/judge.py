@@ -1,8 +1,9 @@
 """`check_routes`."""
 
-from collections.abc import Iterable
-from itertools import product
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,32 +11,32 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.cells import cell_array
 from .._base.errors import MazeError
 from .._base.threads import map_ranges
+from .._base.types import Cells
 from .._native.cancel import checkpoint
-from .._search.interface import Cells
 from .._search.many import problems_of, solve_many, sorted_out
 from .._search.problem import problem_of
 from .._search.routes import Routes
+from .._values.costs import CostsLike
 from .._values.grid import endpoint
 from .._values.maze import MazeLike
 from .._values.moves import Moves, checked_moves
 from .._values.route import Route
-from .answers import Answers, checked_answers, parts_of
+from .answers import Answers, checked_answers, parts_of, steps_of
 from .terrains import Grounds, terrains_of
 
 VERDICTS = np.array(["shortest", "longer", "broken", "wrong-ends", "missing"])
 
-_OPEN_CORNERS = {"avoid": 2, "touch": 1, "cut": 0}
 _WORTH_A_TASK = 4096  # routes
 
 
 def check_routes(
-    mazes: MazeLike | Iterable[MazeLike],
-    routes: Routes | Iterable[Route | ArrayLike | None] | ArrayLike,
+    mazes: MazeLike | Iterable[MazeLike] | None,
+    routes: Routes | Iterable[Route | ArrayLike | str | None] | ArrayLike,
     starts: ArrayLike | None = None,
     goals: ArrayLike | None = None,
     *,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | Sequence[CostsLike] | None = None,
     moves: Moves | None = None,
     threads: int | None = None,
 ) -> NDArray[np.str_]:
@@ -46,7 +47,8 @@ def check_routes(
     mazes : array_like, Maze or sequence
         An (n, rows, cols) stack, a sequence of mazes of any sizes, or one maze for all the routes.
     routes : Routes, sequence or array_like
-        For each maze a Route, a list or array of cells, or None. Or an (n, longest, 2) array padded with -1.
+        For each maze a Route, a list or array of cells, a string as `Route.moves` gives, or None. Or an
+        (n, longest, 2) array padded with -1.
     starts, goals : array_like, optional
         An (n, 2) array, or one cell for all. By default each maze's own.
     diagonal, costs, moves, threads : optional
@@ -72,7 +74,7 @@ def check_routes(
     ...               [0, 0]], answers).tolist()
     ['shortest', 'shortest', 'broken', 'wrong-ends', 'missing']
     """
-    moves, given, answers = checked_moves(diagonal, moves), sorted_out(mazes), checked_answers(routes)
+    moves, given, answers = checked_moves(diagonal, moves), sorted_out(mazes, costs), checked_answers(routes)
     is_one_maze = not isinstance(given, list) and len(given.shape) == 2
     if not is_one_maze:
         _check_count(answers, len(given), "maze")
@@ -80,8 +82,8 @@ def check_routes(
     grounds: Grounds
     if is_one_maze:
         _check_count(answers, len(answers) if len(best) == 1 else len(best), "pair of endpoints")
-        grounds = [problem_of(given, False, costs, moves)]
-        goals = grounds[0].sources(given, goals, "goal", "goal")
+        grounds = [problem_of(given, False, cast("CostsLike | None", costs), moves)]
+        goals = grounds[0].cells_or_own(given, goals, "goal", "goal")
     elif isinstance(given, np.ndarray) and moves._is_unit and costs is None:
         grounds, goals = given, np.subtract(given.shape[1:], 1) if goals is None else goals
     else:
@@ -100,17 +102,19 @@ def judged(
     grounds: Grounds, moves: Moves, answers: Answers, starts: Any, goals: Any, least: Any, threads: int | None = 1
 ) -> NDArray[np.str_]:
     """The verdicts, given the checked endpoints and the least totals (-1 for no route): one for each answer, or all."""
-    count, terrains = len(answers), terrains_of(grounds)
-    steps = product((-1, 0, 1), repeat=2)
-    lengths = np.array([moves._length(step) if any(step) and (moves.diagonal or 0 in step) else 0.0 for step in steps])
-    open_corners = _OPEN_CORNERS[moves.corners] if moves.diagonal else 0
+    count, terrains = len(answers), terrains_of(grounds, with_steps=True)
     first: Cells = np.require(np.broadcast_to(starts, (count, 2)), np.int32, ["C", "A"])
     last: Cells = np.require(np.broadcast_to(goals, (count, 2)), np.int32, ["C", "A"])
     totals, verdicts = np.require(np.broadcast_to(least, count), np.float64, ["C", "A"]), np.empty(count, np.uint8)
 
+    def spelled(letters: str, item: int) -> NDArray[np.int64]:
+        walls = grounds[item] if isinstance(grounds, np.ndarray) else grounds[item % len(grounds)].bare_walls
+        cells = np.cumsum([first[item], *steps_of(letters, item)], axis=0, dtype=np.int64)
+        return np.where(moves._wraps(2), cells % walls.shape, cells)
+
     def work(begin: int, end: int) -> None:
-        for part in parts_of(answers, begin, end):
-            terrains.judge(begin, lengths, open_corners, moves.average, *part, first, last, totals, verdicts)
+        for part in parts_of(answers, begin, end, spelled):
+            terrains.judge(begin, *part, first, last, totals, verdicts)
             begin += len(part.counts)
             checkpoint()
 

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 Grounds = WallBytes | Sequence[Problem]  # a stack under straight steps that cost 1, or the problems
 
 
-def terrains_of(grounds: Grounds) -> "Terrains":
+def terrains_of(grounds: Grounds, *, with_steps: bool = False) -> "Terrains":
     terrains: Terrains = tuned.datasets.Terrains(
         grounds
         if isinstance(grounds, np.ndarray)
-        else [(each.walls, None if each.costs is None else each.costs.values, each.is_whole) for each in grounds]
+        else [(each.walls, None if each.is_unit or not with_steps else each.steps(), each.is_whole) for each in grounds]
     )
     return terrains

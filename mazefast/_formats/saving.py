@@ -41,7 +41,7 @@ class Writer(NamedTuple):
 def _volume_as_npz(volume: Volume) -> Iterable[bytes]:
     ends = {"start": volume.start, "goal": volume.goal}
     stored = {"walls": volume.walls, **{name: np.array(cell or (), np.int32) for name, cell in ends.items()}}
-    return saved.write_npz(stored if volume.costs is None else {**stored, "costs": volume.costs})
+    return saved.write_npz(stored | saved.cost_arrays(volume))
 
 
 WRITABLE = {

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from .._base.errors import MazeError
 from .._base.types import WallBytes
 from .._native import core, tuned
-from .._values.costs import Costs, checked_costs, cost_array
+from .._values.costs import Costs, checked_costs, given_costs
 from .._values.maze import Maze, MazeLike, walls_of
+from .._values.moves import STRAIGHT
 from .._values.route import Route
 from .visibility import disc_of
 
@@ -97,8 +98,8 @@ def _terrain(maze: MazeLike, costs: ArrayLike | None) -> tuple[WallBytes, Costs 
     """The walls, with those that the costs make, and the costs."""
     if costs is None:
         return walls_of(maze), maze._costs if isinstance(maze, Maze) else None
-    array, walls = cost_array(costs, maze._bare if isinstance(maze, Maze) else walls_of(maze))
-    checked = checked_costs(array, walls)
+    array, walls = given_costs(costs, maze._bare if isinstance(maze, Maze) else walls_of(maze))
+    checked = checked_costs(array, walls, STRAIGHT)
     return checked.blocked(walls), checked
 
 

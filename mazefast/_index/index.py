@@ -1,5 +1,7 @@
 """`Index`: many pairs of cells on one map."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -10,10 +12,10 @@ from .._base.errors import EndpointError, MazeError
 from .._base.threads import map_ranges, thread_count
 from .._base.types import AnyCell, Cell, CellLike
 from .._native import tuned
-from .._search.choice import search_of
+from .._search.search import search_of
 from .._values.grid import endpoint
 from .._values.maze import Maze, MazeLike, as_maze
-from .._values.moves import checked_moves
+from .._values.moves import Moves, checked_moves
 from .._values.route import Route
 from . import state as index_state
 from . import tables as index_tables
@@ -40,11 +42,13 @@ class Index:
         The map, which must have no costs. An array is copied.
     diagonal : bool, default False
         Also allow diagonal steps, of length √2, between two open cells.
+    moves : Moves, optional
+        Those of `diagonal`, or straight ones. It takes no other rule.
 
     Raises
     ------
     MazeError
-        If `maze` is no 2-D grid, or has costs.
+        If `maze` is no 2-D grid or has costs, or `moves` has another rule.
 
     See Also
     --------
@@ -67,18 +71,25 @@ class Index:
     __slots__ = ("__weakref__", "_diagonal", "_lookup", "_maze", "_tables")
 
     _diagonal: bool
-    _lookup: "Lookup"
+    _lookup: Lookup
     _maze: Maze
     _tables: Tables
 
-    def __init__(self, maze: MazeLike, *, diagonal: bool = False):
+    def __init__(self, maze: MazeLike, *, diagonal: bool = False, moves: Moves | None = None):
         maze = as_maze(maze)
         if maze.costs is not None:
             raise MazeError(
                 "an Index takes no costs, and this maze has them; "
                 "use distance_matrix or solve_many, or Index(maze.walls) to leave them out"
             )
-        self._fill(maze, checked_moves(diagonal, None).diagonal, None)
+        moves = checked_moves(diagonal, moves)
+        maze._check_moves(moves)
+        if not (moves._is_unit or moves._is_octile):
+            rules = " or ".join(
+                name for name in moves._arguments() if name not in ("diagonal", "average", "allow_zero")
+            )
+            raise MazeError(f"an Index cannot honour {rules or 'these lengths'}; use distance_matrix or solve_many")
+        self._fill(maze, moves.diagonal, None)
 
     def _fill(self, maze: Maze, diagonal: bool, tables: Tables | None) -> None:
         tables = tables or index_tables.build(maze._bytes, diagonal)

@@ -1,6 +1,7 @@
 """`distance_matrix`: every source with every goal, by a field for each or by sweeps over a hierarchy."""
 
-import math
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,10 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base.errors import MazeError
 from .._base.threads import TASK_CELLS, map_ranges, thread_count
+from .._base.types import Cells
 from .._native import cancel, tuned
-from .._search.choice import search_of
-from .._search.interface import Cells, Search
-from .._search.results import check_out
+from .._search.problem import Sources
+from .._search.results import check_out, check_unreached, result_type
+from .._search.search import Search, search_of
+from .._values.costs import CostsLike
 from .._values.maze import MazeLike, refuse_volume
 from .._values.moves import Moves
 from . import planning
@@ -23,15 +26,16 @@ _BATCH = 16  # sources in one sweep
 
 
 def distance_matrix(
-    maze: MazeLike,
+    maze: MazeLike | None,
     sources: ArrayLike,
     goals: ArrayLike | None = None,
     *,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     moves: Moves | None = None,
     out: NDArray[Any] | None = None,
     threads: int | None = None,
+    unreached: float = -1,
 ) -> NDArray[Any]:
     """The distance from each source to each goal.
 
@@ -47,22 +51,19 @@ def distance_matrix(
         The cells of the rows. Those of a mask count in reading order.
     goals : the same, optional
         The cells of the columns, by default `sources`.
-    diagonal : bool, default False
-        Short for ``moves=Moves(diagonal=True)``.
-    costs : array_like, optional
-        The cost of entering each cell, in place of the maze's own.
-    moves : Moves, optional
-        The steps that are allowed, and their lengths.
+    diagonal, costs, moves : optional
+        As in `solve`.
     out : ndarray, optional
         Receives the result. It may also be int16 or float32, or memory-mapped.
     threads : int, optional
         By default all cores, if there is enough work to share.
+    unreached : float, optional
+        The value where there is no route.
 
     Returns
     -------
     ndarray
-        Of shape ``(len(sources), len(goals))``, with -1 where there is no route. It is int32 if every step's cost is a
-        whole number by its types, and else float64.
+        Of shape ``(len(sources), len(goals))``, and of the dtype that `distances` gives.
 
     Raises
     ------
@@ -90,17 +91,17 @@ def distance_matrix(
     last = first if goals is None else problem.open_cells(goals, "goal")
     if threads is not None:
         thread_count(threads)
-    if out is None:
-        out = np.empty((len(first), len(last)), problem.dtype)
-    else:
-        check_out(out, (len(first), len(last)), problem.dtype, maze, sources, goals, costs)
+    shape, dtype = (len(first), len(last)), result_type(problem.dtype(), unreached)
+    out = np.empty(shape, dtype) if out is None else out
+    check_out(out, shape, dtype, maze, sources, goals, costs)
+    check_unreached(unreached, out.dtype)
     if not out.size:
         return out
-    # Without costs a route is as long backwards. With them, the totals to a goal take a little longer than a field.
-    backwards = len(first) > len(last) * (1 if problem.costs is None else 2)
+    # Where a route costs more one way, the totals to a goal take a little longer than a field. Turns have no reverse.
+    backwards = len(first) > len(last) * (1 if problem.is_symmetric else 2) and not problem.moves.turn_cost
     if backwards:
         first, last = last, first
-    matrix = _Matrix(out, backwards)
+    matrix = _Matrix(out, backwards, unreached)
     job, rest = planning.Job(problem, len(first), len(last)), np.arange(len(first))
     fields = _Fields(search, first, last, matrix)
     if sample := planning.sources_to_sample(job):
@@ -116,8 +117,8 @@ def distance_matrix(
 class _Matrix:
     """The result, with a row for each cell that is searched from: the goals, if the searches run `backwards`."""
 
-    def __init__(self, out: NDArray[Any], backwards: bool):
-        self.rows, self.backwards = out.T if backwards else out, backwards
+    def __init__(self, out: NDArray[Any], backwards: bool, unreached: float):
+        self.rows, self.backwards, self.unreached = out.T if backwards else out, backwards, unreached
 
     def store(self, block: NDArray[Any], top: int, left: int = 0) -> None:
         cancel.checkpoint()
@@ -130,7 +131,10 @@ class _Matrix:
                     f"the distance {block[row, col]:.16g} from source {source} to goal {goal} "
                     f"does not fit in {dtype.name}" + ("; pass float costs" if dtype.name == "int32" else "")
                 )
-        self.rows[top : top + len(block), left : left + block.shape[1]] = block
+        target = self.rows[top : top + len(block), left : left + block.shape[1]]
+        target[...] = block
+        if self.unreached != -1:
+            target[block < 0] = self.unreached
 
 
 def _flat(cells: Cells, search: Search) -> NDArray[np.int32]:
@@ -148,10 +152,9 @@ class _Fields:
     def each(self, items: Iterable[int]) -> Iterator[NDArray[Any]]:
         """Store the row of each of these sources, and yield its field, which the next may overwrite."""
         search, field = self.search, None
-        to_the_source = self.matrix.backwards and search.problem.costs is not None
+        to_the_source = self.matrix.backwards and not search.problem.is_symmetric
         for item in items:
-            source = self.sources[item : item + 1]
-            field = search.flow(source, math.inf)[0] if to_the_source else search.field(source, out=field)
+            field = search.field(Sources(self.sources[item : item + 1]), out=field, backwards=to_the_source)
             self.matrix.store(field.take(self.picks), item)
             yield field
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from .._base.types import MAX_CELLS, WallBytes
 from .._native import tuned
-from .._search.choice import components_of
 from .._search.problem import problem_of
+from .._search.regions import components_of
 
 Tables: TypeAlias = dict[str, NDArray[Any]]
 

@@ -5,17 +5,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.types import WallBytes
+from .core import BoundSteps
 
 @final
 class Terrains:
-    def __new__(cls, given: WallBytes | list[tuple[WallBytes, NDArray[Any] | None, bool]]) -> Terrains: ...
+    def __new__(cls, given: WallBytes | list[tuple[WallBytes, BoundSteps | None, bool]]) -> Terrains: ...
     def draw(self, begin: int, key: int, number: int, min_steps: int, ends: NDArray[np.int32]) -> None: ...
     def judge(
         self,
         begin: int,
-        lengths: NDArray[np.float64],
-        open_corners: int,
-        average: bool,
         cells: NDArray[np.int32 | np.int64],
         moves: NDArray[np.uint8] | None,
         firsts: NDArray[np.int64],

@@ -7,9 +7,14 @@ import os
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import cpu
+
+if TYPE_CHECKING:
+    from . import general as general
+    from . import jump_points as jump_points
+    from . import search as search
 
 PATHS = ("avx2", "portable") if cpu.has_avx2() and find_spec(f"{__package__}.search_avx2") else ("portable",)
 path = "portable" if os.environ.get("MAZEFAST_PORTABLE", "0") not in ("", "0") else PATHS[0]

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from .._base.errors import FormatError
 from .._base.threads import map_ranges
-from .._search.choice import search_of
-from .._search.interface import Cells, Search
+from .._base.types import Cells
+from .._search.search import Search, search_of
 from .._values.grid import Grid
 from .._values.maze import Maze, Volume
 from .maps import MapFile, find_map

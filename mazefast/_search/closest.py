@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from .._base.arrays import blocks
 from .._base.errors import MazeError
 from .._base.types import AnyCell, WallBytes
-
-_TIE = 1e-12  # float totals within this share of each other differ only by the order of their sums
+from .._native.core import TIED_SHARE
 
 
 def nearest_open_cells(walls: WallBytes, goal: AnyCell) -> list[AnyCell]:
@@ -27,7 +26,7 @@ def nearest_open_cells(walls: WallBytes, goal: AnyCell) -> list[AnyCell]:
 
 def are_cheapest(totals: NDArray[Any], exact: bool) -> NDArray[np.bool_]:
     """Unless totals are `exact`, those that nearly agree are tied."""
-    tied: NDArray[np.bool_] = totals - totals.min() <= (0 if exact else _TIE) * totals.min()
+    tied: NDArray[np.bool_] = totals - totals.min() <= (0 if exact else TIED_SHARE) * totals.min()
     return tied
 
 

@@ -1,6 +1,9 @@
 """`flow`: one search, and then the way to the nearest target from anywhere."""
 
-from typing import Any, overload
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,28 +12,31 @@ from .._base.arrays import converted, hash_values, read_only, same_values
 from .._base.cells import cell_inside, cells_inside, is_one_cell
 from .._base.errors import MazeError
 from .._base.types import AnyCell, CellLike
+from .._values.costs import CostsLike
 from .._values.grid import Grid
 from .._values.maze import GridLike, Maze, Volume
 from .._values.moves import Moves
 from .._values.route import Route
-from .choice import search_for, search_of, starting_at
-from .interface import Cells, Descent, Search
-from .problem import Problem, checked_limit, problem_of
-from .results import checked_route, deliver
+from .problem import Problem, Sources, checked_limit, problem_of, sources_of
+from .results import checked_route
+from .search import Search, search_of
 
-_PICKLE_VERSION = 1
+if TYPE_CHECKING:
+    from .._native.general import Descent
+
+_LAYOUT = 2  # of a pickle. Layout 1 has no rules at its end.
 
 
 def flow(
-    maze: GridLike,
+    maze: GridLike | None,
     targets: ArrayLike | None = None,
     *,
     initial: ArrayLike | None = None,
     limit: float | None = None,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     moves: Moves | None = None,
-) -> "Flow":
+) -> Flow:
     """A flow field: one search that gives every cell its next step towards the nearest target.
 
     Parameters
@@ -44,7 +50,7 @@ def flow(
     limit : float, optional
         Cells farther than this have no route, and are not searched.
     diagonal, costs, moves : optional
-        As in `solve`.
+        As in `solve`, but for `turn_cost`.
 
     Returns
     -------
@@ -68,17 +74,21 @@ def flow(
     if isinstance(maze, Grid) and costs is None:
         search = search_of(maze, diagonal, None, moves)
     else:
-        search = search_for(_snapshot(problem_of(maze, diagonal, costs, moves), costs))
-    cells = search.problem.sources(maze, targets, "target", "goal")
+        search = Search(_snapshot(problem_of(maze, diagonal, costs, moves)))
+    problem = search.problem
+    problem.refuse_turns("flow", "use solve for each agent")
+    cells = problem.cells_or_own(maze, targets, "target", "goal")
     result = Flow.__new__(Flow)
-    result._fill(starting_at(search, initial, len(cells), "target"), cells, checked_limit(limit))
+    result._fill(search, sources_of(cells, initial, problem.bare_walls.shape, "target"), checked_limit(limit))
     return result
 
 
-def _snapshot(problem: Problem, given: Any) -> Problem:
+def _snapshot(problem: Problem) -> Problem:
     """The same problem, on arrays that the caller cannot change."""
     costs = problem.costs
-    if costs is not None and not isinstance(given, list | tuple) and np.may_share_memory(costs.values, given):
+    if costs is not None and costs.by_direction:
+        costs = costs._replace(values={offset: copy(each) for offset, each in costs.values.items()})
+    elif costs is not None:
         costs = costs._replace(values=converted(costs.values, costs.values.dtype))
     return Problem(converted(problem.bare_walls, np.uint8), costs, problem.moves)
 
@@ -103,15 +113,15 @@ class Flow:
     _distances: NDArray[Any]
     _limit: float
     _problem: Problem
-    _targets: Cells
+    _targets: Sources
 
     def __init__(self) -> None:
         raise TypeError("a Flow is made by mazefast.flow")
 
-    def _fill(self, search: Search, targets: Cells, limit: float) -> None:
+    def _fill(self, search: Search, targets: Sources, limit: float) -> None:
         self._problem, self._targets, self._limit = search.problem, targets, limit
         field, self._descent = search.flow(targets, limit)
-        self._distances = read_only(deliver(field, search.problem.dtype))
+        self._distances = read_only(field)
 
     @property
     def distances(self) -> NDArray[Any]:
@@ -175,7 +185,7 @@ class Flow:
         start = cell_inside(start, self._distances.shape, "start")
         if self._distances.item(start) < 0:
             return None
-        return checked_route(*self._descent.route(start), self._problem.is_whole)
+        return checked_route(*self._descent.route(start), self._problem)
 
     def directions(self) -> NDArray[np.int8]:
         """The step that `next` takes from every cell.
@@ -183,13 +193,21 @@ class Flow:
         Returns
         -------
         ndarray of int8
-            Of shape (rows, cols, 2): the change of row and of column. In a volume it has three changes.
+            Of shape (rows, cols, 2): the change of row and of column. In a volume it has three changes. Across a
+            joined edge, the change is that of the step: (0, 1) from the last column to the first.
+
+        Raises
+        ------
+        MazeError
+            If the moves have links, which are no change of -1, 0 or 1. `next` takes those.
 
         Examples
         --------
         >>> flow([[0, 0, 0]], (0, 1)).directions().tolist()
         [[[0, 1], [0, 0], [0, -1]]]
         """
+        if self._problem.moves.links:
+            raise MazeError("directions cannot show links, which lead to any cell; use next")
         directions = np.empty((*self._distances.shape, self._distances.ndim), np.int8)
         self._descent.fill_directions(directions)
         return directions
@@ -197,28 +215,37 @@ class Flow:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Flow):
             return NotImplemented
-        return same_values(self._distances, other._distances) and same_values(self.directions(), other.directions())
+        return same_values(self._distances, other._distances) and same_values(self._onward(), other._onward())
+
+    def _onward(self) -> NDArray[np.int32]:
+        """`next` of every cell."""
+        cells = np.indices(self._distances.shape, np.int32).reshape(self._distances.ndim, -1).T.copy()
+        self._descent.advance(cells)
+        return cells
 
     def __hash__(self) -> int:
         return hash((self._distances.shape, hash_values(self._distances > 0)))
 
     def __repr__(self) -> str:
-        count = len(self._targets)
+        count = len(self._targets.cells)
         return f"<Flow over {' x '.join(map(str, self._distances.shape))} to {count} target{'s' * (count != 1)}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         """The question, from which the answer is found again."""
         problem = self._problem
-        costs, is_whole = (None, True) if problem.costs is None else (problem.costs.values, problem.costs.is_whole)
-        question = problem.bare_walls, costs, is_whole, problem.moves, self._targets, problem.initial, self._limit
-        return _PICKLE_VERSION, *question
+        costs, is_whole = (None, True) if problem.costs is None else problem.costs[:2]
+        cells, initial, _ = self._targets
+        if initial is not None and self._targets.is_whole:
+            initial = initial.clip(0, 2**62).astype(np.int64)
+        return _LAYOUT, problem.bare_walls, costs, is_whole, problem.moves, cells, initial, self._limit, problem.rules
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_VERSION:
+        if state[0] > _LAYOUT:
             raise MazeError(f"this Flow was pickled in layout {state[0]}, which needs a newer mazefast")
-        _, walls, costs, is_whole, moves, targets, initial, limit = state
-        problem = problem_of((Maze if walls.ndim == 2 else Volume)(walls, None, None, costs=costs), moves=moves)
-        if problem.costs is not None:
-            problem.costs = problem.costs._replace(is_whole=is_whole)
+        walls, costs, is_whole, moves, targets, initial, limit = state[1:8]
+        problem = problem_of((Maze if walls.ndim == 2 else Volume)(walls, None, None), False, costs, moves)
+        problem = Problem(problem.bare_walls, problem.costs and problem.costs._replace(is_whole=is_whole), moves)
+        if state[0] > 1:
+            problem.rules = state[8]
         cells = problem.open_cells(targets, "target")
-        self._fill(starting_at(search_for(problem), initial, len(cells), "target"), cells, limit)
+        self._fill(Search(problem), sources_of(cells, initial, walls.shape, "target"), limit)

@@ -1,7 +1,9 @@
 """`solve_many`: many routes in one call."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
@@ -14,24 +16,25 @@ from .._base.cells import cell_array, open_cell
 from .._base.checks import wall_bytes
 from .._base.errors import EndpointError, MazeError
 from .._base.threads import TASK_CELLS, map_ranges
-from .._base.types import WallBytes
+from .._base.types import Cells, WallBytes
+from .._values.costs import CostsLike, no_walls
 from .._values.grid import Grid, endpoint
 from .._values.maze import MazeLike, refuse_volume
 from .._values.moves import Moves, checked_moves
-from .choice import joined, routes_through_each, search_of
-from .interface import Batch, Cells
+from .kernels.base import Batch
 from .problem import Problem, problem_of
 from .routes import Routes
+from .search import joined, routes_through_each, search_of
 
 
 def solve_many(
-    mazes: MazeLike | Iterable[MazeLike],
+    mazes: MazeLike | Iterable[MazeLike] | None,
     starts: ArrayLike | None = None,
     goals: ArrayLike | None = None,
     *,
     threads: int | None = None,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | Sequence[CostsLike] | None = None,
     moves: Moves | None = None,
 ) -> Routes:
     """The routes that `solve` would give, through many mazes or between many pairs of cells.
@@ -39,15 +42,16 @@ def solve_many(
     Parameters
     ----------
     mazes : array_like, Maze or sequence
-        An (n, rows, cols) stack, a sequence of mazes of any sizes, or one maze for n pairs.
+        An (n, rows, cols) stack, a sequence of mazes of any sizes, or one maze for n pairs. None has no walls but
+        those of `costs`.
     starts, goals : array_like, optional
         An (n, 2) array, or one cell for all. By default each maze's own.
     threads : int, optional
         By default every core.
     diagonal, moves : optional
         As in `solve`.
-    costs : array_like, optional
-        As in `solve`. For several mazes it is one grid for all, or a stack or sequence with a grid for each.
+    costs : array_like or dict, optional
+        As in `solve`. For several mazes it is the same for all, or a stack or sequence with costs for each.
 
     Returns
     -------
@@ -68,18 +72,20 @@ def solve_many(
     >>> routes.steps, routes[1].moves
     (array([4, 2], dtype=int32), 'RU')
     """
-    moves, grounds = checked_moves(diagonal, moves), sorted_out(mazes)
-    if isinstance(grounds, list):
-        return _solve_sequence(grounds, starts, goals, costs, moves, threads)
-    if isinstance(grounds, Grid) or grounds.ndim == 2:
-        return _solve_pairs(grounds, starts, goals, costs, moves, threads)
-    if moves._is_unit and costs is None:
-        return _solve_stack(grounds, starts, goals, threads)
-    return _solve_sequence(list(grounds), starts, goals, costs, moves, threads, grounds.shape[1:])
+    moves, maps = checked_moves(diagonal, moves), sorted_out(mazes, costs)
+    if isinstance(maps, list):
+        return _solve_sequence(maps, starts, goals, costs, moves, threads)
+    if isinstance(maps, Grid) or maps.ndim == 2:
+        return _solve_pairs(maps, starts, goals, costs, moves, threads)
+    if moves._is_unit and not moves._rules and costs is None:
+        return _solve_stack(maps, starts, goals, threads)
+    return _solve_sequence(list(maps), starts, goals, costs, moves, threads, maps.shape[1:])
 
 
-def sorted_out(mazes: Any) -> Any:
+def sorted_out(mazes: Any, costs: Any = None) -> Any:
     """A `mazes` argument as a list of unchecked mazes, a checked stack or grid of walls, or one Maze."""
+    if mazes is None:
+        return [None] * len(costs) if _are_several(costs) else no_walls(costs)
     if isinstance(mazes, Iterable) and not hasattr(mazes, "__array__") and not isinstance(mazes, str):
         mazes = list(mazes)
         if mazes and isinstance(mazes[0], str | os.PathLike):
@@ -99,10 +105,18 @@ def _is_grid(item: Any) -> bool:
     return isinstance(item, Grid) or np.ndim(item) > 1
 
 
+def _are_several(costs: Any) -> bool:
+    if isinstance(costs, list | tuple):
+        return not costs or isinstance(costs[0], Mapping) or costs[0] is None or _is_grid(costs[0])
+    return getattr(costs, "ndim", 2) == 3
+
+
 def _solve_pairs(maze: MazeLike, starts: Any, goals: Any, costs: Any, moves: Moves, threads: int | None) -> Routes:
     search = search_of(maze, False, costs, moves)
     problem = search.problem
-    first, last = problem.sources(maze, starts, "start", "start"), problem.sources(maze, goals, "goal", "goal")
+    first, last = (
+        problem.cells_or_own(maze, cells, name, name) for cells, name in ((starts, "start"), (goals, "goal"))
+    )
     count = len(last) if len(first) == 1 else len(first)
     first, last = _one_each(first, count, "start"), _one_each(last, count, "goal")
 
@@ -110,7 +124,7 @@ def _solve_pairs(maze: MazeLike, starts: Any, goals: Any, costs: Any, moves: Mov
         return search.routes(first[begin:end], last[begin:end])
 
     batches = map_ranges(work, count, threads, least=TASK_CELLS // problem.bare_walls.size)
-    return Routes._gather(problem.bare_walls.shape, first, joined(batches))
+    return Routes._gather(problem.bare_walls.shape, first, joined(batches), problem.rules)
 
 
 def _solve_stack(stack: WallBytes, starts: ArrayLike | None, goals: ArrayLike | None, threads: int | None) -> Routes:
@@ -154,14 +168,14 @@ def _solve_sequence(
 
 
 def problems_of(mazes: Sequence[Any], costs: Any, moves: Moves) -> list[Problem]:
-    """A problem for each maze. `costs` is None, one grid for all, or a stack or sequence with a grid for each."""
+    """A problem for each maze. `costs` is the same for all, or a stack or sequence with costs for each."""
     each: Iterable[Any] = repeat(costs)
-    if isinstance(costs, list | tuple) and costs and not _is_grid(costs[0]):
-        each = repeat(numeric_array(costs, "costs"))
-    elif isinstance(costs, list | tuple) or getattr(costs, "ndim", 2) == 3:
+    if _are_several(costs):
         if len(costs) != len(mazes):
             raise MazeError(f"expected one grid of costs or {len(mazes)} of them, not {len(costs)}")
         each = costs
+    elif isinstance(costs, list | tuple):
+        each = repeat(numeric_array(costs, "costs"))
     problems: list[Problem] = []
     with _naming_item(lambda: len(problems)):
         for maze, own_costs in zip(mazes, each, strict=False):
@@ -179,15 +193,16 @@ def _naming_item(item: Callable[[], int]) -> Iterator[None]:
 
 
 def _solve_each(
-    grounds: WallBytes | list[Problem], shape: tuple[int, ...], starts: Cells, goals: Cells, threads: int | None
+    maps: WallBytes | list[Problem], shape: tuple[int, ...], starts: Cells, goals: Cells, threads: int | None
 ) -> Routes:
     def work(begin: int, end: int) -> Batch:
         if begin == end:
             return Batch(np.empty(0, np.int32), None, b"")
-        return routes_through_each(grounds[begin:end], starts[begin:end], goals[begin:end])
+        return routes_through_each(maps[begin:end], starts[begin:end], goals[begin:end])
 
-    batches = map_ranges(work, len(grounds), threads, least=TASK_CELLS // max(shape[0] * shape[1], 1))
-    return Routes._gather(shape, starts, joined(batches))
+    batches = map_ranges(work, len(maps), threads, least=TASK_CELLS // max(shape[0] * shape[1], 1))
+    rules = [] if isinstance(maps, np.ndarray) else [problem.rules for problem in maps]
+    return Routes._gather(shape, starts, joined(batches), rules if len(set(rules)) > 1 else (*rules, ())[0])
 
 
 def _one_each(cells: NDArray[Any], count: int, name: str) -> NDArray[Any]:

@@ -1,29 +1,36 @@
 """Questions about a whole map: `components`, `farthest` and `nearest_source`."""
 
+from __future__ import annotations
+
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._base.arrays import blocks
 from .._base.cells import NO_OPEN_CELL
 from .._base.errors import EndpointError
-from .._base.types import Cell
-from .._native import tuned
-from .._values.maze import GridLike, Maze, MazeLike, walls_of
+from .._base.types import AnyCell, Cell
+from .._native import tuned, volume
+from .._values.costs import CostsLike
+from .._values.maze import GridLike, Maze
 from .._values.moves import Moves
-from .choice import components_of, search_of
-from .problem import problem_of
-from .single import distances
+from .problem import Problem, Sources, checked_limit, problem_of
+from .search import Search, search_of
 
 
-def components(maze: GridLike, *, moves: Moves | None = None) -> tuple[NDArray[np.int32], int]:
-    """The connected regions. Two cells have a route between them exactly if they have the same label.
+def components(
+    maze: GridLike | None, *, diagonal: bool = False, costs: CostsLike | None = None, moves: Moves | None = None
+) -> tuple[NDArray[np.int32], int]:
+    """The connected regions. Two cells have the same label exactly if each has a route to the other.
+
+    Where steps are one-way, these are the strongly connected components: a route may leave a region, but none returns.
 
     Parameters
     ----------
     maze : Maze, Volume or 2-D array_like
         Non-zero or True is a wall.
-    moves : Moves, optional
-        Only ``corners="cut"`` makes a difference: it joins cells that meet at a corner.
+    diagonal, costs, moves : optional
+        As in `solve`. Diagonal steps join nothing new, unless they cut corners.
 
     Returns
     -------
@@ -44,19 +51,42 @@ def components(maze: GridLike, *, moves: Moves | None = None) -> tuple[NDArray[n
     (array([[1, 0, 2],
            [1, 0, 0]], dtype=int32), 2)
     """
-    return components_of(problem_of(maze, moves=moves))
+    return components_of(problem_of(maze, diagonal, costs, moves))
 
 
-def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
-    """Two far-apart cells of the largest region, by straight steps and under the maze's costs.
+def components_of(problem: Problem) -> tuple[NDArray[np.int32], int]:
+    if not _joins_by_contact(problem):
+        return tuned.general.strong_components(problem.steps(), problem.bare_walls.shape)
+    walls, cuts = problem.walls, problem.moves.corners == "cut"
+    labels = np.empty(walls.shape, np.int32)
+    if walls.ndim == 3:
+        shape = sorted(walls.shape, key=lambda side: side > 1)  # the same cells in the same order, in longer rows
+        return labels, volume.label_regions(walls.reshape(shape), cuts, labels.reshape(shape))
+    regions = tuned.regions.Regions(walls, cuts)
+    regions.paint(labels)
+    return labels, regions.count
+
+
+def _joins_by_contact(problem: Problem) -> bool:
+    """Whether the regions are those of open squares that touch."""
+    moves, costs = problem.moves, problem.costs
+    return not (moves.hexagonal or moves.wrap or moves.links or (costs is not None and costs.by_direction))
+
+
+def farthest(
+    maze: GridLike | None, *, diagonal: bool = False, costs: CostsLike | None = None, moves: Moves | None = None
+) -> tuple[AnyCell, AnyCell]:
+    """Two far-apart cells of the largest region, as `components` gives them.
 
     If that region has no loop and no costs, no two of its cells are farther apart. With loops they are at least half
     as far apart as any two. Every tie goes to the first in reading order.
 
     Parameters
     ----------
-    maze : Maze or 2-D array_like
+    maze : Maze, Volume or 2-D array_like
         Non-zero or True is a wall.
+    diagonal, costs, moves : optional
+        As in `solve`.
 
     Returns
     -------
@@ -74,35 +104,48 @@ def farthest(maze: MazeLike) -> tuple[Cell, Cell]:
     ...           [0, 1, 0]])
     ((1, 0), (1, 2))
     """
-    walls = walls_of(maze)
-    sizes, firsts = tuned.regions.Regions(walls).measure()
-    if not len(sizes):
+    if isinstance(maze, Maze) and maze._unsettled and maze._unsettled.polarity:
+        raise EndpointError(maze._unsettled.polarity)
+    search = search_of(maze, diagonal, costs, moves)
+    problem, region = search.problem, None
+    if problem.bare_walls.ndim == 2 and _joins_by_contact(problem):  # this needs no labels
+        sizes, firsts = tuned.regions.Regions(problem.walls, problem.moves.corners == "cut").measure()
+        first = firsts[sizes.argmax()] if len(sizes) else None
+    else:
+        labels, count = components_of(problem)
+        region = labels == 1 + np.bincount(labels.ravel(), minlength=2)[1:].argmax()
+        first = region.argmax() if count else None
+    if first is None:
         raise EndpointError(NO_OPEN_CELL)
-    ground = maze if isinstance(maze, Maze) else walls
-    one = farthest_from(ground, divmod(int(firsts[_first_largest(sizes)]), walls.shape[1]))
-    other = farthest_from(ground, one)
+    one = _farthest_in(search, _cell_at(first, problem.bare_walls.shape), region)
+    other = _farthest_in(search, one, region)
     return min(one, other), max(one, other)
 
 
-def farthest_from(maze: MazeLike, cell: Cell) -> Cell:
-    """The first in reading order of the cells that are farthest from `cell`."""
-    field = distances(maze, cell)
-    row, col = divmod(_first_largest(field.ravel()), field.shape[1])
-    return row, col
+def farthest_from(maze: GridLike | None, cell: Cell, moves: Moves | None = None) -> AnyCell:
+    """The first in reading order of the cells that are farthest from an open one."""
+    return _farthest_in(search_of(maze, moves=moves), cell, None)
 
 
-def _first_largest(values: NDArray[np.int32]) -> int:
-    """`argmax`, in pieces between which Ctrl-C can arrive."""
-    return max((int(part[0].start + values[part].argmax()) for part in blocks(values)), key=values.item)
+def _farthest_in(search: Search, cell: AnyCell, region: NDArray[np.bool_] | None) -> AnyCell:
+    field = search.field(Sources(np.array([cell], np.int32)))
+    if region is not None:
+        field[~region] = -1
+    return _cell_at(field.argmax(), field.shape)
+
+
+def _cell_at(index: Any, shape: tuple[int, ...]) -> AnyCell:
+    return tuple(map(int, np.unravel_index(index, shape)))
 
 
 def nearest_source(
-    maze: GridLike,
+    maze: GridLike | None,
     sources: ArrayLike,
     *,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     moves: Moves | None = None,
+    limit: float | None = None,
 ) -> NDArray[np.int32]:
     """For each cell, the source that reaches it most cheaply: a Voronoi diagram along routes.
 
@@ -113,7 +156,9 @@ def nearest_source(
     sources : array_like
         One cell, a list or (n, 2) array of cells, or a bool mask, whose cells count in reading order.
     diagonal, costs, moves : optional
-        As in `solve`.
+        As in `solve`, but for `turn_cost`.
+    limit : float, optional
+        Cells farther than this have no source, and are not searched.
 
     Returns
     -------
@@ -131,4 +176,5 @@ def nearest_source(
     array([[ 1,  1,  0,  0,  0, -1, -1]], dtype=int32)
     """
     search = search_of(maze, diagonal, costs, moves)
-    return search.nearest_source(search.problem.open_cells(sources, "source"))
+    search.problem.refuse_turns("nearest_source", "use distance_tables, and take the least of its fields")
+    return search.owners(search.problem.open_cells(sources, "source"), checked_limit(limit))

@@ -2,6 +2,8 @@
 
 import math
 import sys
+from collections.abc import Mapping
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,28 @@ from numpy.typing import NDArray
 from .._base.arrays import blocks, first_in
 from .._base.errors import MazeError
 from .._values.route import Route
+from .problem import Problem
 
 _OUT_TYPES: dict[type, tuple[str, str]] = {np.int32: ("int32", "int16"), np.float64: ("float64", "float32")}
 
 # The largest totals that can be reported: exactly in `Route.cost`, and as any float. An overflowed sum is above both.
 _MOST_EXACT = 2**53 - 1
 _MOST_FLOAT = math.nextafter(sys.float_info.max, 0)
+
+
+def result_type(dtype: type, unreached: Any) -> type:
+    """That of distances of this type, with `unreached` where there is no route."""
+    if type(unreached) is int and unreached == -1:
+        return dtype
+    if isinstance(unreached, bool) or not isinstance(unreached, Real):
+        raise MazeError(f"unreached must be a number, such as -1 or inf, not {unreached!r}")
+    return dtype if isinstance(unreached, Integral) else np.float64
+
+
+def check_unreached(unreached: Any, dtype: np.dtype[Any]) -> None:
+    limits = np.iinfo(dtype) if dtype.kind == "i" else np.finfo(dtype)
+    if float(limits.max) < abs(unreached) < math.inf and unreached != float(limits.min):
+        raise MazeError(f"unreached={unreached} does not fit in the result, which is {dtype.name}; pass inf")
 
 
 def check_out(out: Any, shape: tuple[int, ...], dtype: type, *inputs: object) -> None:
@@ -28,7 +46,8 @@ def check_out(out: Any, shape: tuple[int, ...], dtype: type, *inputs: object) ->
         raise MazeError(f"out must be {' or '.join(dtypes)} for these distances, not {out.dtype}")
     if not out.flags.writeable:
         raise MazeError("out is read-only")
-    if any(isinstance(array, np.ndarray) and np.shares_memory(out, array) for array in inputs):
+    arrays = [array for given in inputs for array in (given.values() if isinstance(given, Mapping) else [given])]
+    if any(isinstance(array, np.ndarray) and np.shares_memory(out, array) for array in arrays):
         raise MazeError("out shares memory with an input, which would be overwritten")
 
 
@@ -42,14 +61,16 @@ def field_for(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: type) -> 
     return out if out is not None and can_fill(out, dtype) else np.empty(shape, dtype)
 
 
-def deliver(field: NDArray[Any], dtype: type, out: NDArray[Any] | None = None, first: int = 0) -> NDArray[Any]:
+def deliver(
+    field: NDArray[Any], dtype: type, out: NDArray[Any] | None = None, unreached: float = -1, first: int = 0
+) -> NDArray[Any]:
     """A kernel's field as `dtype`, or copied into `out`. If a distance does not fit, `out` is left as it was.
 
     `first` is where the two begin along the first axis of the caller's whole result.
     """
-    if out is field or (out is None and field.dtype == dtype):
+    target = out if out is not None else field if field.dtype == dtype else np.empty(field.shape, dtype)
+    if target is field and unreached == -1:
         return field
-    target = np.empty(field.shape, dtype) if out is None else out
     if target.itemsize < field.itemsize:
         most = np.iinfo(target.dtype).max if target.dtype.kind == "i" else float(np.finfo(target.dtype).max)
         if (place := _place_above(field, most, first)) is not None:
@@ -59,7 +80,10 @@ def deliver(field: NDArray[Any], dtype: type, out: NDArray[Any] | None = None, f
             shown = int(value) if dtype is np.int32 else value
             raise MazeError(f"the distance {shown} at {place} does not fit in out, which is {target.dtype.name}")
     for part in blocks(field):
-        target[part] = field[part]
+        if target is not field:
+            target[part] = field[part]
+        if unreached != -1:
+            np.putmask(target[part], field[part] < 0, unreached)
     return target
 
 
@@ -69,12 +93,12 @@ def refuse_overflow(field: NDArray[np.float64]) -> None:
         raise MazeError(f"the distance at {place} does not fit in float64; scale the costs down, or set a limit")
 
 
-def checked_route(cells: NDArray[np.int32], cost: float, is_whole: bool) -> Route:
+def checked_route(cells: NDArray[np.int32], cost: float, problem: Problem) -> Route:
     """A kernel's route, unless its cost does not fit."""
-    if cost > (_MOST_EXACT if is_whole else _MOST_FLOAT):
-        remedy = "exactly in a float; pass float costs" if is_whole else "in a float; scale the costs down"
+    if cost > _MOST_EXACT and (problem.is_whole or cost > _MOST_FLOAT):
+        remedy = "exactly in a float; pass float costs" if problem.is_whole else "in a float; scale the costs down"
         raise MazeError(f"the cost of the route to {tuple(cells[-1].tolist())} does not fit {remedy}")
-    return Route._adopt(cells, cost)
+    return Route._adopt(cells, cost, problem.rules)
 
 
 def _place_above(field: NDArray[Any], most: float, first: int = 0) -> tuple[int, ...] | None:

@@ -7,26 +7,29 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.arrays import hash_values, same_values
 from .._base.errors import MazeError
 from .._native import core
 from .._values.route import Route
-from .interface import Batch
+from .kernels.base import Batch
 
-# Layout 1 has straight moves and no costs. Layout 2 adds the costs at the end, and its moves may be diagonal.
-_PICKLE_VERSIONS = 1, 2
+# Of a pickle. Layout 1 has straight moves and no costs. Layout 2 adds the costs, and its moves may be diagonal.
+# Layout 3 adds the sizes and the rules, and its moves may be jumps.
+_LAYOUT = 3
+
+Rules = tuple[str, ...]
 
 
-def _end_to_end(steps: NDArray[np.int32]) -> NDArray[np.int64]:
+def _end_to_end(sizes: NDArray[Any]) -> NDArray[np.int64]:
     """Where the moves of each route begin, if they lie in order."""
-    lengths = np.maximum(steps, 0, dtype=np.int64)
-    starts: NDArray[np.int64] = np.cumsum(lengths) - lengths
+    starts: NDArray[np.int64] = np.cumsum(sizes, dtype=np.int64) - sizes
     return starts
 
 
 class Routes(Sequence[Route | None]):
     """A sequence with a Route, or None, for each search. It holds a byte a step, and makes a Route only on access.
 
-    A slice, a bool mask or a list of indices gives another Routes.
+    A slice, a bool mask or a list of indices gives another Routes. It compares by value, hashes and pickles.
 
     Examples
     --------
@@ -37,7 +40,7 @@ class Routes(Sequence[Route | None]):
     """
 
     __module__ = "mazefast"
-    __slots__ = ("_costs", "_first_moves", "_moves", "_shape", "_starts", "_steps")
+    __slots__ = ("_costs", "_first_moves", "_moves", "_rules", "_shape", "_sizes", "_starts", "_steps")
 
     _shape: tuple[int, ...]
     _starts: NDArray[np.int32]
@@ -45,21 +48,27 @@ class Routes(Sequence[Route | None]):
     _first_moves: NDArray[np.int64]  # where in _moves each route begins
     _moves: NDArray[np.uint8]  # the directions of src/core/grid.pxd
     _costs: NDArray[np.float64] | None  # None if they equal the steps
+    _sizes: NDArray[np.int64] | None  # the bytes of each route's moves, or None if that is one a step
+    _rules: Rules | NDArray[np.object_]  # as `Route._rules`, for all or for each
 
     def __init__(self) -> None:
         raise TypeError("Routes are made by mazefast.solve_many")
 
     @classmethod
     def _adopt(cls, *state: Any) -> "Routes":
-        """From the shape, starts, steps, first moves, moves and costs."""
+        """From the shape, starts, steps, first moves, moves, costs, sizes and rules."""
         routes = cls.__new__(cls)
-        routes.__setstate__((2, *state))
+        routes.__setstate__((_LAYOUT, *state))
         return routes
 
     @classmethod
-    def _gather(cls, shape: tuple[int, ...], starts: NDArray[np.int32], batch: Batch) -> "Routes":
+    def _gather(
+        cls, shape: tuple[int, ...], starts: NDArray[np.int32], batch: Batch, rules: Rules | list[Rules]
+    ) -> "Routes":
         moves = np.frombuffer(batch.moves, np.uint8)
-        return cls._adopt(shape, starts, batch.steps, _end_to_end(batch.steps), moves, batch.costs)
+        firsts = _end_to_end(np.maximum(batch.steps, 0) if batch.sizes is None else batch.sizes)
+        each = np.fromiter(rules, object, len(rules)) if isinstance(rules, list) else rules
+        return cls._adopt(shape, starts, batch.steps, firsts, moves, batch.costs, batch.sizes, each)
 
     @property
     def steps(self) -> NDArray[np.int32]:
@@ -133,28 +142,54 @@ class Routes(Sequence[Route | None]):
         if steps < 0:
             return None
         cost = steps if self._costs is None else self._costs.item(item)
-        return Route._adopt(self._cells(slice(item, item + 1), steps + 1)[0], cost)
+        rules = self._rules if isinstance(self._rules, tuple) else self._rules[item]
+        return Route._adopt(self._cells(slice(item, item + 1), steps + 1)[0], cost, rules)
 
     def _chosen(self, items: slice | NDArray[Any]) -> "Routes":
         each = self._starts[items], self._steps[items], self._first_moves[items]
-        return self._adopt(self._shape, *each, self._moves, None if self._costs is None else self._costs[items])
+        more = (one[items] if isinstance(one, np.ndarray) else one for one in (self._costs, self._sizes, self._rules))
+        return self._adopt(self._shape, *each, self._moves, *more)
+
+    def _own_moves(self) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+        """The first moves and the moves, end to end. Routes that were picked from more share the moves of all."""
+        sizes = np.maximum(self._steps, 0) if self._sizes is None else self._sizes
+        firsts = _end_to_end(sizes)
+        if np.array_equal(firsts, self._first_moves):
+            return firsts, self._moves[: sizes.sum(dtype=np.int64)]
+        spans = zip(self._first_moves.tolist(), (self._first_moves + sizes).tolist(), strict=True)
+        return firsts, np.concatenate([self._moves[:0], *(self._moves[begin:end] for begin, end in spans)])
+
+    def _value(self) -> tuple[NDArray[Any], ...]:
+        return self._steps, self.costs, self._starts[self._steps >= 0], self._own_moves()[1]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Routes):
+            return NotImplemented
+        return all(map(same_values, self._value(), other._value()))
+
+    def __hash__(self) -> int:
+        return hash_values(self._steps)
 
     def __repr__(self) -> str:
         return f"<Routes: {np.count_nonzero(self._steps >= 0)} of {len(self)} solved>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        first_moves, moves, lengths = self._first_moves, self._moves, np.maximum(self._steps, 0)
-        if lengths.sum() < len(moves):  # these were picked from more, whose moves they share
-            spans = zip(first_moves.tolist(), (first_moves + lengths).tolist(), strict=True)
-            first_moves, moves = _end_to_end(lengths), np.concatenate([moves[:0], *(moves[a:b] for a, b in spans)])
-        state = self._shape, self._starts, self._steps, first_moves, moves
-        return (1, *state) if self._costs is None else (2, *state, self._costs)
+        return (
+            _LAYOUT,
+            self._shape,
+            self._starts,
+            self._steps,
+            *self._own_moves(),
+            self._costs,
+            self._sizes,
+            self._rules,
+        )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] not in _PICKLE_VERSIONS:
+        if state[0] > _LAYOUT:
             raise MazeError(f"these Routes were pickled in layout {state[0]}, which needs a newer mazefast")
         self._shape, self._starts, self._steps, self._first_moves, self._moves = state[1:6]
-        self._costs = state[6] if state[0] > 1 else None
+        self._costs, self._sizes, self._rules = state[6:] + (None, None, ())[len(state) - 6 :]
         self._steps.setflags(write=False)
         if self._costs is not None:
             self._costs.setflags(write=False)

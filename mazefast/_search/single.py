@@ -1,5 +1,8 @@
 """One search: `solve`, `distances` and `backtrack`."""
 
+from __future__ import annotations
+
+import math
 from functools import partial
 from typing import Any
 
@@ -13,49 +16,59 @@ from .._base.errors import MazeError
 from .._base.threads import thread_count
 from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
-from .._native.core import are_open_pairs
-from .._values.grid import endpoint
+from .._native.core import open_pair
+from .._values.costs import CostsLike
+from .._values.grid import Grid, endpoint
 from .._values.maze import GridLike, Maze
 from .._values.moves import Moves
 from .._values.route import Route
-from .choice import backtrack_in, search_of, starting_at
-from .problem import checked_limit
-from .results import can_fill, check_out, deliver
+from . import plan
+from .kernels.base import GAVE_UP
+from .kernels.general import backtrack_into
+from .local import route_nearby
+from .problem import checked_limit, sources_of
+from .results import can_fill, check_out, check_unreached, deliver, result_type
+from .search import search_of
 
+_ONE, _MINUS_ONE = 1, -1  # the defaults, which are quickest told by identity
 _USE_FLOW = "backtrack takes a plain field from distances; with diagonal, costs or moves, use flow, or use solve"
 
 
 def solve(
-    maze: GridLike,
+    maze: GridLike | None,
     start: CellLike | None = None,
     goal: CellLike | None = None,
     *,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     closest: bool = False,
     moves: Moves | None = None,
+    limit: float | None = None,
 ) -> Route | None:
     """A shortest route from `start` to `goal`, or with costs a cheapest one.
 
     Parameters
     ----------
-    maze : Maze, Volume or 2-D array_like
-        Non-zero or True is a wall.
+    maze : Maze, Volume, 2-D array_like or None
+        Non-zero or True is a wall. None has no walls but those of `costs`.
     start, goal : (row, col), optional
         By default the maze's own endpoints, which for an array are its first and last cells.
     diagonal : bool, optional
-        Allow diagonal steps that touch no wall's corner. Short for ``moves=Moves(diagonal=True)``.
-    costs : array_like, optional
-        The cost of entering each cell, in place of the maze's own: above 0, or inf for a wall.
+        Allow diagonal steps that touch no wall's corner, or add them to `moves`.
+    costs : array_like or dict, optional
+        In place of the maze's own: the cost of entering each cell, above 0, or inf for a wall. Or for each offset of
+        the moves, a grid or one number that is read at the cell that the step leaves; inf or False forbids the step.
     closest : bool, optional
         If the goal is a wall or out of reach, go to the reachable cell nearest to it.
     moves : Moves, optional
         The steps that are allowed, and their lengths.
+    limit : float, optional
+        The most that the route may cost.
 
     Returns
     -------
     Route or None
-        None if there is no route.
+        None if there is no route, or none within the limit.
 
     Raises
     ------
@@ -63,6 +76,11 @@ def solve(
         If an endpoint is missing, outside the grid or on a wall.
     MazeError
         If another argument is wrong, or the route's cost does not fit in a float.
+
+    Notes
+    -----
+    A short route on large plain arrays reads only the ground near it, unless the moves have links. It is right whatever
+    valid values the other cells hold, and a bad one among them may pass unseen. Any other call checks every cell.
 
     Examples
     --------
@@ -73,51 +91,51 @@ def solve(
     if isinstance(maze, Maze) and maze._unsettled:
         from .doubts import settled_route
 
-        search_anew = partial(solve, diagonal=diagonal, costs=costs, closest=closest, moves=moves)
+        search_anew = partial(solve, diagonal=diagonal, costs=costs, closest=closest, moves=moves, limit=limit)
         return settled_route(maze, start, goal, search_anew)
-    if moves is None and closest is False:  # kernels take the usual arguments as they are, and decline any others
-        if costs is None and diagonal is False:
-            if (cells := tuned.search.quick_route(maze, start, goal)) is not NotImplemented:
-                return None if cells is None else Route._adopt(cells, len(cells) - 1)
-        elif costs is not None and type(diagonal) is bool:
-            found = tuned.weighted.quick_route(maze, start, goal, costs, diagonal)
-            if found is not NotImplemented:
-                return None if found is None else Route._adopt(*found)
+    most = math.inf if limit is None else checked_limit(limit)
+    if closest is False and (costs is not None or not isinstance(maze, Grid)):
+        if (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
+            return near
+        is_plain = costs is None and diagonal is False and moves is None and not plan.is_forced
+        if is_plain and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
+            return None if cells is None or len(cells) - 1 > most else Route._adopt(cells, len(cells) - 1)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
-    if closest is False and costs is None and are_open_pairs(walls, start, goal):
-        return search.route(start, goal)  # type: ignore[arg-type]
+    if closest is False and costs is None and (ends := open_pair(walls, start, goal)):
+        return search.route(ends[0], ends[1], most)
     closest = closest is not False and flag(closest, "closest")
     start, goal = endpoint(maze, walls, start, "start"), endpoint(maze, walls, goal, "goal", on_wall=closest)
     if (checked := search.problem.costs) is not None and checked.has_infinite:
         checked.refuse_infinite(np.array([start]), "start")
         if not closest:
             checked.refuse_infinite(np.array([goal]), "goal")
-    return search.closest_route(start, goal) if closest else search.route(start, goal)
+    return search.closest_route(start, goal, most) if closest else search.route(start, goal, most)
 
 
 def distances(
-    maze: GridLike,
+    maze: GridLike | None,
     sources: ArrayLike | None = None,
     *,
     limit: float | None = None,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     out: NDArray[Any] | None = None,
     initial: ArrayLike | None = None,
     moves: Moves | None = None,
     threads: int | None = 1,
+    unreached: float = -1,
 ) -> NDArray[Any]:
     """The distance of every cell from the nearest source.
 
     Parameters
     ----------
-    maze : Maze, Volume or 2-D array_like
-        Non-zero or True is a wall.
+    maze : Maze, Volume, 2-D array_like or None
+        Non-zero or True is a wall. None has no walls but those of `costs`.
     sources : array_like, optional
         One cell, a list or (n, 2) array of cells, or a bool mask. By default the maze's start.
     limit : float, optional
-        Cells farther than this stay -1, and are not searched.
+        Cells farther than this count as unreached, and are not searched.
     diagonal, costs, moves : optional
         As in `solve`.
     out : ndarray, optional
@@ -126,12 +144,14 @@ def distances(
         A starting value of 0 or more for each source, or one for all. A mask's cells count in reading order.
     threads : int or None, optional
         The most threads to use on a large map. None means every core. The result is the same for any number.
+    unreached : float, optional
+        The value on walls and where there is no route. With inf or nan, ``field <= budget`` means what it says.
 
     Returns
     -------
     ndarray
-        Of the maze's shape, with -1 on walls and where there is no route. It is int32 if costs, lengths and starting
-        values are all of integer types, and otherwise float64.
+        Of the maze's shape, in int32 if the costs, lengths, starting values and `unreached` are all of integer
+        types, and otherwise in float64.
 
     Raises
     ------
@@ -147,23 +167,21 @@ def distances(
     array([[ 0, -1,  4],
            [ 1,  2,  3]], dtype=int32)
     """
-    if moves is None and limit is None and out is None and initial is None and type(threads) is int and threads == 1:
-        field: Any = NotImplemented
-        if costs is None and diagonal is False:
-            field = tuned.search.quick_field(maze, sources)
-        elif type(diagonal) is bool:
-            field = tuned.weighted.quick_field(maze, sources, costs, diagonal)
-        if field is not NotImplemented:
-            return field  # type: ignore[no-any-return]
+    is_plain = costs is None and diagonal is False and moves is None and limit is None and initial is None
+    is_plain = is_plain and out is None and threads is _ONE and unreached is _MINUS_ONE and not plan.is_forced
+    if is_plain and (field := tuned.search.quick_field(maze, sources)) is not GAVE_UP:
+        return field  # type: ignore[no-any-return]
     search = search_of(maze, diagonal, costs, moves)
-    cells = search.problem.sources(maze, sources, "source", "start")
-    search = starting_at(search, initial, len(cells), "source")
-    dtype = search.problem.dtype
+    problem, shape = search.problem, search.problem.bare_walls.shape
+    origins = sources_of(problem.cells_or_own(maze, sources, "source", "start"), initial, shape, "source")
+    dtype = result_type(problem.dtype(origins), unreached)
     if out is not None:
-        check_out(out, search.problem.bare_walls.shape, dtype, maze, sources, costs, initial)
+        check_out(out, shape, dtype, maze, sources, costs, initial)
+    if unreached != -1:
+        check_unreached(unreached, np.dtype(dtype if out is None else out.dtype))
     if (threads := thread_count(threads)) > 1:
         threads = min(threads, thread_count(None))  # more than the cores would only wait
-    return deliver(search.field(cells, checked_limit(limit), out, threads), dtype, out)
+    return deliver(search.field(origins, checked_limit(limit), out, threads), dtype, out, unreached)
 
 
 def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
@@ -203,7 +221,7 @@ def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
     fault: tuple[int, ...] | None = goal
     if 0 <= steps < counts.size:
         cells = np.empty((steps + 1, counts.ndim), np.int32)
-        fault = backtrack_in(counts, goal, cells)
+        fault = backtrack_into(cells, counts, goal)
         if fault is None:
             return Route._adopt(cells, steps)
     raise MazeError(f"the field is not a plain step count at {fault}: {_USE_FLOW}")

@@ -1,26 +1,32 @@
 """`distance_tables`: a field for each of many sources."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._base.threads import TASK_CELLS, map_ranges
+from .._values.costs import CostsLike
 from .._values.maze import MazeLike, refuse_volume
 from .._values.moves import Moves
-from .choice import search_of
-from .results import check_out
+from .problem import checked_limit
+from .results import check_out, check_unreached, result_type
+from .search import search_of
 
 
 def distance_tables(
-    maze: MazeLike,
+    maze: MazeLike | None,
     sources: ArrayLike,
     *,
     out: NDArray[Any] | None = None,
     threads: int | None = None,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     moves: Moves | None = None,
+    limit: float | None = None,
+    unreached: float = -1,
 ) -> NDArray[Any]:
     """One field of `distances` for each source.
 
@@ -36,6 +42,8 @@ def distance_tables(
         By default every core.
     diagonal, costs, moves : optional
         As in `solve`.
+    limit, unreached : optional
+        As in `distances`.
 
     Returns
     -------
@@ -57,12 +65,17 @@ def distance_tables(
     refuse_volume(maze)
     search = search_of(maze, diagonal, costs, moves)
     cells, walls = search.problem.open_cells(sources, "source"), search.problem.bare_walls
-    shape = (len(cells), *walls.shape)
-    tables = np.empty(shape, search.problem.dtype) if out is None else out
-    check_out(tables, shape, search.problem.dtype, maze, sources, costs)
+    shape, dtype, most = (
+        (len(cells), *walls.shape),
+        result_type(search.problem.dtype(), unreached),
+        checked_limit(limit),
+    )
+    tables: NDArray[Any] = np.empty(shape, dtype) if out is None else out
+    check_out(tables, shape, dtype, maze, sources, costs)
+    check_unreached(unreached, tables.dtype)
 
     def work(begin: int, end: int) -> None:
-        search.fill_tables(cells[begin:end], tables[begin:end], begin)
+        search.fill_tables(cells[begin:end], tables[begin:end], begin, most, unreached)
 
     map_ranges(work, len(cells), threads, least=TASK_CELLS // walls.size)
     return tables

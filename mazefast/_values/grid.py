@@ -5,14 +5,14 @@ from types import EllipsisType
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from .._base.arrays import array_for, hash_values, read_only, same_values
 from .._base.cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
-from .._base.checks import copy_walls, wall_bytes
+from .._base.checks import copy_walls, flag, wall_bytes
 from .._base.errors import EndpointError
 from .._base.types import AnyCell, CellLike, WallBytes
-from .costs import Costs, checked_costs, cost_array
+from .costs import Costs, CostsLike, GivenCosts, checked_costs, frozen, given_costs, held_costs, no_walls, same_costs
 from .moves import Moves
 
 CellT = TypeVar("CellT", bound=tuple[int, ...])
@@ -39,38 +39,48 @@ class Grid(Generic[CellT]):
 
     _bytes: WallBytes  # read-only, 1 on a wall or an infinite cost and 0 elsewhere
     _bare: WallBytes  # the same without the infinite costs, which a call's own costs replace
-    _cost_array: NDArray[Any] | None  # as given
-    _costs: Costs | None  # as kernels take them
+    _cost_array: GivenCosts | None
+    _costs: Costs | None  # as kernels take them, unless they are by direction
     _start: CellT | None
     _goal: CellT | None
     _missing: Mapping[str, str]  # why the file gave no "start" or no "goal"
-    _searches: dict[Any, Any]  # kept by `_search.choice`, with all that they have prepared
+    _searches: dict[Any, Any]  # kept by `_search.search`, with all that they have prepared
     _hash: int | None
 
-    def __init__(self, walls: "Self | ArrayLike", start: Endpoint, goal: Endpoint, costs: ArrayLike | None):
+    def __init__(self, walls: Any, start: Endpoint, goal: Endpoint, costs: CostsLike | None, allow_zero: bool):
+        allow_zero = flag(allow_zero, "allow_zero")
         if isinstance(walls, Grid):
             start, goal = walls.start if start is ... else start, walls.goal if goal is ... else goal
-            costs = walls.costs if costs is None else costs
-        self._fill(copy_walls(wall_bytes(walls, self._DIMENSIONS)), start, goal, costs)
+            costs, allow_zero = (walls.costs, True) if costs is None else (costs, allow_zero)
+        elif walls is None:
+            walls = no_walls(costs, self._DIMENSIONS)
+        self._fill(copy_walls(wall_bytes(walls, self._DIMENSIONS)), start, goal, costs, allow_zero)
 
     @classmethod
     def _adopt(
-        cls, walls: NDArray[Any], start: Endpoint = ..., goal: Endpoint = ..., *, costs: ArrayLike | None = None
+        cls, walls: NDArray[Any], start: Endpoint = ..., goal: Endpoint = ..., *, costs: CostsLike | None = None
     ) -> Self:
-        """One that takes over, without a copy, a C-contiguous grid of 0s and 1s that nobody else will write to."""
+        """One that takes over, without a copy, a C-contiguous grid of 0s and 1s that nobody else will write to.
+
+        It may hold costs of 0, which a search refuses unless its moves allow them.
+        """
         grid = cls.__new__(cls)
         grid._fill(walls, start, goal, costs)
         return grid
 
-    def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
+    def _fill(
+        self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: CostsLike | None, allow_zero: bool = True
+    ) -> None:
         self._bytes = self._bare = read_only(walls.view(np.uint8))
         self._cost_array = self._costs = self._hash = None
         self._missing, self._searches = {}, {}
         if costs is not None:
-            array, bare = cost_array(costs, self._bare, copy=True)
-            self._cost_array, self._bare = read_only(array), read_only(bare)
-            self._costs = checked_costs(self._cost_array, self._bare)
-            self._bytes = read_only(self._costs.blocked(self._bare))
+            given, bare = given_costs(costs, self._bare)
+            self._cost_array, self._bytes = frozen(given), read_only(bare)
+            self._bare = self._bytes
+            self._costs = held_costs(self._cost_array, self._bare, allow_zero)
+            if self._costs is not None:
+                self._bytes = read_only(self._costs.blocked(self._bare))
         self._start, self._goal = self._own_endpoint(start, "start"), self._own_endpoint(goal, "goal")
 
     def _own_endpoint(self, given: Endpoint, name: str) -> Any:
@@ -90,14 +100,24 @@ class Grid(Generic[CellT]):
     def _check_moves(self, moves: Moves) -> None:
         """Raise if this grid may not be searched with these moves. Every search asks."""
 
+    def _costs_under(self, moves: Moves) -> Costs | None:
+        """Its own costs, checked for these moves."""
+        if isinstance(self._cost_array, dict):
+            return checked_costs(self._cost_array, self._bare, moves)
+        if self._costs is not None and not moves.allow_zero:
+            self._costs.refuse_zero(self._bare)
+        return self._costs
+
     @property
     def walls(self) -> NDArray[np.bool_]:
         """The grid as a read-only array, True on a wall."""
         return self._bare.view(np.bool_)
 
     @property
-    def costs(self) -> NDArray[Any] | None:
-        """The cost of entering each cell as a read-only array, or None if every cell costs 1."""
+    def costs(self) -> Any:
+        """The cost of entering each cell as a read-only array, a dict of costs by direction, or None if all are 1."""
+        if isinstance(self._cost_array, dict):
+            return {offset: each if each.ndim else each.item() for offset, each in self._cost_array.items()}
         return self._cost_array
 
     @property
@@ -121,14 +141,14 @@ class Grid(Generic[CellT]):
 
     def _identity(self) -> tuple[Any, ...]:
         """All that equality looks at, but for the arrays."""
-        return self.shape, self._start, self._goal, self._costs is None
+        return self.shape, self._start, self._goal, self._cost_array is None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
         if self._identity() != other._identity() or not same_values(self._bare, other._bare):
             return False
-        return self.costs is None or other.costs is None or same_values(self.costs, other.costs)
+        return self._cost_array is None or other._cost_array is None or same_costs(self._cost_array, other._cost_array)
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -137,7 +157,7 @@ class Grid(Generic[CellT]):
 
     def _extras(self) -> dict[str, Any]:
         """What a pickle holds beyond the walls and the endpoints."""
-        return {} if self._costs is None else {"costs": self._cost_array}
+        return {} if self._cost_array is None else {"costs": self._cost_array}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.walls, self._start, self._goal), self._extras() or None
@@ -146,7 +166,7 @@ class Grid(Generic[CellT]):
         self._fill(self._bare, self._start, self._goal, extras.get("costs"))
 
     def __repr__(self) -> str:
-        size, costs = " x ".join(map(str, self.shape)), "" if self._costs is None else ", with costs"
+        size, costs = " x ".join(map(str, self.shape)), "" if self._cost_array is None else ", with costs"
         return f"<{type(self).__name__} {size}, start={self._start}, goal={self._goal}{costs}>"
 
     def _repr_png_(self) -> bytes:

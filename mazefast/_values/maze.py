@@ -1,5 +1,7 @@
 """`Maze` and `Volume`, and the reading of any `maze` argument."""
 
+from __future__ import annotations
+
 import copy
 from typing import Any, TypeAlias, overload
 
@@ -9,6 +11,7 @@ from .._base.cells import cells_inside, is_one_cell
 from .._base.checks import wall_bytes
 from .._base.errors import MazeError
 from .._base.types import Cell, WallBytes
+from .costs import CostsLike
 from .frame import Frame, cells_at, checked_frame, points_at
 from .grid import Endpoint, Grid
 from .inflation import Inflation
@@ -24,14 +27,17 @@ class Maze(Grid[Cell]):
 
     Parameters
     ----------
-    walls : array_like or Maze
+    walls : array_like or Maze, optional
         A 2-D grid, which is copied. A cell that is non-zero, True or masked is a wall. A Maze also supplies every
-        other argument that is left out.
+        other argument that is left out. With none, the only walls are those of `costs`.
     start, goal : (row, col) or None, optional
         The default endpoints of a search. One that is left out is its corner, top left or bottom right, if that cell
         is open. None means that the maze has no such endpoint.
-    costs : array_like, optional
-        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall.
+    costs : array_like or dict, optional
+        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall. Or costs by
+        direction, as in `solve`.
+    allow_zero : bool, optional
+        Hold costs of 0 too, for searches with ``Moves(allow_zero=True)``.
     frame : Frame, optional
         Where the grid lies in the world.
 
@@ -63,14 +69,15 @@ class Maze(Grid[Cell]):
 
     def __init__(
         self,
-        walls: "MazeLike",
+        walls: MazeLike | None = None,
         start: Endpoint = ...,
         goal: Endpoint = ...,
         *,
-        costs: ArrayLike | None = None,
+        costs: CostsLike | None = None,
+        allow_zero: bool = False,
         frame: Frame | None = None,
     ):
-        super().__init__(walls, start, goal, costs)
+        super().__init__(walls, start, goal, costs, allow_zero)
         self._frame = checked_frame(frame, self.shape[0])
         if isinstance(walls, Maze):
             self._frame, self._inflation, self._notes = frame or walls.frame, walls._inflation, walls.notes
@@ -78,8 +85,10 @@ class Maze(Grid[Cell]):
             if self._unsettled and goal is not ...:
                 self._unsettled = self._unsettled._replace(goals=())
 
-    def _fill(self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: ArrayLike | None) -> None:
-        Grid._fill(self, walls, start, goal, costs)
+    def _fill(
+        self, walls: NDArray[Any], start: Endpoint, goal: Endpoint, costs: CostsLike | None, allow_zero: bool = True
+    ) -> None:
+        Grid._fill(self, walls, start, goal, costs, allow_zero)
         self._frame, self._inflation, self._notes = None, None, ()
         self._hexagonal = self._unsettled = None
 
@@ -200,13 +209,16 @@ class Volume(Grid[tuple[int, int, int]]):
 
     Parameters
     ----------
-    walls : array_like or Volume
+    walls : array_like or Volume, optional
         A 3-D grid, which is copied. A cell that is non-zero, True or masked is a wall. A Volume also supplies every
-        other argument that is left out.
+        other argument that is left out. With none, the only walls are those of `costs`.
     start, goal : (layer, row, col) or None, optional
         The default endpoints of a search. One that is left out is the first or the last cell, if that is open.
-    costs : array_like, optional
-        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall.
+    costs : array_like or dict, optional
+        The cost of entering each cell, above 0. A cell whose cost is inf or masked counts as a wall. Or costs by
+        direction, as in `solve`.
+    allow_zero : bool, optional
+        Hold costs of 0 too, for searches with ``Moves(allow_zero=True)``.
 
     Raises
     ------
@@ -228,13 +240,14 @@ class Volume(Grid[tuple[int, int, int]]):
 
     def __init__(
         self,
-        walls: "Volume | ArrayLike",
+        walls: Volume | ArrayLike | None = None,
         start: Endpoint = ...,
         goal: Endpoint = ...,
         *,
-        costs: ArrayLike | None = None,
+        costs: CostsLike | None = None,
+        allow_zero: bool = False,
     ):
-        super().__init__(walls, start, goal, costs)
+        super().__init__(walls, start, goal, costs, allow_zero)
 
 
 MazeLike: TypeAlias = Maze | ArrayLike

@@ -98,7 +98,8 @@ class Route:
         """What shaped the route beside walls, diagonals and corners. It is no part of equality.
 
         "costs" are a Maze's own, "costs=" were given to the call, and "costs by direction" are either. The others are
-        arguments of `Moves` by name, of which two carry their value: "hexagonal=odd-r" and "spacing=0.5,2".
+        arguments of `Moves` by name, of which three carry a value: "hexagonal=odd-r", "spacing=0.5,2", and for the
+        length of each joined axis "wrap=0,30".
         """
         return getattr(self, "_shaped_by", ())
 
@@ -126,14 +127,21 @@ class Route:
     def moves(self) -> str:
         """A letter of U, L, D, R for each straight step, and small letters for a diagonal one: "DdrR".
 
-        In a volume, F leads to the next layer and B to the previous one.
+        In a volume, F leads to the next layer and B to the previous one. A step across a joined edge has the letter of
+        its direction, and one among hexagons that of its offset in the array. A link to a cell that is no neighbour has
+        no letter, and is an error.
         """
         before, after, parts = self._cells[:-1], self._cells[1:], []
+        joined = next((rule[5:].split(",") for rule in self._rules if rule.startswith("wrap=")), [])
         for part in blocks(before):
             changes = (after[part] - before[part]).T
+            for along, length in zip(changes, map(int, joined), strict=False):
+                if length > 2:
+                    along[np.abs(along) == length - 1] //= 1 - length
             for step in part[0].start + np.flatnonzero(reduce(np.maximum, np.abs(changes)) != 1)[:1]:
+                cause = ": it takes one of the links, which have no letters; use cells" * ("links" in self._rules)
                 raise MazeError(
-                    f"step {step + 1} of the route, {self[step]} to {self[step + 1]}, is not to a neighbour"
+                    f"step {step + 1} of the route, {self[step]} to {self[step + 1]}, is not to a neighbour{cause}"
                 )
             parts.append(_LETTERS[len(changes)][tuple(changes + 1)].tobytes().translate(None, b"\0").decode())
         return "".join(parts)

@@ -29,7 +29,7 @@ def cells_text(cells: NDArray[np.int32], before: bytes, between: bytes, after: b
 def moves_text(route: Route) -> Iterator[str]:
     """One line of letters."""
     for begin in range(0, route.steps, _PIECE):
-        yield Route._adopt(route.cells[begin : begin + _PIECE + 1], 0).moves
+        yield Route._adopt(route.cells[begin : begin + _PIECE + 1], 0, route._rules).moves
     yield "\n"
 
 

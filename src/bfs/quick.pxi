@@ -9,7 +9,7 @@ def quick_route(maze, start, goal, /):
     if not read_walls(maze, &grid):
         return NotImplemented
     cdef Cell first = Cell(0, 0), last = Cell(grid.rows - 1, grid.cols - 1)
-    start_search(&search, grid, forced)
+    start_search(&search, grid, 0)
     try:
         if not read_cell(&grid, start, &first) or not read_cell(&grid, goal, &last):
             return NotImplemented
@@ -26,7 +26,7 @@ def quick_field(maze, source, /):
     cdef int32_t *values
     if not read_walls(maze, &grid):
         return NotImplemented
-    start_search(&search, grid, forced)
+    start_search(&search, grid, 0)
     try:
         if not read_cell(&grid, source, &cell):
             return NotImplemented

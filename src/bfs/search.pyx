@@ -2,27 +2,17 @@
 """The unit-cost, 4-connected search (searcher.pxd), for one question or many."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t
 
 from bfs.batch cimport Batch, answer_all, close_batch
 from bfs.closest cimport find_closest
-from bfs.descent cimport descend, follow
+from bfs.descent cimport follow
 from bfs.searcher cimport Search, close_search, search_field, search_moves, search_owners, search_steps, start_search
 from bfs.small_grids cimport Question
-from core.grid cimport GAVE_UP, NO_LIMIT, Cell, Grid, is_inside, moved
-from core.interrupt cimport WorkCounter, poll_interrupt
+from core.grid cimport GAVE_UP, NO_LIMIT, Cell, Grid
 from core.memory cimport allocate, release
 
 include "core/arrays.pxi"
-
-KERNELS = ("automatic", "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends", "wide rooms")
-cdef int forced = 0
-
-
-def force(str kernel):
-    """For tests, while no search runs: make every new search use one of `KERNELS`."""
-    global forced
-    forced = KERNELS.index(kernel)
 
 
 cdef inline Grid grid_of(const uint8_t[:, ::1] walls):
@@ -69,7 +59,7 @@ cdef class Searcher:
     cdef const uint8_t[:, ::1] walls
     cdef Search search
 
-    def __cinit__(self, const uint8_t[:, ::1] walls not None):
+    def __cinit__(self, const uint8_t[:, ::1] walls not None, int forced=0):
         self.walls = walls
         start_search(&self.search, grid_of(walls), forced)
 
@@ -132,4 +122,3 @@ cdef class Searcher:
 
 
 include "quick.pxi"
-include "backtrack.pxi"

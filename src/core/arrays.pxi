@@ -2,13 +2,13 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_STRIDES, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport uint8_t, uintptr_t
+from libc.stdint cimport int32_t, uint8_t, uintptr_t
 
 from core.grid cimport NO_LIMIT, Cell, Grid, is_open
 
 import numpy as np
 
-cdef object ndarray = np.ndarray, empty = np.empty
+cdef object ndarray = np.ndarray, empty = np.empty, integer = np.integer
 cdef object BOOL = np.dtype(np.bool_), UINT8 = np.dtype(np.uint8), INT32 = np.dtype(np.int32)
 
 
@@ -43,15 +43,24 @@ cdef inline bint read_walls(maze, Grid *grid) except -1:
     return (dtype is UINT8 or dtype is BOOL) and read_grid(maze, grid)
 
 
-cdef inline bint read_cell(const Grid *grid, given, Cell *cell) except -1:
-    """Whether `given` is a tuple of two ints on open ground. None leaves `cell` as it is."""
+cdef inline bint read_numbers(given, Py_ssize_t count, int32_t *numbers) except -1:
+    """Whether `given` is a tuple, list or array of so many integers. One that no grid has may become another such."""
+    cdef Py_ssize_t i
     cdef int overflow
-    if given is not None:
-        if type(given) is not tuple or len(<tuple> given) != 2:
-            return False
-        row, col = <tuple> given
-        if type(row) is not int or type(col) is not int:
-            return False
-        cell.row = min(max(PyLong_AsLongLongAndOverflow(row, &overflow), -1), NO_LIMIT)  # -1 if it overflows
-        cell.col = min(max(PyLong_AsLongLongAndOverflow(col, &overflow), -1), NO_LIMIT)
-    return is_open(grid, cell[0])
+    if type(given) is ndarray:
+        given = given.tolist() if given.ndim == 1 else None
+    if type(given) is not tuple and type(given) is not list or len(given) != count:
+        return False
+    for i in range(count):
+        number = given[i]
+        if type(number) is not int:
+            if not isinstance(number, integer) or number.dtype.kind == "m":
+                return False
+            number = int(number)
+        numbers[i] = min(max(PyLong_AsLongLongAndOverflow(number, &overflow), -1), NO_LIMIT)  # -1 if it overflows
+    return True
+
+
+cdef inline bint read_cell(const Grid *grid, given, Cell *cell) except -1:
+    """Whether `given` is plainly a cell of open ground. None leaves `cell` as it is."""
+    return (given is None or read_numbers(given, 2, <int32_t *> cell)) and is_open(grid, cell[0])

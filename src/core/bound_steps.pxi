@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
 from core.steps cimport (
-    BYTES, CHANGES, DIRECTIONS, DOUBLES, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND, NUMBER, TIE, Costs, Link, Steps,
+    BYTES, CHANGES, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND, NUMBER, TIE, Costs, Link, Steps,
     cheapest_step, highest_total, read_moves, reverse,
 )
 
@@ -61,6 +61,8 @@ cdef class BoundSteps:
         self.read_links(links)
         if backwards:
             reverse(steps)
+        if costs is None:
+            steps.pays = ENTERED
 
     cdef read_costs(self, costs):
         cdef Steps *steps = &self.steps

@@ -1,19 +1,25 @@
-"""The small compiled helpers of `Route`, `Routes` and the argument checks."""
+"""The small compiled helpers: of `Route` and `Routes`, of the steps, and of the argument checks."""
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport abs
+from libc.string cimport memcpy
 
-from core.grid cimport Cell, Grid, direction_of, is_inside, moved
+from core.grid cimport JUMP, Cell, Grid, direction_of, is_inside, take_move
 from core.interrupt cimport WorkCounter, poll_interrupt
 
 include "arrays.pxi"
+include "bound_steps.pxi"
 include "routes.pxi"
+include "window.pxi"
 
 
-def are_open_pairs(walls, start, goal, /):
-    """Whether both are tuples of two ints on open ground, the usual case, which then needs no check in Python."""
+def open_pair(walls, start, goal, /):
+    """Both as tuples, if they are plainly open cells of a maze, which then need no check in Python. Otherwise None."""
     cdef Grid grid
-    cdef Cell cell
+    cdef Cell first, last
     if start is None or goal is None or not read_grid(walls, &grid):
-        return False
-    return read_cell(&grid, start, &cell) and read_cell(&grid, goal, &cell)
+        return None
+    if not read_cell(&grid, start, &first) or not read_cell(&grid, goal, &last):
+        return None
+    return (first.row, first.col), (last.row, last.col)

@@ -4,10 +4,11 @@
 #     1 . 3      `direction ^ 2` is the opposite one, and diagonal 4 + d lies between d and (d + 1) % 4.
 #     5 2 6      A move is its direction in one byte, and a set of directions has the bits `1 << direction`.
 #
-# Pickled Routes hold these numbers, so they never change.
+# A step to any other cell is the byte JUMP, followed by that Cell. Pickled Routes hold these numbers, so they never
+# change.
 
 from libc.stdint cimport int32_t, uint8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from core.interrupt cimport WORK_BUDGET, WorkCounter, poll_interrupt
 
@@ -30,6 +31,7 @@ cdef enum:
     DOWN_LEFT = 5
     DOWN_RIGHT = 6
     UP_RIGHT = 7
+    JUMP = 8
 
 cdef enum:
     NO_ROUTE = -1
@@ -66,6 +68,15 @@ cdef inline Cell moved(Cell cell, int direction) noexcept nogil:
     cell.row += row_change(direction)
     cell.col += col_change(direction)
     return cell
+
+
+cdef inline const uint8_t *take_move(const uint8_t *moves, Cell *cell) noexcept nogil:
+    """Returns the next move."""
+    if moves[0] != JUMP:
+        cell[0] = moved(cell[0], moves[0] & 7)
+        return moves + 1
+    memcpy(cell, moves + 1, sizeof(Cell))
+    return moves + 1 + sizeof(Cell)
 
 
 cdef inline bint is_inside(const Grid *grid, Cell cell) noexcept nogil:

@@ -49,12 +49,22 @@ def turns(const int32_t[:, ::1] cells):
 
 
 def moves_of(const int32_t[:, ::1] cells):
-    """The moves between cells that are neighbours, as bytes."""
-    cdef Py_ssize_t step
+    """The moves between the cells, as bytes."""
+    cdef Py_ssize_t step, size = 0
+    cdef int rows, cols
     moves = bytearray(cells.shape[0] - 1)
     cdef uint8_t *target = moves
-    for step in range(cells.shape[0] - 1):
-        target[step] = direction_of(cells[step + 1, 0] - cells[step, 0], cells[step + 1, 1] - cells[step, 1])
+    for step in range(1, cells.shape[0]):
+        rows, cols = cells[step, 0] - cells[step - 1, 0], cells[step, 1] - cells[step - 1, 1]
+        if max(abs(rows), abs(cols)) == 1:
+            target[size] = direction_of(rows, cols)
+        else:
+            moves += bytes(sizeof(Cell))
+            target = moves
+            target[size] = JUMP
+            memcpy(target + size + 1, &cells[step, 0], sizeof(Cell))
+            size += sizeof(Cell)
+        size += 1
     return moves
 
 
@@ -77,7 +87,8 @@ def fill_cells(
             own_moves = &moves[first_moves[item]] if steps[item] > 0 else NULL
             row[0] = here
             for step in range(steps[item]):
-                row[step + 1] = here = moved(here, own_moves[step] & 7)
+                own_moves = take_move(own_moves, &here)
+                row[step + 1] = here
                 poll_interrupt(&counter, 2)
             for step in range(<Py_ssize_t> steps[item] + 1, cells.shape[1]):
                 row[step] = Cell(-1, -1)
@@ -95,13 +106,15 @@ def fill_masks(
     cdef WorkCounter counter = WorkCounter(0)
     cdef Grid grid = Grid(NULL, masks.shape[1], masks.shape[2])
     cdef Py_ssize_t item, step
+    cdef const uint8_t *own_moves
     cdef Cell here
     with nogil:
         for item in range(steps.shape[0]):
             here = Cell(starts[item, 0], starts[item, 1])
+            own_moves = &moves[first_moves[item]] if steps[item] > 0 else NULL
             for step in range(<Py_ssize_t> steps[item] + 1):
                 if step:
-                    here = moved(here, moves[first_moves[item] + step - 1] & 7)
+                    own_moves = take_move(own_moves, &here)
                 if is_inside(&grid, here):
                     masks[item, here.row, here.col] = 1
                 poll_interrupt(&counter, 4)

@@ -363,3 +363,47 @@ cdef inline double cheapest_step(const Steps *steps) noexcept nogil:
 cdef inline double highest_total(const Steps *steps) noexcept nogil:
     """No cheapest route costs more."""
     return (max(steps.most * steps.longest, steps.dearest_link) + 2 * steps.turn_cost) * steps.size
+
+
+# The irregular steps from one cell, one at a time
+
+ctypedef struct Exits:
+    Voxel cell
+    Py_ssize_t tail, next_link
+    uint32_t rest
+
+    # The latest
+    Py_ssize_t head
+    double cost
+    int direction  # NOWHERE for a link
+
+
+cdef inline Exits irregular_exits(const Steps *steps, Py_ssize_t index) noexcept nogil:
+    cdef Exits exits
+    exits.cell, exits.tail = cell_at(steps, index), index
+    exits.rest, exits.next_link = steps.directions, first_link(steps.links, steps.link_count, index)
+    return exits
+
+
+cdef inline bint next_exit(const Steps *steps, Exits *exits) noexcept nogil:
+    """Move on to the next, if there is one."""
+    cdef Voxel there
+    while exits.rest:
+        exits.direction, exits.rest, there = lowest_bit(exits.rest), exits.rest & exits.rest - 1, exits.cell
+        if move(steps, &there, exits.direction) and has_wrapped(exits.cell, there, exits.direction):
+            exits.head, exits.cost = index_of(steps, there), step_cost(steps, exits.cell, exits.direction)
+            if exits.cost < INFINITY:
+                return True
+    if exits.next_link == steps.link_count or steps.links[exits.next_link].tail != exits.tail:
+        return False
+    exits.head, exits.cost = steps.links[exits.next_link].head, steps.links[exits.next_link].cost
+    exits.direction, exits.next_link = NOWHERE, exits.next_link + 1
+    return True
+
+
+cdef inline bint has_wrapped(Voxel before, Voxel after, int direction) noexcept nogil:
+    cdef Voxel change = change_of(direction)
+    return (
+        after.layer - before.layer != change.layer or after.row - before.row != change.row
+        or after.col - before.col != change.col
+    )

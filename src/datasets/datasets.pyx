@@ -9,9 +9,10 @@ from bfs.small_grids cimport LANES, Question, is_small
 from core.grid cimport Cell, Grid
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release
+from core.steps cimport steps_in
 from datasets.endpoints cimport Sampler, close_sampler, draw_one, take_farthest
 from datasets.small_endpoints cimport Fills, draw_eight
-from datasets.verdicts cimport Answer, Problem, Rules, Terrain, fill_changes, verdict_on
+from datasets.verdicts cimport Answer, Problem, verdict_on
 from generate.random_stream cimport Stream, stream_of
 
 include "cell_lists.pxi"
@@ -27,44 +28,44 @@ cdef const void *numbers_in(array, Py_ssize_t *item_size) except NULL:
     return numbers
 
 
-cdef int set_terrain(Terrain *terrain, const uint8_t[:, ::1] walls, costs, bint is_whole) except -1:
-    terrain.grid, terrain.is_whole = Grid(&walls[0, 0], walls.shape[0], walls.shape[1]), is_whole
-    terrain.costs = NULL
-    if costs is not None:
-        terrain.costs = numbers_in(costs, &terrain.cost_size)
+cdef int set_problem(Problem *problem, const uint8_t[:, ::1] walls, bound, bint is_whole) except -1:
+    problem.grid, problem.is_whole = Grid(&walls[0, 0], walls.shape[0], walls.shape[1]), is_whole
+    problem.steps = NULL
+    if bound is not None:
+        problem.steps = steps_in(bound)
     return 0
 
 
 @cython.final
 cdef class Terrains:
-    """The mazes of a stack, under whole lengths, or a list of (walls, costs or None, whether totals are whole).
+    """The mazes of a stack, or a list of (walls, `BoundSteps`, whether totals are whole).
 
-    A list of one serves every item. Costs are C-contiguous uint8, float32 or float64, in the shape of their walls.
+    A list of one serves every item. The steps of a stack, or None, are straight and cost 1.
     """
 
     cdef object given  # keeps the arrays alive
-    cdef Terrain *each
+    cdef Problem *each
     cdef Py_ssize_t count, stack_stride
 
     def __cinit__(self, given):
         cdef Py_ssize_t item
         self.given, self.count = given, len(given) if isinstance(given, list) else 1
-        self.each = <Terrain *> allocate(self.count * sizeof(Terrain))
+        self.each = <Problem *> allocate(self.count * sizeof(Problem))
         if isinstance(given, list):
             for item in range(self.count):
-                walls, costs, is_whole = given[item]
-                set_terrain(&self.each[item], walls, costs, is_whole)
+                walls, bound, is_whole = given[item]
+                set_problem(&self.each[item], walls, bound, is_whole)
         elif len(given):
-            set_terrain(self.each, given[0], None, True)
+            set_problem(self.each, given[0], None, True)
             self.stack_stride = given[0].size
 
     def __dealloc__(self):
         release(self.each)
 
-    cdef inline Terrain at(self, Py_ssize_t item) noexcept nogil:
-        cdef Terrain terrain = self.each[item if self.count > 1 else 0]
-        terrain.grid.walls += item * self.stack_stride
-        return terrain
+    cdef inline Problem at(self, Py_ssize_t item) noexcept nogil:
+        cdef Problem problem = self.each[item if self.count > 1 else 0]
+        problem.grid.walls += item * self.stack_stride
+        return problem
 
     def draw(self, Py_ssize_t begin, uint64_t key, uint64_t number, int64_t min_steps, int32_t[:, :, ::1] ends):
         """Fill the (n, 2, 2) `ends` for the mazes from `begin` on. The first of them is item `number` of the seed."""
@@ -100,9 +101,6 @@ cdef class Terrains:
     def judge(
         self,
         Py_ssize_t begin,
-        const double[::1] lengths,
-        int open_corners,
-        bint average,
         cells,
         const uint8_t[::1] moves,
         const int64_t[:] firsts,
@@ -112,27 +110,25 @@ cdef class Terrains:
         const double[::1] least,
         uint8_t[::1] verdicts,
     ):
-        """Judge route i, of counts[i] cells, as item begin + i of the last four arrays. See `Rules` for the first.
+        """Judge route i, of counts[i] cells, as item begin + i of the last four arrays.
 
         `cells` is C-contiguous int32 or int64 pairs, and the route begins at cells[firsts[i]]. Or, if `moves` is not
         None, it begins at cells[i] and goes on by the moves from firsts[i].
         """
-        cdef Rules rules
         cdef Answer answer
         cdef Problem problem
         cdef const char *numbers = <const char *> numbers_in(cells, &answer.number_size)
         cdef bint by_moves = moves is not None
         cdef WorkCounter counter = WorkCounter(0)
         cdef Py_ssize_t i, item
-        rules.lengths, rules.open_corners, rules.average = &lengths[0], open_corners, average
-        fill_changes(&rules)
         with nogil:
             for i in range(counts.shape[0]):
                 item = begin + i
-                problem.terrain, problem.least = self.at(item), least[item]
+                problem = self.at(item)
+                problem.least = least[item]
                 problem.start, problem.goal = <const Cell *> &starts[item, 0], <const Cell *> &goals[item, 0]
                 answer.cells = numbers + 2 * answer.number_size * (i if by_moves else firsts[i])
                 answer.moves = &moves[firsts[i]] if by_moves and counts[i] > 1 else NULL
                 answer.count = counts[i]
-                verdicts[item] = verdict_on(&problem, &rules, answer, &counter)
+                verdicts[item] = verdict_on(&problem, answer, &counter)
                 poll_interrupt(&counter, 16 + counts[i])

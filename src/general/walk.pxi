@@ -30,7 +30,7 @@ ctypedef struct Totals:
 
 ctypedef struct Parents:
     uint8_t *of_cells  # or NULL
-    int64_t *links  # for a cell that is BY_LINK, at the place of its first link back: the place of the one to take
+    Link *links  # for a cell that is BY_LINK, at the place of its first link back: the one to take
 
 
 cdef inline int step_back(
@@ -42,8 +42,8 @@ cdef inline int step_back(
     if parent == ANY_PARENT:
         return take_tight_step(back, totals, cell, cost)
     if parent == BY_LINK:
-        place = parents.links[first_link(back.links, back.link_count, index)]
-        cell[0], cost[0] = cell_at(back, back.links[place].head), back.links[place].cost
+        place = first_link(back.links, back.link_count, index)
+        cell[0], cost[0] = cell_at(back, parents.links[place].head), parents.links[place].cost
     elif parent != NOWHERE:
         cost[0] = step_cost(back, cell[0], parent)
         move(back, cell, parent)
@@ -111,7 +111,7 @@ cdef tuple walk(const Steps *back, Totals totals, Parents parents, Voxel cell, b
         release(trail.entries)
 
 
-cdef walk_back(const Steps *steps, Totals totals, Voxel goal):
+cdef inline walk_back(const Steps *steps, Totals totals, Voxel goal):
     """The cells from its source to a goal that a search along `steps` has reached. No step may add nothing.
 
     If the caller's arrays have changed meanwhile, they may begin elsewhere.

@@ -52,6 +52,7 @@ ctypedef struct Search:
     Cell goal
     uint64_t best  # the length of the best way to the goal so far
     uint32_t last  # the node from which that way reaches it
+    int64_t budget  # the work that may yet be done
     WorkCounter counter
     Nodes nodes
     uint64_t hits[MOST_HITS + 1]

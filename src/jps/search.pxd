@@ -8,10 +8,13 @@
 # Lengths are integers, so ties are exact. The open list (nodes.pxd) orders estimates only to an eighth of a step,
 # and a large search expands several nodes at a time. A cell that is later reached by a shorter way is expanded
 # again, and the search ends once no bucket can beat the best way to the goal.
+#
+# Among scattered walls every ray ends in a jump point, and a long detour would take far longer than a whole field. So
+# the search has a work budget, and gives up when that is spent.
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
-from core.grid cimport UP_LEFT, Cell
+from core.grid cimport GAVE_UP, UP_LEFT, Cell
 from core.interrupt cimport poll_interrupt
 from jps.avoiding cimport forced_sides, scan_quadrant
 from jps.cutting cimport expand_cutting, scan_run
@@ -25,6 +28,11 @@ from jps.scans cimport (
 from simd.intrinsics cimport load_word
 
 
+cdef enum:  # in about nanoseconds
+    HIT_WORK = 9
+    NODE_WORK = 8
+
+
 cdef inline int queue_hits(Search *search, const uint64_t *end) except -1 nogil:
     cdef const uint64_t *hits = search.hits
     cdef const Node *parent
@@ -32,6 +40,7 @@ cdef inline int queue_hits(Search *search, const uint64_t *end) except -1 nogil:
     cdef int64_t goal_row = search.goal.row, goal_col = search.goal.col
     reserve(&search.nodes, end - hits)
     poll_interrupt(&search.counter, 64 + 4 * (end - hits))
+    search.budget -= HIT_WORK * (end - hits)
     while hits < end:
         hit = hits[0]
         parent = search.nodes.pool + (hit >> PARENT_AT)
@@ -81,12 +90,13 @@ cdef inline uint64_t *expand_some(Search *search) noexcept nogil:
     return hits
 
 
-cdef inline int find_route(Search *search, Cell start, Cell goal) except -1 nogil:
-    """Whether two open cells have a route. Needs `release_nodes` afterwards, even if it fails."""
+cdef inline int find_route(Search *search, Cell start, Cell goal, double limit, int64_t budget) except -1 nogil:
+    """Whether two open cells have a route, or GAVE_UP. One over the limit may be missed. `release_nodes` must follow."""
     cdef Nodes *nodes = &search.nodes
     cdef uint64_t *hits = search.hits
     cdef int direction
-    search.goal, search.best, search.last = goal, ~0ULL, NO_NODE
+    search.goal, search.last, search.budget = goal, NO_NODE, budget
+    search.best = <uint64_t> (limit + 1) * STRAIGHT + STRAIGHT if limit < 4e9 else ~0ULL
     start_nodes(nodes, free_length(search.diagonal, start.row - goal.row, start.col - goal.col) >> BUCKET_SHIFT)
     reserve(nodes, 1)
     push(nodes, nodes.bucket, 0, load_word(&start), NO_NODE)
@@ -101,5 +111,7 @@ cdef inline int find_route(Search *search, Cell start, Cell goal) except -1 nogi
         queue_hits(search, hits)
         if not nodes.open_count or search.best < lowest_bucket(nodes) << BUCKET_SHIFT:
             return search.last != NO_NODE
+        if search.budget < NODE_WORK * nodes.closed_count:
+            return GAVE_UP
         grow_slots(nodes, &search.counter)
         hits = expand_some(search)

@@ -12,6 +12,7 @@
 cdef enum:
     STRETCH = 4096  # cells that are marked together
     CACHED_LEVEL = 1024  # cells, above which a level's surroundings are fetched ahead
+    LOOKAHEAD = 8  # by so many cells
 
 ctypedef struct Level:
     int64_t *entries  # a cell << 8 | its ways
@@ -127,7 +128,7 @@ def level_field(
     cdef int32_t *labels = &result[0, 0, 0]
     cdef WorkCounter counter = WorkCounter(0)
     cdef Level level = Level(NULL, 0, 0), following = Level(NULL, 0, 0)
-    cdef Py_ssize_t i, begin, cell, last = -1 if goal is None else index_of(&space, voxel_of(goal))
+    cdef Py_ssize_t i, begin, cell, last = -1 if goal is None else index_of(&space, cell_of(goal))
     cdef int64_t steps = 0
     try:
         with nogil:

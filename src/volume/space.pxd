@@ -1,13 +1,14 @@
-# What the 3-D kernels share: a volume's shape, and the 3 x 3 x 3 cells round a cell as the bits of one word.
+# The 3 x 3 x 3 cells round a cell as the bits of one word, so that a few shifts apply a corner rule to all its steps.
 #
 #     previous layer   this layer    next layer      A step is the number of the cell that it leads to, so 26 - step
 #        0  1  2        9 10 11       18 19 20       is the opposite one. A set of steps has the bits `1 << step`,
 #        3  4  5       12 13 14       21 22 23       and a shift by 1, 3 or 9 moves it along a row, down a column
 #        6  7  8       15 16 17       24 25 26       or through the layers.
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
+from core.steps cimport Voxel
 from simd.intrinsics cimport lowest_bit
 
 
@@ -20,28 +21,16 @@ cdef enum:
     FIRST_ROW = 0b000000111_000000111_000000111
     FIRST_LAYER = 0b000000000_000000000_111111111
     ALL_AROUND = (1 << 27) - 1
-
-    # The steps that change one, two and three coordinates
     STRAIGHT = 0b000010000_010101010_000010000
-    FACE_DIAGONAL = 0b010101010_101000101_010101010
-    SPACE_DIAGONAL = 0b101000101_000000000_101000101
 
 ctypedef struct Space:
     const uint8_t *walls  # C-contiguous: 1 on a wall, and 0 elsewhere
     Py_ssize_t layers, rows, cols, area, size
     Py_ssize_t offsets[STEPS]  # how far each step moves a flat index
 
-ctypedef struct Voxel:
-    int32_t layer, row, col
-
 
 cdef inline Voxel change_of(int step) noexcept nogil:
     return Voxel(step // 9 - 1, step // 3 % 3 - 1, step % 3 - 1)
-
-
-cdef inline int in_tie_order(int rank) noexcept nogil:
-    """The step of each rank below 26: up, left, down, right, the previous layer, the next, and then the diagonals."""
-    return (<const uint8_t *> b"\12\14\20\16\4\26\11\17\21\13\1\3\7\5\23\25\31\27\0\6\10\2\22\30\32\24")[rank]
 
 
 cdef inline void shape_space(Space *space, const uint8_t *walls, const Py_ssize_t *shape) noexcept nogil:
@@ -55,11 +44,6 @@ cdef inline void shape_space(Space *space, const uint8_t *walls, const Py_ssize_
 
 cdef inline Py_ssize_t index_of(const Space *space, Voxel voxel) noexcept nogil:
     return voxel.layer * space.area + voxel.row * space.cols + voxel.col
-
-
-cdef inline Voxel voxel_at(const Space *space, Py_ssize_t index) noexcept nogil:
-    cdef uint32_t line = <uint32_t> index // <uint32_t> space.cols
-    return Voxel(line // <uint32_t> space.rows, line % <uint32_t> space.rows, <uint32_t> index % <uint32_t> space.cols)
 
 
 cdef inline Voxel shifted(Voxel voxel, Voxel change) noexcept nogil:

@@ -1,4 +1,4 @@
-# A route under any moves: A* from both ends. A cell's key is the least that a route through it must add to the span,
+# A route under any regular steps, whose totals cannot overflow: A* from both ends. A cell's key is the least that a route through it must add to the span,
 # which is the free-space distance between the ends. No step lowers a key.
 #
 #                                .-----------.
@@ -74,10 +74,12 @@ cdef uint32_t canonical_after(int step) noexcept nogil:
 
 @cython.final
 cdef class TwoWaySearch:
-    """Scratch space for one route at a time."""
+    """Scratch space for one route at a time. The walls include the cells of infinite cost."""
 
-    cdef Graph graph
-    cdef Steps steps  # the graph's, with rounded lengths
+    cdef object arrays
+    cdef Space space
+    cdef Steps steps[2]  # from each end
+    cdef double lengths[STEPS]  # rounded
     cdef Metric metric  # the least that a route can cost
     cdef bint is_canonical
     cdef uint32_t onward[STEPS]  # the steps worth taking after each, where no wall is near
@@ -91,22 +93,26 @@ cdef class TwoWaySearch:
     cdef Voxel meeting  # a cell of that route
     cdef WorkCounter counter
 
-    def __cinit__(self, Graph graph):
-        cdef double *lengths = self.steps.lengths
+    def __cinit__(self, const uint8_t[:, :, ::1] walls, bound):
+        cdef const Steps *steps = steps_in(bound)
+        cdef bint diagonal = steps.directions != STRAIGHT_IN_SPACE
+        cdef bint rounded = diagonal and steps.longest <= MOST_STRETCH * steps.shortest
         cdef int step, exponent
-        self.graph, self.steps = graph, graph.steps
-        cdef double shortest = min(lengths[22], lengths[16], lengths[14])
-        cdef bint rounded = self.steps.diagonal and lengths[26] <= min(MOST_STRETCH * shortest, 1e290)
-        self.is_canonical = rounded and not self.steps.cost_size
-        frexp(shortest, &exponent)
+        self.arrays = walls, bound
+        self.steps[0] = self.steps[1] = steps[0]
+        reverse(&self.steps[1])
+        shape_space(&self.space, &walls[0, 0, 0], walls.shape)
+        self.is_canonical = rounded and steps.costs[0].kind == NUMBER and not steps.by_direction
+        frexp(steps.shortest, &exponent)
         for step in range(STEPS):
+            self.lengths[step] = length = steps.lengths[DIRECTION_TO[step]]
             if rounded:
-                lengths[step] = ldexp(round(ldexp(lengths[step], LENGTH_BITS - exponent)), exponent - LENGTH_BITS)
+                self.lengths[step] = ldexp(round(ldexp(length, LENGTH_BITS - exponent)), exponent - LENGTH_BITS)
             self.onward[step] = canonical_after(step if self.is_canonical else STAY) & ~(1u << STAY)
-            self.onward[step] &= ALL_AROUND if self.steps.diagonal else STRAIGHT
+            self.onward[step] &= ALL_AROUND if diagonal else STRAIGHT
             self.changes[step] = change_of(step)
-        self.metric = metric_of(lengths, self.steps.diagonal, min(self.steps.least_cost, 1e290 / lengths[26]))
-        open_store(&self.store, &self.steps.space)
+        self.metric = metric_of(self.lengths, diagonal, steps.least)
+        open_store(&self.store, &self.space)
 
     def __dealloc__(self):
         close_store(&self.store)
@@ -125,8 +131,8 @@ cdef class TwoWaySearch:
         cdef Labels *labels = own_labels(&self.store, slot, end, voxel)
         labels.totals[slot % PLACES], labels.steps[slot % PLACES] = total, step
         cdef double rest = labels_at(&self.store, slot, 1 - end).totals[slot % PLACES]
-        if rest != INFINITY and min(total + rest, DBL_MAX) < self.best:
-            self.best, self.meeting = min(total + rest, DBL_MAX), voxel
+        if total + rest < self.best:
+            self.best, self.meeting = total + rest, voxel
         return radix_push(&self.queues[end], self.key_for(end, voxel, total), slot << 5 | step)
 
     cdef inline uint32_t ways_on(self, uint32_t open, int came_by) noexcept nogil:
@@ -136,29 +142,26 @@ cdef class TwoWaySearch:
         cdef uint32_t ways = self.onward[came_by]
         if self.is_canonical:
             ways |= ~open_boxes_from(open, self.changes[came_by])
-        return ways & (with_open_boxes(open) if self.steps.avoids_corners else open) & ~(1u << STAY)
+        return ways & (with_open_boxes(open) if self.steps[0].corners == AVOID else open) & ~(1u << STAY)
 
     cdef inline int expand(self, int end, size_t slot, int came_by) except -1 nogil:
-        cdef const Steps *steps = &self.steps
         cdef const Labels *labels = labels_at(&self.store, slot, end)
         if labels.steps[slot % PLACES] != came_by:
             return 0
         cdef Voxel voxel = shifted(labels.corner, self.store.places[slot % PLACES])
-        cdef uint32_t ways = self.ways_on(surroundings_of(&self.store, &steps.space, slot, labels.corner), came_by)
-        cdef Origin origin
-        origin.total = labels.totals[slot % PLACES]
-        if not self.is_canonical:
-            origin = origin_at(steps, index_of(&steps.space, voxel), origin.total, end)
+        cdef uint32_t ways = self.ways_on(surroundings_of(&self.store, &self.space, slot, labels.corner), came_by)
+        cdef Py_ssize_t cell = index_of(&self.space, voxel)
         cdef const int64_t *offsets = self.store.offsets[slot % PLACES]
         cdef uint64_t in_order = ways & STRAIGHT | <uint64_t> (ways & ~STRAIGHT) << 32  # the last of a tie goes first
-        cdef double total
+        cdef double before = labels.totals[slot % PLACES], cost = 1, total
         cdef size_t near
         cdef int step
         while in_order:
             step = lowest_bit(in_order) & 31
             in_order &= in_order - 1
-            total = origin.total + steps.lengths[step] if self.is_canonical else total_after(steps, &origin, step)
-            near = slot + offsets[step]
+            if not self.is_canonical:
+                cost = paid(&self.steps[end], DIRECTION_TO[step], cell, cell + self.space.offsets[step])
+            total, near = before + self.lengths[step] * cost, slot + offsets[step]
             if total < labels_at(&self.store, near, end).totals[near % PLACES]:
                 self.label(end, near, shifted(voxel, self.changes[step]), total, step)
         return 0
@@ -233,8 +236,9 @@ cdef class TwoWaySearch:
         for end in range(2):
             clear_radix_heap(&self.queues[end])
             self.label(end, slot_of(&self.store, self.ends[end]), self.ends[end], 0, STAY)
-        if self.race(patience * side * side):
+        if self.race(min(patience * side * side, budget / 2)):
             return True
+        budget -= min(patience * side * side, budget / 2)
         self.balance()
         while self.find_least_keys(keys) and not self.is_proven(keys[0] + keys[1]):
             if budget <= 0:
@@ -258,23 +262,19 @@ cdef class TwoWaySearch:
             voxel, count = shifted(voxel, self.changes[back]), count + 1
             poll_interrupt(&self.counter, 8)
 
-    def aim(self, start, goal, double patience, double budget):
-        """Search for a route. Returns False on giving up, after `budget` cells with balanced keys.
+    def route(self, start, goal, double patience, double budget):
+        """The (n, 3) cells of a cheapest route and its cost, None, or NotImplemented after `budget` cells.
 
-        The race before that lasts for `patience` cells, times the square of the ends' widest gap along an axis.
+        The race lasts for `patience` cells, times the square of the ends' widest gap along an axis.
         """
-        cdef Voxel first = voxel_of(start), last = voxel_of(goal)
+        cdef Voxel first = cell_of(start), last = cell_of(goal)
+        cdef Py_ssize_t before, after, i
+        cdef double cost = 0
         cdef bint done
         with nogil:
             done = self.run(first, last, patience, budget)
-        return done
-
-    def route(self):
-        """The (n, 3) cells of the route that `aim` has found and its cost, DBL_MAX after an overflow; or None."""
-        cdef Py_ssize_t before, after
-        cdef double cost
-        if self.best == INFINITY:
-            return None
+        if not done or self.best == INFINITY:
+            return None if done else NotImplemented
         with nogil:
             before, after = self.walk(0, NULL), self.walk(1, NULL)
         cells = np.empty((before + after + 1, 3), np.int32)
@@ -283,5 +283,10 @@ cdef class TwoWaySearch:
         with nogil:
             self.walk(0, route + before)
             self.walk(1, route + before)
-            cost = route_cost(&self.graph.steps, route, before + after, &self.counter)
+            for i in range(before + after):
+                first, last = route[i], route[i + 1]
+                cost += step_cost(
+                    &self.steps[0], first, direction_to(last.layer - first.layer, last.row - first.row, last.col - first.col)
+                )
+                poll_interrupt(&self.counter, 8)
         return cells, cost

@@ -74,9 +74,7 @@ cdef class Searcher:
             if found is not NotImplemented:
                 return found
             kernel = kernel_after(self.kept[kernel])
-        if self.kept[CELLS] is None:
-            self.kept[CELLS] = Dijkstra(self.ground)
-        return (<Dijkstra> self.kept[CELLS]).route(start, goal)
+        return NotImplemented
 
     cdef Tiles settle(self, Sources sources, double limit, int threads):
         cdef const Terrain *terrain = &self.ground.terrain

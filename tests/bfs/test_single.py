@@ -71,7 +71,7 @@ def test_any_value_but_zero_is_a_wall(wall):
         ([["a"]], "numbers"),
         (np.zeros((2, 2), complex), "numbers"),
         ("maze.map", "mazefast.load"),
-        (None, "NoneType"),
+        (None, "the maze is None, so its shape must come from costs="),
         ([[0, 0], [np.nan, 0]], r"\(1, 0\) is NaN"),
         (np.broadcast_to(False, (50_000, 50_000)), "over the limit"),
     ],

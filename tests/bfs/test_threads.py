@@ -5,7 +5,9 @@ import pytest
 
 from mazefast import MazeError, distances, generate
 from mazefast._base.types import MAX_CELLS
-from mazefast._native import tuned
+from mazefast._search import plan
+from mazefast._search.problem import Sources
+from mazefast._search.search import search_of
 from tests.grids import serpentine
 
 GROUNDS = {
@@ -19,16 +21,11 @@ GROUNDS = {
 
 @pytest.fixture(params=["tiles", "tiles then corridors"])
 def shared_field(request, cpu_path):
-    """A forced tile kernel shares out even a small grid, and `Searcher` takes more threads than there are cores."""
+    """A forced tile kernel shares out even a small grid, and `Search` takes more threads than there are cores."""
 
     def field(walls, sources, limit, threads):
-        result = np.empty(walls.shape, np.int32)
-        tuned.search.force(request.param)
-        try:
-            tuned.search.Searcher(walls.view(np.uint8)).field(sources.astype(np.int32, "C"), limit, result, threads)
-        finally:
-            tuned.search.force("automatic")
-        return result
+        with plan.forced(f"unit: {request.param}"):
+            return search_of(walls).field(Sources(sources.astype(np.int32, "C")), limit, None, threads)
 
     return field
 

@@ -4,16 +4,15 @@ import numpy as np
 import pytest
 
 from mazefast import Maze, distances, generate, solve
-from mazefast._native import tuned
+from mazefast._search import plan
 from tests import oracle
 from tests.grids import widened
 
 
 @pytest.fixture
 def by_rooms(cpu_path):
-    tuned.search.force("wide rooms")
-    yield
-    tuned.search.force("automatic")
+    with plan.forced("unit: wide rooms"):
+        yield
 
 
 def uneven_maze(seed):

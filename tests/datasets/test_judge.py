@@ -185,11 +185,11 @@ def test_no_routes():
         (YARD, OVER, {}, r"item 0: .*pass \[route\]"),
         (YARD, np.array(OVER), {}, r"not int\d+ of shape \(5, 2\)"),
         (YARD, np.array([OVER], float), {}, "of integers, not float64"),
-        (YARD, [OVER, "RRDD"], {}, "item 1: .* not str"),
+        (YARD, [OVER, "RRXD"], {}, "item 1: 'X' is no move"),
         (YARD, [OVER, [(0, 0), (1,)]], {}, "item 1: each cell"),
         (YARD, [OVER, None, [(0, 0.5)]], {}, "item 2: .* whole numbers"),
         (YARD, [[(0, 0, 0)]], {}, r"item 0: .*shape \(1, 3\)"),
-        (YARD, [OVER], {"diagonal": True, "moves": Moves()}, "only one"),
+        (YARD, [OVER], {"diagonal": True, "moves": Moves(hexagonal="axial")}, "diagonal .* clashes with hexagonal"),
         (YARD, [OVER], {"threads": 0}, "threads"),
     ],
 )

@@ -13,52 +13,37 @@ import time
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
-from unittest.mock import patch
 
 import numpy as np
 
 from mazefast._native import tuned
-from mazefast._search.volume import bricks
-from tests.differential.checks import CHECKS
+from tests.differential.checks import CHECKS, each
 from tests.differential.samples import draw, pick
-from tests.volume.conftest import SETTINGS
-from tests.weighted.grounds import forcing
+from tests.engine.forcing import choices_for, forcing
 
 SHARES = np.array([check[-1] for check in CHECKS])
 STACKS_BETWEEN_REPORTS = 500
 
 
-def draw_kernels(rng):
-    """For unit costs, other costs and volumes. Half the time the choice is left to mazefast."""
-    if rng.random() < 0.5:
-        return "automatic", "automatic", None
-    return pick(rng, tuned.search.KERNELS), pick(rng, tuned.weighted.KERNELS), pick(rng, SETTINGS)
-
-
-@contextmanager
-def using(path, for_unit_costs, for_other_costs, for_volumes):
-    with forcing(for_other_costs, path), ExitStack() as undo:
-        tuned.search.force(for_unit_costs)
-        undo.callback(tuned.search.force, "automatic")
-        if for_volumes:
-            undo.enter_context(patch.multiple(bricks, **SETTINGS[for_volumes]))
-        yield
+def draw_kernel(rng, sample):
+    """One that accepts the first grid. Half the time the choice is left to the plan."""
+    grid, _, rules = next(each(sample))
+    return None if rng.random() < 0.5 else pick(rng, choices_for(grid, **rules))
 
 
 def run_stack(number, kind=None):
     """The check's name, how many grids it ran, and a report of its failure or None."""
     rng = np.random.default_rng(number)
     prepare, axes, ground, _ = kind or CHECKS[rng.choice(len(CHECKS), p=SHARES / SHARES.sum())]
-    sample, kernels = draw(rng, axes, ground), draw_kernels(rng)
+    kernel = draw_kernel(rng, sample := draw(rng, axes, ground))
     name, check, answers = f"{prepare.__name__}, {axes}-D, {ground}", prepare(rng, sample), []
     for path in tuned.PATHS:
         try:
-            with using(path, *kernels):
+            with forcing(kernel, path):
                 answers.append(check())
             assert all(map(np.array_equal, answers[0], answers[-1])), "the builds give different answers"
         except Exception:
-            about = f"stack {number}: {name}, {sample.walls.shape}, {sample.moves}, {path}, {kernels}"
+            about = f"stack {number}: {name}, {sample.walls.shape}, {sample.moves}, {path}, {kernel}"
             return name, len(sample.walls), f"{about}\n{traceback.format_exc(limit=-2)}"
     return name, len(sample.walls), None
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from mazefast import Moves, generate_many
+from tests.engine.cases import COSTS, MOVES
 from tests.grids import serpentine
-from tests.weighted.grounds import COSTS, MOVES
 
 LONGEST_SIDES = {2: 200, 3: 40}  # by the number of axes
 CELLS, MOST_GRIDS, ENDS = 100_000, 500, 4  # in a stack; and the open cells picked in each grid

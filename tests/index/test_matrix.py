@@ -146,7 +146,7 @@ def test_no_cells_give_an_empty_matrix():
         ({"goals": (1, 0), "costs": [[1, 1], [np.inf, 1]]}, EndpointError, r"goal \(1, 0\)"),
         ({"out": np.empty((2, 1), np.int32)}, MazeError, r"shape \(1, 1\)"),
         ({"out": np.empty((1, 1), np.int32), "diagonal": True}, MazeError, "float64 or float32"),
-        ({"diagonal": True, "moves": Moves()}, MazeError, "moves"),
+        ({"moves": "king"}, MazeError, "moves"),
         ({"sources": [], "threads": 0}, MazeError, "threads"),
         ({"maze": mazefast.Volume(np.zeros((2, 2, 2)))}, MazeError, "Volume"),
     ],

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from mazefast import Maze, Moves, Route, distances, solve, solve_many
-from tests.weighted import dijkstra
+from tests.engine import reference
 
 EACH_RULE = [
     Moves(diagonal=True, corners=corners, diagonal_length=length)
@@ -53,7 +53,7 @@ def test_lengths_equal_the_field(cpu_path, make, density, shape):
         goal = tuple(goals[lengths.argmax()].tolist())
         if route := solve(maze, start, goal, moves=moves):
             assert (route[0], route[-1]) == (tuple(start), goal)
-            assert dijkstra.cost_of(route, walls, moves=moves) == pytest.approx(lengths.max(), rel=1e-12)
+            assert reference.cost_of(route, walls, moves=moves) == pytest.approx(lengths.max(), rel=1e-12)
             assert route == solve(walls, start, goal, moves=moves)
             assert moves.diagonal_length or route == Route(route.cells)
             assert route == routes[int(lengths.argmax())]
@@ -121,7 +121,7 @@ def test_a_search_that_exhausts_a_large_map(cpu_path, density, moves):
     length = distances(walls, (0, 0), moves=moves)[0, 399]
     route = solve(walls, (0, 0), (0, 399), moves=moves)
     assert route.cost == pytest.approx(length, rel=1e-12)
-    assert dijkstra.cost_of(route, walls, moves=moves) == pytest.approx(length, rel=1e-12)
+    assert reference.cost_of(route, walls, moves=moves) == pytest.approx(length, rel=1e-12)
 
 
 @each_rule
@@ -129,9 +129,10 @@ def test_a_search_that_exhausts_a_large_map(cpu_path, density, moves):
 def test_every_goal_of_a_small_grid_agrees_with_dijkstra(cpu_path, moves, walls, pick):
     start = divmod(pick % walls.size, walls.shape[1])
     walls[start] = False
-    field, goals = dijkstra.field(walls, [start], moves=moves), np.argwhere(~walls)
+    graph = reference.Graph(walls, moves=moves)
+    field, goals = graph.field([start]), np.argwhere(~walls)
     for route, goal in zip(solve_many(walls, start, goals, moves=moves), map(tuple, goals), strict=True):
         assert (route is None) == (field[goal] < 0)
         if route is not None:
             assert (route[0], route[-1]) == (start, goal)
-            assert [route.cost, dijkstra.cost_of(route, walls, moves=moves)] == pytest.approx([field[goal]] * 2)
+            assert [route.cost, graph.cost(route)] == pytest.approx([field[goal]] * 2)

@@ -10,8 +10,8 @@ import pytest
 
 import mazefast
 from mazefast import FormatError, MazeError, run_scenarios
+from tests.engine import reference
 from tests.grids import drawn
-from tests.weighted import dijkstra
 
 YARD = drawn("...#./...#.")
 GOOD = "0 yard.map 5 2 0 0 2 1 2.41"
@@ -54,7 +54,7 @@ def test_many_problems_agree_with_dijkstra(scenario, threads, corridors):
     walls[5, 7] = False
     lines = [f"0 absent.map 30 20 7 5 {col} {row} 1" for row, col in np.ndindex(walls.shape)]
     found = run_scenarios(scenario(*lines), maze=walls, threads=threads).found
-    assert np.allclose(found, dijkstra.field(walls, [(5, 7)], diagonal=True).ravel(), rtol=1e-13)
+    assert np.allclose(found, reference.field(walls, [(5, 7)], diagonal=True).ravel(), rtol=1e-13)
 
 
 def test_each_line_finds_its_own_map(scenario, tmp_path):

@@ -7,16 +7,16 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import mazefast
 from mazefast import EndpointError, MazeError, Moves, Volume
 from mazefast._native import cancel
-from mazefast._search.volume import search
+from mazefast._search import plan
+from mazefast._search.kernels import volume as kernels
+from tests.engine.forcing import choices_for
+from tests.engine.reference import Graph
 
-from .reference import Graph
-
+_SOME = Volume(np.zeros((16, 16, 16)))
 COSTS = {
     "none": lambda rng, shape: None,
     "bytes": lambda rng, shape: rng.integers(1, 10, shape, np.uint8),
@@ -24,7 +24,14 @@ COSTS = {
     "float32 with inf": lambda rng, shape: rng.choice(np.float32([1, 1, 2, 5, np.inf]), shape),
     "six powers of ten": lambda rng, shape: 10 ** rng.uniform(-3, 3, shape),
 }
-NEIGHBOURS = {"6": {}, "26": {"diagonal": True}, "26, cut": {"diagonal": True, "corners": "cut"}}
+
+
+@pytest.fixture(params=sorted({*choices_for(_SOME), *choices_for(_SOME, diagonal=True)}, key=str))
+def volume_kernel(request, monkeypatch):
+    """Runs the test with each kernel for volumes forced."""
+    monkeypatch.setattr(kernels, "FIRST_MARGIN", 1)
+    with plan.forced(request.param):
+        yield
 
 
 def some_cells(graph, rng, count):
@@ -38,49 +45,6 @@ def check_route(graph, volume, start, goal, field, **arguments):
     else:
         assert (route[0], route[-1], route.cost) == (start, goal, graph.cost(route))
         assert route.cost == pytest.approx(field[goal], rel=1e-12)
-
-
-def check_flow(graph, way, targets, initial):
-    steps = way.next(np.argwhere(np.ones(graph.shape)))
-    assert np.array_equal(steps - np.argwhere(np.ones(graph.shape)), way.directions().reshape(-1, 3))
-    ends = {cell for cell, value in zip(targets, initial, strict=True) if way.distances[cell] == value}
-    for here, there in zip(np.ndindex(graph.shape), map(tuple, steps.tolist()), strict=True):
-        if way.distances[here] < 0 or here in ends:
-            assert there == here
-        else:
-            assert way.distances[there] + graph.steps[here][there] == way.distances[here]
-    for start in graph.cells[::17]:
-        route = way.route(start)
-        assert route is None if way.distances[start] < 0 else route[-1] in ends and route.cost == graph.cost(route)
-
-
-@pytest.mark.parametrize("costs", COSTS)
-@pytest.mark.parametrize("neighbours", NEIGHBOURS)
-@pytest.mark.parametrize("more", [{}, {"spacing": (3, 1, 2)}, {"average": True, "spacing": (0.7, 1.3, 100.0)}], ids=str)
-@settings(max_examples=6)
-@given(st.permutations([6, 5, 4]) | st.tuples(*[st.integers(1, 6)] * 3), st.sampled_from([0.3, 0.1, 0]), st.integers(0))
-def test_every_search_under_every_kind_of_move(costs, neighbours, more, shape, density, seed):
-    rng, options = np.random.default_rng(seed), NEIGHBOURS[neighbours] | more
-    walls, costs = rng.random(shape) < density, COSTS[costs](rng, shape)
-    graph, volume, moves = Graph(walls, costs, **options), Volume(walls, costs=costs), Moves(**options)
-    labels, count = mazefast.components(volume, moves=moves)
-    assert np.array_equal(labels, graph.labels())
-    assert count == labels.max()
-    if not graph.cells:
-        return
-    sources, initial = some_cells(graph, rng, 3), rng.integers(0, 5, 3) * rng.choice([1, 0.5]).item()
-    field, owners = graph.search(sources)
-    assert np.array_equal(mazefast.distances(volume, sources, moves=moves), field)
-    assert np.array_equal(mazefast.nearest_source(volume, sources, moves=moves), owners)
-    limit = np.median(field[field >= 0]) + 1
-    found = mazefast.distances(Volume(walls), sources, initial=initial, limit=limit, costs=costs, moves=moves)
-    assert np.array_equal(found, graph.field(sources, initial, limit=limit))
-    way = mazefast.flow(volume, sources, initial=initial, limit=limit, moves=moves)
-    assert np.array_equal(way.distances, graph.field(sources, initial, limit=limit, reverse=True))
-    check_flow(graph, way, sources, initial)
-    field = graph.field(sources[:1])
-    for goal in some_cells(graph, rng, 6):
-        check_route(graph, volume, sources[0], goal, field, moves=moves)
 
 
 @cache
@@ -131,7 +95,7 @@ WIDE = {
 def wide_case(name):
     (shape, kind, options), rng = WIDE[name], np.random.default_rng(0)
     walls, costs = rng.random(shape) < 0.15, COSTS[kind](rng, shape)
-    graph, initial = Graph(walls, costs, **options), [2.5, 0, 9]
+    graph, initial = Graph(walls, costs, Moves(**options)), [2.5, 0, 9]
     cells = some_cells(graph, rng, 3)
     fields = graph.field(cells, initial), graph.field(cells, initial, reverse=True), graph.field(cells[:1])
     return walls, costs, graph, Moves(**options), cells, initial, fields
@@ -161,19 +125,21 @@ def test_levels_that_are_long_or_wide(shape):
 @pytest.mark.parametrize("corners", ["avoid", "cut"])
 @pytest.mark.parametrize("spacing", [(1, 1, 1), (2.5, 1, 0.6), (1, 60, 1)], ids=str)
 @pytest.mark.parametrize("patience", [0, 0.5, math.inf])
-@pytest.mark.parametrize(("layers", "density"), [(22, 0.003), (13, 0.08), (9, 0.3), (3, 0.003), (1, 0.1)])
+@pytest.mark.parametrize(("layers", "density"), [(22, 0.003), (13, 0.08), (9, 0.3), (3, 0.003), (2, 0.1)])
 def test_canonical_routes_round_boxes(corners, spacing, patience, layers, density, monkeypatch):
     """Steps are pruned, and walls force detours. The keys are balanced at once, midway or never."""
-    monkeypatch.setattr(search, "PATIENCE", patience)
+    monkeypatch.setattr(kernels, "PATIENCE", patience)
     rng = np.random.default_rng(layers)
     walls = rng.random((layers, 24, 26)) < density
     for corner, size in zip(rng.integers(0, walls.shape, (14, 3)), rng.choice([1, 4, 14], (14, 3)), strict=True):
         walls[tuple(map(slice, corner, corner + size))] = True
-    volume, moves = Volume(walls), Moves(diagonal=True, corners=corners, spacing=spacing)
+    moves = Moves(diagonal=True, corners=corners, spacing=spacing)
     cells = rng.choice(np.argwhere(~walls), 60)
     for start in cells[:2]:
-        routes = [mazefast.solve(volume, start, goal, moves=moves) for goal in cells]
-        expected = mazefast.distances(volume, start, moves=moves)[tuple(cells.T)]
+        with plan.forced("two-way"):
+            volume = Volume(walls)
+            routes = [mazefast.solve(volume, start, goal, moves=moves) for goal in cells]
+        expected = mazefast.distances(Volume(walls), start, moves=moves)[tuple(cells.T)]
         assert [route.cost if route else -1 for route in routes] == pytest.approx(expected, rel=1e-12)
 
 

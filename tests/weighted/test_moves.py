@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from mazefast import MazeError, Moves, distances, solve
+from tests.engine.cases import MOVES
 from tests.grids import drawn
-from tests.weighted.grounds import MOVES
 
 
 @pytest.mark.parametrize("moves", MOVES.values(), ids=MOVES)
@@ -44,7 +44,7 @@ def test_arguments_that_are_wrong_or_clash(arguments, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"diagonal": True, "moves": Moves(diagonal=True)}, "only one of diagonal and moves"),
+        ({"diagonal": True, "moves": Moves(hexagonal="odd-r")}, "diagonal .* clashes with hexagonal"),
         ({"moves": "king"}, "moves must be a Moves"),
         ({"moves": Moves(spacing=(1, 1, 2))}, "spacing has 3 sizes, and the grid has 2 axes"),
     ],

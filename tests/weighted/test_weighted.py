@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from mazefast import EndpointError, Maze, MazeError, distances, solve
 from mazefast._native import cancel
+from tests.engine import reference
+from tests.engine.cases import COSTS
 from tests.grids import drawn, grids, open_cells
-from tests.weighted import dijkstra
-from tests.weighted.grounds import COSTS
 
 ROOT_TWO = math.sqrt(2)
 
@@ -34,7 +34,7 @@ def draw_ground(data, diagonal, kind):
 def check_route(route, walls, start, goal, totals, rules):
     assert (route[0], route[-1]) == (start, goal)
     assert route.cost == pytest.approx(totals[goal], rel=1e-13, abs=0)
-    assert route.cost == pytest.approx(dijkstra.cost_of(route, walls, **rules), rel=1e-13, abs=0)
+    assert route.cost == pytest.approx(reference.cost_of(route, walls, **rules), rel=1e-13, abs=0)
 
 
 @under_all_rules
@@ -43,7 +43,7 @@ def check_route(route, walls, start, goal, totals, rules):
 def test_fields_equal_dijkstra_to_the_last_bit(diagonal, kind, data):
     walls, rules, cells = draw_ground(data, diagonal, kind)
     sources = data.draw(st.lists(cells, max_size=4))
-    expected = dijkstra.field(walls, sources, **rules)
+    expected = reference.field(walls, sources, **rules)
     field = distances(walls, sources, **rules)
     assert field.dtype == (np.int32 if not diagonal and rules["costs"].dtype.kind != "f" else np.float64)
     assert np.array_equal(field, expected)
@@ -60,7 +60,7 @@ def test_fields_equal_dijkstra_to_the_last_bit(diagonal, kind, data):
 def test_routes_are_legal_and_cheapest(diagonal, kind, data):
     walls, rules, cells = draw_ground(data, diagonal, kind)
     start, goal = data.draw(cells), data.draw(cells)
-    totals = dijkstra.field(walls, [start], **rules)
+    totals = reference.field(walls, [start], **rules)
     route = solve(walls, start, goal, **rules)
     if totals[goal] < 0:
         assert route is None
@@ -69,7 +69,7 @@ def test_routes_are_legal_and_cheapest(diagonal, kind, data):
 
     for wish in [goal, data.draw(open_cells(np.zeros_like(walls)))]:
         nearest = solve(walls, start, wish, closest=True, **rules)
-        check_route(nearest, walls, start, dijkstra.closest(totals, wish), totals, rules)
+        check_route(nearest, walls, start, reference.closest(totals, wish), totals, rules)
         assert nearest == solve(walls, start, nearest[-1], **rules)
 
 
@@ -79,7 +79,7 @@ def test_buckets_larger_than_a_batch(diagonal, kind):
     walls = rng.random((70, 70)) < 0.1
     sources = (rng.random(walls.shape) < 0.03) & ~walls
     rules = {"diagonal": diagonal, "costs": kind and COSTS[kind](rng, walls.shape)}
-    expected = dijkstra.field(walls, np.argwhere(sources).tolist(), **rules)
+    expected = reference.field(walls, np.argwhere(sources).tolist(), **rules)
     assert np.array_equal(distances(walls, sources, **rules), expected)
 
 
@@ -128,14 +128,14 @@ def test_closest_to_the_middle_of_a_large_wall(radius):
     middle = (radius + 2, radius + 2)
     for walls in (rows + cols <= radius, np.maximum(rows, cols) <= radius):
         route = solve(walls, (0, 0), middle, diagonal=True, closest=True)
-        assert route[-1] == dijkstra.closest(distances(walls, (0, 0), diagonal=True), middle)
+        assert route[-1] == reference.closest(distances(walls, (0, 0), diagonal=True), middle)
 
 
 @pytest.mark.parametrize("dtype", ["u1", "i1", ">i2", "u4", "i8", "u8", "f2", ">f4", "f8", np.longdouble])
 def test_costs_of_any_dtype_and_layout(dtype):
     rng = np.random.default_rng(2)
     walls, costs = np.zeros((5, 7)), rng.integers(1, 100, (5, 7))
-    expected = dijkstra.field(walls, [(0, 0)], costs=costs)
+    expected = reference.field(walls, [(0, 0)], costs=costs)
     typed = costs.astype(dtype)
     typed.setflags(write=False)
     for view in (typed, np.asfortranarray(typed), typed[::-1].copy()[::-1], typed.repeat(2, 1)[:, ::2]):
@@ -240,9 +240,9 @@ def test_a_long_search_can_be_stopped_and_leaves_the_maze_usable(monkeypatch, co
 def test_corridors_with_and_without_room_for_a_diagonal(picture):
     walls, out = drawn(picture), np.empty((3, 5), np.float32)
     for limit in (None, 4.5, 1e300):
-        expected = dijkstra.field(walls, [(0, 0)], diagonal=True, limit=limit)
+        expected = reference.field(walls, [(0, 0)], diagonal=True, limit=limit)
         assert np.array_equal(distances(walls, diagonal=True, limit=limit), expected)
         assert np.array_equal(distances(walls, diagonal=True, limit=limit, out=out), expected.astype(np.float32))
     for goal in np.ndindex(walls.shape):
         route = solve(Maze(walls), (0, 0), goal, diagonal=True, closest=True)
-        check_route(route, walls, (0, 0), dijkstra.closest(expected, goal), expected, {"diagonal": True})
+        check_route(route, walls, (0, 0), reference.closest(expected, goal), expected, {"diagonal": True})

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def _whole_grid(arrays: dict[str, Stored], request: Request) -> Maze | Volume:
         walls = copy_walls(arrays["walls"].load(request)).view(np.uint8)
         ends = (arrays[end].load(small) if end in arrays else None for end in ("start", "goal"))
         start, goal = (None if end is None or not end.size else end for end in ends)
-        costs = arrays["costs"].load(request) if "costs" in arrays else None
+        costs = _stored_costs(arrays, request, walls.ndim)
         if walls.ndim == 3:
             return Volume._adopt(walls, start, goal, costs=costs)
         maze = Maze._adopt(walls, start, goal, costs=costs)
@@ -54,6 +55,24 @@ def _whole_grid(arrays: dict[str, Stored], request: Request) -> Maze | Volume:
     except (MazeError, IndexError, TypeError) as error:
         raise FormatError(f"the .npz holds no sound maze: {error}") from None
     return maze
+
+
+def _stored_costs(arrays: dict[str, Stored], request: Request, dimensions: int) -> Any:
+    if "costs" in arrays:
+        return arrays["costs"].load(request)
+    names = {offset: _name_of(offset) for offset in product((-1, 0, 1), repeat=dimensions)}
+    return {offset: arrays[name].load(request) for offset, name in names.items() if name in arrays} or None
+
+
+def cost_arrays(grid: Maze | Volume) -> dict[str, Any]:
+    """Costs by direction have an array for each offset, such as `costs_0_-1`."""
+    if isinstance(grid.costs, dict):
+        return {_name_of(offset): np.asarray(each) for offset, each in grid.costs.items()}
+    return {} if grid.costs is None else {"costs": grid.costs}
+
+
+def _name_of(offset: tuple[int, ...]) -> str:
+    return "_".join(["costs", *map(str, offset)])
 
 
 def write(maze: Maze) -> Iterator[bytes]:
@@ -75,7 +94,7 @@ def write_whole(maze: Maze) -> Iterator[bytes]:
         "walls": maze.walls,
         "start": maze.start,
         "goal": maze.goal,
-        "costs": maze.costs,
+        **cost_arrays(maze),
         "hexagonal": maze._hexagonal and HEXAGONAL.index(maze._hexagonal),
         **frame_arrays(maze.frame),
     }

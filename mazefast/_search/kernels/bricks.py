@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.pool import ScratchPool
-from ..._base.types import MAX_CELLS, AnyCell, WallBytes
+from ..._base.types import MAX_CELLS, AnyCell, Cells, WallBytes
 from ..._native import tuned
-from ..interface import Cells
-from ..problem import Problem
+from ..problem import Problem, Sources
 from ..results import field_for
 
 SIDE, MOST_DEPTH = 16, 16
@@ -80,7 +79,7 @@ class NarrowSearch:
 def wide_field(
     problem: Problem,
     lengths: list[float],
-    sources: Cells,
+    sources: Sources,
     limit: float,
     reverse: bool,
     field: NDArray[np.float64],
@@ -90,7 +89,7 @@ def wide_field(
 
     Cells that are farther than `goal` may be left at -1.
     """
-    walls, costs, moves, initial = problem.walls, problem.costs, problem.moves, problem.initial
+    walls, costs, moves, initial = problem.walls, problem.costs, problem.moves, sources.initial
     axes = sorted(range(3), key=lambda axis: walls.shape[axis] >= FEWEST_LANES)
     if walls.shape[axes[2]] < FEWEST_LANES:
         raise GaveUpError
@@ -104,5 +103,5 @@ def wide_field(
         own_share=0.5 if moves.average else float(reverse),
     )
     last = -1 if goal is None else int(np.ravel_multi_index(goal, walls.shape))
-    if not bricks.field(sources, None if initial is None else initial.astype(np.float64), limit, last, CREDIT, field):
+    if not bricks.field(sources.cells, initial, limit, last, CREDIT, field):
         raise GaveUpError

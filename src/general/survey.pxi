@@ -5,7 +5,7 @@
 #     negative ... -0.0 | 0 | least ... most | inf | NaN
 #
 # So a minimum and a maximum of integers, which compilers vectorise, tell all. A piece is read a second time, with
-# its walls, only if it holds something wrong, which on a wall is no fault.
+# its walls, only if it holds a 0 or something wrong, which on a wall does not count.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -82,14 +82,14 @@ cdef Py_ssize_t survey_bits(
             and widen_by_doubles(&widened, <const double *> bits + begin)
         ):
             widen_range(&widened, bits + begin, NULL, length, infinity)
-        if widened.least > 0 and widened.most <= infinity:
+        if widened.least >= (not needs_walls) and widened.most <= infinity:
             found[0] = widened
         elif not needs_walls:
             needs_walls = True
             continue
         else:
             for i in range(begin, begin + length):
-                if not walls[i] and not 0 < bits[i] <= infinity:
+                if not walls[i] and not 0 <= bits[i] <= infinity:
                     return i
         begin += length
         poll_interrupt(&counter, length // 4)
@@ -102,27 +102,25 @@ cdef double cost_from_bits(int64_t bits, int size) noexcept nogil:
     return bits if size == 1 else narrow if size == 4 else value_of(bits)
 
 
-cdef tuple survey(costs, const uint8_t *walls, Py_ssize_t count):
+def survey_costs(costs, walls, /):
+    """For C-contiguous uint8, float32 or float64 costs: (the first wrong cell or -1, least, most, whether any is inf).
+
+    Each open cell's cost is inf or lies from `least` to `most`, which are finite and not negative. -0.0 is wrong.
+    """
+    cdef const uint8_t *barred = <const uint8_t *> data_of(walls)
+    cdef Py_ssize_t count = walls.size
     cdef const void *values = data_of(costs)
     cdef int size = costs.itemsize
     cdef BitRange found
     cdef Py_ssize_t wrong
     with nogil:
         if size == 1:
-            wrong = survey_bits[uint8_t](&found, <const uint8_t *> values, walls, count, 255)
+            wrong = survey_bits[uint8_t](&found, <const uint8_t *> values, barred, count, 255)
         elif size == 4:
-            wrong = survey_bits[int32_t](&found, <const int32_t *> values, walls, count, 0x7F800000)
+            wrong = survey_bits[int32_t](&found, <const int32_t *> values, barred, count, 0x7F800000)
         else:
-            wrong = survey_bits[int64_t](&found, <const int64_t *> values, walls, count, 0x7FFLL << 52)
-    if not found.most_finite:
+            wrong = survey_bits[int64_t](&found, <const int64_t *> values, barred, count, 0x7FFLL << 52)
+    if found.least and not found.most_finite:
         return wrong, 1.0, 1.0, found.most > 0
     least, most = cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size)
     return wrong, least, most, found.most > found.most_finite
-
-
-def survey_costs(costs, walls):
-    """For C-contiguous uint8, float32 or float64 costs: (the first wrong cell or -1, least, most, whether any is inf).
-
-    Each open cell's cost is inf or lies from `least` to `most`, which are finite and above 0.
-    """
-    return survey(costs, <const uint8_t *> data_of(walls), walls.size)

@@ -1,0 +1,1 @@
+"""The rows of the plan. Each hands a problem to some compiled kernel."""

@@ -1,0 +1,123 @@
+# The general search as a Python object.
+
+cimport cython
+from libc.float cimport DBL_MAX
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from core.bucket_queue cimport clear_queue, close_queue, enqueue
+from core.interrupt cimport poll_interrupt
+from core.memory cimport release
+from core.steps cimport (
+    NOWHERE, Link, Steps, Voxel, cell_from, cell_of, cost_of_turn, index_of, reverse, steps_in,
+)
+from general.legal_steps cimport CHUNK, sets_for
+from simd.intrinsics cimport count_bits
+
+
+cdef inline int add_source(Frontier *search, int64_t cell, double total) except -1 nogil:
+    if total >= search.totals[cell]:
+        return 0
+    if search.headings:
+        return arrive(search, cell, total, search.steps.heading, NOWHERE)
+    search.totals[cell] = total
+    return enqueue(&search.queue, total, cell << PARENT_BITS | NOWHERE)
+
+
+cdef double total_so_far(const void *frontier, Voxel cell) noexcept nogil:
+    cdef const Frontier *search = <const Frontier *> frontier
+    cdef size_t index = index_of(search.steps, cell)
+    return INFINITY if search.chunks[index // CHUNK] == UNPREPARED else search.totals[index]
+
+
+@cython.final
+cdef class Dijkstra:
+    """Serves one field or any number of routes, on one thread at a time. After an exception it must be dropped.
+
+    It stores its parents if it is asked to, as it must be where a step may add nothing.
+    """
+
+    cdef Frontier search
+    cdef list arrays
+    cdef readonly tuple parents  # None, or the arrays of a `Parents`
+
+    def __cinit__(self, bound, bint with_parents):
+        cdef const Steps *steps = steps_in(bound)
+        cdef Frontier *search = &self.search
+        cdef int before, after
+        self.arrays, search.steps, search.legal = [bound], steps, sets_for(steps)
+        search.legal.bytes = <uint8_t *> self.scratch((steps.size << search.legal.shift) + 3)
+        search.queue.per_width = 1 / bucket_width(steps)
+        if steps.turn_cost:
+            search.headings = count_bits(steps.directions)
+            search.facing = <double *> self.scratch(steps.size * search.headings * sizeof(double))
+            search.arrivals = <uint8_t *> self.scratch(steps.size * search.headings)
+            for before in range(NOWHERE + 1):
+                for after in range(8):
+                    search.turns[before][after] = cost_of_turn(steps, before, after)
+        elif with_parents:
+            self.parents = empty(steps.size, UINT8), empty(steps.link_count * sizeof(Link), UINT8)
+            search.parents = parents_in(self.parents)
+
+    def __dealloc__(self):
+        close_queue(&self.search.queue)
+        release(self.search.prepared.entries)
+
+    cdef void *scratch(self, size_t size) except NULL:
+        self.arrays.append(empty(size + 64, UINT8))
+        cdef char *block = <char *> data_of(self.arrays[len(self.arrays) - 1])
+        return block + (-<size_t> block & 63)
+
+    def field(self, cells, initial, double limit, field):
+        """Fill a float64 `field`, from (n, ndim) int32 `cells` and None or n float64. All are C-contiguous."""
+        cdef Frontier *search = &self.search
+        cdef const Steps *steps = search.steps
+        cdef const int32_t *sources = <const int32_t *> data_of(cells)
+        cdef const double *values = NULL if initial is None else <double *> data_of(initial)
+        cdef double *totals = <double *> data_of(field)
+        cdef int64_t count = len(cells), chunks = (steps.size + CHUNK - 1) // CHUNK, chunk, i
+        search.totals, limit = totals, min(limit, DBL_MAX)
+        with nogil:
+            clear_queue(&search.queue)
+            for chunk in range(chunks):
+                prepare_chunk(search, chunk)
+                poll_interrupt(&search.counter, CHUNK << search.legal.shift)
+            for i in range(count):
+                add_source(
+                    search, index_of(steps, cell_from(steps, sources + i * steps.ndim)), values[i] if values else 0.0
+                )
+                poll_interrupt(&search.counter, 4)
+            spread(search, limit, &limit)
+            for chunk in range(chunks):
+                for i in range(CHUNK * chunk, min(CHUNK * (chunk + 1), steps.size)):
+                    totals[i] = totals[i] if totals[i] <= limit else -1.0
+                    if search.parents.of_cells != NULL and totals[i] < 0:
+                        search.parents.of_cells[i] = NOWHERE
+                poll_interrupt(&search.counter, CHUNK // 4)
+
+    def route(self, tuple start, tuple goal, double limit):
+        """The (n, ndim) cells of a cheapest route and its cost, or None if there is none within the limit."""
+        cdef Frontier *search = &self.search
+        cdef Voxel last = cell_of(goal)
+        cdef int64_t source = index_of(search.steps, cell_of(start)), target = index_of(search.steps, last), i
+        if search.chunks == NULL:
+            search.totals = <double *> self.scratch(search.steps.size * sizeof(double))
+            self.arrays.append(np.zeros(search.steps.size // CHUNK + 1, UINT8))
+            search.chunks = <uint8_t *> data_of(self.arrays[len(self.arrays) - 1])
+        limit = min(limit, DBL_MAX)
+        with nogil:
+            for i in range(search.prepared.count):
+                search.chunks[search.prepared.entries[i].item] = UNPREPARED
+            search.prepared.count = 0
+            clear_queue(&search.queue)
+            prepare_for(search, source)
+            prepare_for(search, target)
+            add_source(search, source, 0)
+            spread(search, limit, search.totals + target)
+        if search.totals[target] > limit:
+            return None
+        if search.headings:
+            return turning_route(search, last), search.totals[target]
+        cdef Steps back = search.steps[0]
+        reverse(&back)
+        return walk(&back, Totals(search, total_so_far), search.parents, last, True)[0], search.totals[target]
