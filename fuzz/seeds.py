@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 
 from fuzz.targets import NEXT_ARRAY, SHEET
-from tests.formats import test_archives, test_maps, test_objects, test_parts
+from tests.formats import test_archives, test_costs, test_maps, test_objects, test_parts, test_tiled
 from tests.formats.ascii import test_characters
 from tests.formats.image import test_images
 from tests.formats.numeric import test_numbers
 from tests.formats.rooms import test_rooms
-from tests.formats.samples import encoded, lattice, npz, round_image, spelled, thick_image, workbook
+from tests.formats.samples import encoded, lattice, npz, round_image, spelled, thick_image, tiff, workbook
 
 
 def as_bytes(contents):
@@ -65,6 +65,7 @@ SEEDS = {
         as_members(test_rooms.numbers(SMALL)),
     ],
     "volume": [
+        b"rev_voxel 2 3 4\n0 1 2\n",
         b"voxel 2 3 4\n0 1 2\n# a comment\r\n\n1 2 3",
         test_maps.npy(np.stack([SMALL, SMALL])),
         npz(walls=np.stack([SMALL, SMALL]), start=[0, 0, 1], costs=np.stack([SMALL, SMALL]) + 1),
@@ -88,9 +89,15 @@ SEEDS = {
             test_rooms.maz(test_rooms.closed(16, 16)),
         ]
     ),
-    "costs": as_bytes(
-        [*test_numbers.SPELLINGS.values(), "1,5;2\n3;inf\n", test_maps.npy(SMALL + 1.5), npz(costs=SMALL)]
-    ),
+    "costs": as_bytes([*test_costs.TEXTS.values(), *test_costs.FILES.values(), "1,5;2\n3;inf\n"]),
+    "tiled": as_bytes([*test_tiled.MAPS.values(), test_tiled.tmj(orientation="hexagonal")]),
+    "asc": as_bytes(text for name, text in test_costs.TEXTS.items() if "asc" in name),
+    "tiff": [
+        *(data for name, data in test_costs.FILES.items() if "TIFF" in name),
+        test_costs.with_no_data(255, np.uint8),
+        tiff(np.stack([[SMALL] * 2] * 2).astype(np.uint8), imagej=True, metadata={"axes": "ZCYX"}),
+        tiff(np.stack([SMALL] * 2), compression="zlib"),
+    ],
     "ros": [b"image: map.pgm\nmode: trinary\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\nfree_thresh: 0.196\n"],
     "scen": [b"version 1\n0\tmaps/a.map\t4\t2\t0\t0\t1\t1\t1.41421356\n1 a.map 4 2 0 1 3 0 3.41\n"],
 }

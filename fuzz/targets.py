@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import mazefast
-from mazefast._formats import read_costs
 from mazefast._scenarios.reader import read_problems
 from tests.formats.test_archives import GRID, members_of, workbook, zipped
 
@@ -36,6 +35,9 @@ def check_maze(data: bytes, **options: Any) -> None:
         return
     assert maze.walls.size <= MAX_CELLS
     assert maze.walls.view("u1").max() <= 1
+    with suppress(mazefast.MazeError):  # which settles what the file left in doubt
+        mazefast.solve(maze)
+        mazefast.solve(maze, (0, 0))
     copy = io.BytesIO()
     mazefast.save(
         maze.walls,
@@ -76,6 +78,11 @@ def check_rooms(data: bytes) -> None:
     check_maze(data, format="rooms")
 
 
+def check_tiff(data: bytes) -> None:
+    reading("tiff", costs=True, select=2)(data)
+    TARGETS["volume"](data)
+
+
 def check_parser(parse: Callable[[bytes], object], data: bytes) -> None:
     with suppress(mazefast.FormatError):
         parse(data)
@@ -94,8 +101,11 @@ TARGETS: dict[str, Callable[[bytes], None]] = {
     "npy": reading("npy", wall="0"),
     "npz": check_npz,
     "xlsx": check_xlsx,
-    "ros": reading("ros"),
-    "costs": partial(check_parser, lambda data: read_costs(io.BytesIO(data), max_cells=MAX_CELLS)),
+    "ros": reading("ros", costs=True),
+    "tiled": reading("tiled", wall="2"),
+    "asc": reading("asc", costs=True),
+    "tiff": check_tiff,
+    "costs": partial(check_maze, costs=True),
     "volume": partial(check_parser, lambda data: mazefast.load_volume(io.BytesIO(data), max_cells=MAX_CELLS)),
     "scen": partial(check_parser, read_problems),
 }

@@ -21,7 +21,7 @@ _LISTS = re.compile(b"%s|%s" % (_LIST_OF_LISTS, LIST_OF_ROWS))
 _INNER_LIST = re.compile(rb"[\[{]([^\[\]{}]*)[\]}]")
 _STRING = re.compile(rb"""["'](.*?)["']""")
 _VARIABLE = re.compile(rb"""(\w+)["']?(?:\s*\[\w*\])*\s*[=:][ \t]*(?:[\w.]+\(|new [\w\[\] ]+|[rf])?\s*\Z""")
-_FEW_NUMBERS = re.compile(rb"\s*(?:\d{1,2}|\d+[ \t,;x]+\d+)[\s,;]*")
+_FEW_NUMBERS = re.compile(rb"\s*(?:-?\d{1,2}|\d+[ \t,;x]+\d+)[\s,;]*")
 _RULE = re.compile(rb"\s*([-=~_])\1{2,}\s*")
 _LETTERS = re.compile(rb"[A-Za-z\x80-\xff]{2}|[=;{}()\[\]/`]")
 

@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 
+from .._base.types import WallBytes
 from .._native import tuned
 from .table import Ends, Symbol, Table
 
@@ -37,12 +38,15 @@ def _numbers(data: bytes, opening: re.Match[bytes]) -> Table | None:
     if opening[3]:
         a, b, c, d = map(int, opening[3].split())
         ends, is_settled = ((a, b), (c, d)), a < rows and b < cols and not walls.item(a, b)
-    # With three walls on its border, the 0s are no outer wall.
-    elif (
-        is_settled := not (walls.item(0) or walls.item(-1)) and (walls[0].tobytes() + walls[-1].tobytes()).count(1) > 2
-    ):
+    elif is_settled := not (walls.item(0) or walls.item(-1)) and _has_walls_on_its_border(walls):
         ends = (0, 0), (rows - 1, cols - 1)
     return Table(format, "walls", walls, ends=ends) if is_settled else Table(format, "numbers", walls, BITS, ends=ends)
+
+
+def _has_walls_on_its_border(walls: WallBytes) -> bool:
+    """With over two, the 0s are no outer wall."""
+    count = (walls[0].tobytes() + walls[-1].tobytes()).count(1)
+    return count > 2 or count + walls[1:-1, :: walls.shape[1] - 1].tobytes().count(1) > 2 or len(walls) < 3
 
 
 def _characters(data: bytes) -> Table | None:

@@ -12,6 +12,7 @@ from .._base.types import WallBytes
 from .._native import tuned
 from .._values.inflation import Inflation
 from .._values.maze import Maze, MazeLike, as_maze, walls_of
+from .._values.moves import Moves
 
 
 def inflate(maze: MazeLike, radius: float) -> Maze:
@@ -60,6 +61,7 @@ def inflate(maze: MazeLike, radius: float) -> Maze:
         thick, inflation = _thickened(walls_of(maze), radius)
         inflated = Maze._adopt(thick)
     else:
+        maze._check_moves(Moves())  # of squares, none of them in doubt
         thick, inflation = _thickened(_real_walls(maze), radius + (maze._inflation.radius if maze._inflation else 0))
         start, goal = (None if end is None or thick[end] else end for end in (maze.start, maze.goal))
         inflated = Maze._adopt(thick, start, goal, costs=maze.costs)

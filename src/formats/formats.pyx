@@ -5,7 +5,7 @@
 import numpy as np
 
 cimport cython
-from cpython.conversion cimport PyOS_double_to_string
+from cpython.conversion cimport PyOS_double_to_string, PyOS_string_to_double
 from cpython.mem cimport PyMem_Free
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memset, strlen

@@ -90,11 +90,13 @@ cdef inline bint is_letter(uint8_t byte) noexcept nogil:
 
 
 cdef bint parse_float(const uint8_t *token, Py_ssize_t length, double *number) noexcept with gil:
+    """The text ends in a NUL, as all bytes do, so that the parser stops within it."""
+    cdef char *end
     try:
-        number[0] = float(token[:length].replace(b"_", b"?"))
+        number[0] = PyOS_string_to_double(<const char *>token, &end, NULL)
     except ValueError:
         return False
-    return True
+    return end == <const char *>token + length
 
 
 @cython.final
@@ -306,7 +308,7 @@ def scan(bytes text not None, Py_ssize_t start, Py_ssize_t end, uint8_t[::1] cod
         rows.numbers, capacity = &numbers[0], min(capacity, numbers.shape[0])
     rows.text, rows.stop, rows.end = text, start, end
     rows.width, rows.uneven_row, rows.known = width, -1, 2
-    if end - start < SMALL:
+    if end - start < SMALL or rows.numbers:  # whose parser may need the GIL for each
         rows.read(packed, first_label, &codes[0], capacity)
     else:
         with nogil:

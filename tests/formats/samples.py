@@ -128,7 +128,15 @@ def npz(**arrays):
     return file.getvalue()
 
 
-def workbook(**sheets):
+def tiff(array, **options):
+    import tifffile
+
+    file = io.BytesIO()
+    tifffile.imwrite(file, array, **options)
+    return file.getvalue()
+
+
+def workbook(merged=(), **sheets):
     """The bytes of an .xlsx with these rows in each sheet."""
     import openpyxl
 
@@ -138,6 +146,8 @@ def workbook(**sheets):
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file)
     return file.getvalue()
 

@@ -79,6 +79,16 @@ def test_the_empty_cells_of_a_sheet_of_ones_are_open():
     assert loaded(workbook(Maze=np.where(lattice().walls, 1, None).tolist())) == lattice()
 
 
+def test_a_merged_range_has_its_value_in_every_cell():
+    rows = [[0, 1, 0, 0], [0, None, 0, None], [0, 0, 0, 0]]
+    assert picture(loaded(workbook(["B1:B2", "D1:D2"], Maze=rows))) == "S#../.#../...G"
+
+
+def test_arrays_named_walls_and_costs_are_one_maze():
+    costs = np.arange(1, 13).reshape(3, 4)
+    assert loaded(npz(walls=GRID, costs=costs)) == mazefast.Maze(GRID, costs=costs)
+
+
 def test_one_of_several_sheets_or_tables_is_selected():
     data = workbook(First=[*GRID[::-1], [], *GRID], Second=GRID)
     refusal(data, r"3 grids: 1: 'First' \(rows 1-3\); 2: 'First' \(rows 5-7\); 3: 'Second'")
@@ -98,6 +108,7 @@ def test_one_of_several_sheets_or_tables_is_selected():
         (lambda: zipped({f"{at}.npy": "" for at in range(10_001)}, zipfile.ZIP_STORED), "over 10,000 members"),
         (lambda: zipped({"xl/workbook.xml": "<"}), "workbook is damaged"),
         (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "save it as .xlsx or CSV"),
+        (lambda: workbook(Maze=[[1, 1, 1], [1, "=A1", 1], [1, None, 1]]), "row 2: a formula has no stored value"),
         (lambda: workbook(Maze=[]), "colours are not read"),
         (lambda: workbook(Maze=[["S"], [], [None, None, "G"]]), "colours are not read"),
         (lambda: workbook(Maze=[[], *GRID, [0, 7, 0, 0]]), "sheet 'Maze', row 5: 7 is not"),

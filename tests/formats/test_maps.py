@@ -66,6 +66,12 @@ def test_an_array_of_any_numbers_is_a_maze(dtype, order):
     assert picture(loaded(npy(np.array([[0, 7, 0], [0, 0, 0]], dtype, order=order)))) == "S#./..G"
 
 
+def test_a_listed_value_is_compared_in_the_arrays_dtype():
+    content = npy(np.float32([[0, -9999.9], [5, 0]]))
+    assert picture(loaded(content, wall="-9999.9")) == "S#/.G"
+    assert "no cell is -9999," in loaded(content, wall=-9999).notes[0]
+
+
 def test_wall_lists_the_walls_of_an_array():
     assert picture(loaded(npy([[1, 0], [5, 1]]), wall=0)) == "S#/.G"
 

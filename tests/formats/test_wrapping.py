@@ -70,4 +70,5 @@ def test_a_line_drawing_is_no_table():
 
 
 def test_a_route_never_slips_through_the_commas_between_walls():
+    refusal("S,#,.,..\n.,#,.,..\n.,.,G,..\n", "',' seems to part the cells")
     refusal(spelled(lattice().walls, ".", "#", ",").replace(".", "..", 1), "',' seems to part the cells")

@@ -11,6 +11,7 @@ from PIL import Image
 
 import mazefast
 from mazefast import FormatError, MazeError, Volume, load_volume
+from tests.formats import samples
 
 WALLS = np.random.default_rng(0).random((3, 4, 11)) < 0.4
 WALLS[0, 0, 0] = WALLS[-1, -1, -1] = False
@@ -119,6 +120,7 @@ def test_a_fault_in_a_3dmap_has_its_place(tmp_path, text, line, column, message)
     assert (caught.value.path, caught.value.line, caught.value.column) == (str(tmp_path / "a.3dmap"), line, column)
 
 
+MASK, GREY = (~WALLS).astype(np.uint8), {"photometric": "minisblack"}
 ARRAYS = {
     "big-endian": npy(WALLS.astype(">i2") * 256),
     "fortran": npy(np.asfortranarray(WALLS, np.float32)),
@@ -129,6 +131,10 @@ ARRAYS = {
     "16-bit pages": tiff(np.where(WALLS, 1000, 3000).astype(np.uint16)),
     "float pages": tiff(np.where(WALLS, -1, -0.5).astype(np.float32)),
     "BigTIFF": tiff(~WALLS, big_tiff=True),
+    "an ImageJ stack with one directory": samples.tiff(MASK, imagej=True, truncate=True, metadata={"axes": "ZYX"}),
+    "three layers, stored as colours": samples.tiff(MASK, photometric="rgb", planarconfig="separate"),
+    "big-endian and deflated": samples.tiff(MASK.astype(">i2"), byteorder=">", compression="zlib", **GREY),
+    "a mask of bools": samples.tiff(~WALLS, photometric="miniswhite"),
     "colour pages": tiff(np.where(WALLS[..., None], [90, 0, 0], [200, 255, 200]).astype(np.uint8)),
 }
 
@@ -138,6 +144,22 @@ def test_arrays_and_pages(name):
     assert loaded(ARRAYS[name], max_cells=WALLS.size) == Volume(WALLS)
     with pytest.raises(FormatError, match="over"):
         loaded(ARRAYS[name], max_cells=WALLS.size - 1)
+
+
+def test_one_channel_of_a_stack_is_selected():
+    data = samples.tiff(np.stack([1 - MASK, MASK], 1), imagej=True, metadata={"axes": "ZCYX"})
+    with pytest.raises(FormatError, match="channel 1; 2: channel 2"):
+        loaded(data)
+    assert loaded(data, select=2) == Volume(WALLS)
+
+
+def test_a_stack_may_hold_costs():
+    costs = np.arange(1.0, 133).reshape(WALLS.shape)
+    assert loaded(samples.tiff(costs, **GREY), costs=True) == Volume(np.zeros(WALLS.shape), costs=costs)
+
+
+def test_a_rev_voxel_map_lists_the_open_cells():
+    assert np.argwhere(~loaded(b"rev_voxel 2 3 4\n0 1 2\n").walls).tolist() == [[0, 1, 2]]
 
 
 @pytest.mark.parametrize(("grey", "is_wall"), [(0, True), (255, False)])
@@ -190,7 +212,7 @@ def test_a_huge_claim_takes_no_memory():
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("data", [b"voxel 2 3 4\n0 1 2\n", npy(WALLS)], ids=["3dmap", "npy"])
+@pytest.mark.parametrize("data", [b"voxel 2 3 4\n0 1 2\n", npy(WALLS), tiff(WALLS)], ids=["3dmap", "npy", "tiff"])
 def test_load_names_load_volume(data):
     with pytest.raises(FormatError, match="load_volume"):
         mazefast.load(io.BytesIO(data))

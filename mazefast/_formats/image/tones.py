@@ -94,9 +94,9 @@ def _is_negative(picture: Picture) -> bool:
         mark.open(light)
     if dark > MOST_WALL:
         other = find_outline(light, cluttered=True)
-    else:  # light all round is only a page
+    else:  # round an outer wall, light is only the page
         other = box_outline(light, bounds(light) or whole(light))
-        other = other if other and len(other.gaps) == 2 else None
+        other = other if other and (len(other.gaps) == 2 or (not outline and len(marks) == 2)) else None
     grounds = {_ground_of(mark, walls) for mark in marks}
     vote = grounds.pop() if len(marks) == 2 and len(grounds) == 1 else 0
     return is_turned(picture, _view(walls, outline, marks), _view(light, other, marks), ("dark", "light"), vote)
@@ -104,7 +104,7 @@ def _is_negative(picture: Picture) -> bool:
 
 def _view(walls: WallBytes, outline: Outline | None, marks: list[Mark]) -> View:
     frame = 0 if outline is None or not outline.is_sound else 2 if len(outline.gaps) == 2 else 1
-    if len(marks) == 2 and all(outline.holds(mark.centre) for mark in marks if outline and frame == 2):
+    if len(marks) == 2 and (any(outline.box.holds(mark.centre) for mark in marks) if outline and frame == 2 else True):
         return View(walls, min(frame, 1), [mark.centre for mark in marks])
     if outline is None or not all(map(is_cell, outline.ends)):
         return View(walls, frame, [])

@@ -5,7 +5,7 @@
 | frame    | the walls enclose the grid                                     | 1     |
 | width    | the walls are thin, and the floor is wide                      | 1     |
 | marks    | both marks stand on the floor                                  | 2     |
-| route    | the endpoints are joined; without any, the floor is in a piece | 2     |
+| route    | the endpoints are joined; or else the floor is in a piece      | 2; 1  |
 
 The usual reading stands if it wins, or if nothing speaks against it. The other is taken if two kinds of evidence speak
 for it and none against. Anything else is a doubt, unless the other reading has no route, and so would be bad advice.
@@ -25,7 +25,7 @@ from ..table import Unknown
 from .rectangle import sampled_width, whole
 
 WIDE, RATIO = 6, 2.5  # cells across, and times the other's width, that make one of the two the wide one
-JOINED = 0.9  # of a floor that is in a piece lies in its two largest parts
+JOINED = 0.9  # of a floor that is in a piece lies in its largest part
 
 
 class View(NamedTuple):
@@ -35,11 +35,13 @@ class View(NamedTuple):
     frame: int  # 2 if an outer wall has two gaps, 1 if it has fewer, else 0
     ends: Sequence[Cell]  # none, or two
 
-    def is_joined(self) -> bool:
+    def connection(self, pieces: int = 1) -> tuple[bool, bool]:
+        """Whether the endpoints are joined, and whether the floor is in so many pieces, which stands in for that."""
         regions = Patches(self.walls, False, diagonal=False)
-        if self.ends:
-            return all(is_open(self.walls, end) for end in self.ends) and len(set(regions.at(self.ends))) == 1
-        return bool(np.sort(regions.area)[-2:].sum() >= JOINED * regions.area.sum() > 0)
+        is_whole = bool(np.sort(regions.area)[-pieces:].sum() >= JOINED * regions.area.sum() > 0)
+        if not self.ends:
+            return is_whole, is_whole
+        return all(is_open(self.walls, end) for end in self.ends) and len(set(regions.at(self.ends))) == 1, is_whole
 
 
 def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, object], marks: int = 0) -> bool:
@@ -52,11 +54,14 @@ def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, o
     votes = {"frame": frame, "width": width, "marks": 2 * marks}
     if min(votes.values()) == 0 and (max(votes.values()) > 0 or not other.ends):
         return False
-    if not (is_joined := other.is_joined()) and other.ends:
+    is_joined, is_whole = other.connection()
+    if other.ends and not is_joined:
         return False
-    # Within a frame, the walls join nearly any two cells, which says nothing.
-    was_joined = not (usual.ends and frame < 0) and usual.is_joined()
-    votes["route"] = 2 * (was_joined - (is_joined and not (other.ends and frame > 0)))
+    was_joined, was_whole = usual.connection()
+    # Within a frame, the walls join nearly any two cells, which says nothing. A picture's frame may be just its page.
+    is_joined &= not (other.ends and frame > 0)
+    was_joined &= not (usual.ends and frame < 0 and reading.table.kind != "pixels")
+    votes["route"] = 2 * (was_joined - is_joined) or -(is_joined and is_whole > was_whole)
     against = [name for name, vote in votes.items() if vote < 0]
     if not against or sum(votes.values()) > 0:
         return False

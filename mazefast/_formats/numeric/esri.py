@@ -18,6 +18,7 @@ from .lines import without_captions
 from .numbers import Sheet
 
 NO_DATA = -9999.0  # unless the header gives another
+LONGEST_VALUE = 64  # bytes
 _KEYS = rb"ncols|nrows|[xy]llcorner|[xy]llcenter|cellsize|dx|dy|nodata_value"
 _FIRST = re.compile(rb'(?im)^[ \t"]*+(?:%s)\b' % _KEYS)
 _ENTRY = re.compile(rb'(?i)[\s,;"]*+(%s)\b[ \t,;"]*+([^\s;"]{0,64}?),*+[ \t,;"]*+(?:[\r\n]|\Z)' % _KEYS)
@@ -41,8 +42,9 @@ def parse(text: bytes, request: Request) -> Table:
     is_spaced = re.compile(rb"\d[ \t;]++[-\d]").search(text, at, at + 4096)
     cells = text.replace(b",", b".") if is_spaced else text
     end = max(without_captions(text)[1], at)
-    sheet = Sheet(cells, at, end, text, request)
-    found, values = sheet.scan(at, as_numbers=True)
+    if not rows * cols <= (end - at + 1) // 2 <= LONGEST_VALUE * rows * cols + 4096:
+        raise error_at(text, end, f"the header says {rows} x {cols}, and the values take {end - at:,} bytes")
+    found, values = Sheet(cells, at, end, text, request).scan(at, as_numbers=True)
     if found.cells != rows * cols:
         raise error_at(text, end, f"the header says {rows} x {cols}, and there are {found.cells:,} values")
     if found.uneven_row >= 0 and found.rows == rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from ..text import glance, lines_back, lines_from
+from ..text import error_at, glance, lines_back, lines_from
 from .values import NUMBER
 
 SEPARATORS = b" \t,;\"'\r\n"
@@ -80,6 +80,22 @@ def without_captions(text: bytes) -> tuple[int, int]:
     return start, max(start, end)
 
 
+def refuse_stray_words(text: bytes, start: int, end: int, width: int) -> None:
+    """A line next to text[start:end] is no caption if, but for one word, it is a row."""
+    for lines in lines_back(text, 0, start - 1), lines_from(text, end + text.startswith(b"\n", end), len(text)):
+        line = next(lines, (0, 0))
+        words = text[slice(*line)].decode(errors="replace")
+        tokens = TOKEN.findall(words)
+        numbers = sum(map(is_cell, tokens))
+        if (
+            not _COMMENT.match(words)
+            and ":" not in words
+            and 1 < numbers == len(tokens) - 1
+            and width - numbers in (0, 1)
+        ):
+            raise error_at(text, line[0], "this line could be a title or a row; remove it, or its word")
+
+
 def even_rows(text: bytes, start: int, end: int) -> tuple[int, int]:
     """The span that is left without the short lines at either end that are not as long as the middle one."""
 
@@ -113,8 +129,9 @@ def size_line(text: bytes, start: int, end: int) -> SizeLine | None:
             return None
         below = _SIZE.match(text, _COMMENTS.match(text, match.end(), end).end(), end)  # type: ignore[union-attr]
         if below and below[1].isdigit() and int(below[1]) > 1:
+            # Or else they are rows without separators.
             rest = text[below.end() : below.end() + 64].split(None, 1)
-            if (rest and len(rest[0]) != len(below[1])) or len(below[1]) == 1:  # or they are rows without separators
+            if (rest and len(rest[0].lstrip(b"-")) != len(below[1])) or len(below[1]) == 1:
                 return SizeLine([*numbers, int(below[1])], below.end())
     elif max(numbers) < 2:
         if len(numbers) not in (2, 6) or min(numbers[:2]) < 1:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.advice import option
+from ..._base.arrays import blocks
 from ..._base.errors import FormatError
 from ..._native import tuned
 from ..._values.maze import Maze
@@ -28,7 +29,7 @@ from ..table import Ends, Statement, Symbol, Table
 from ..text import counted, error_at, note_captions, quoted
 from ..writing import rows_as_text
 from .labels import Labels, find_labels
-from .lines import SizeLine, even_rows, size_line, without_captions
+from .lines import MOST_ASIDE, SizeLine, even_rows, refuse_stray_words, size_line, without_captions
 from .values import find_walls, is_stray, named_values, value_of
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Sheet(NamedTuple):
         )
         capacity = min(self.end - start if packed else (self.end - start + 1) // 2, request.max_cells)
         codes = np.empty(capacity + kernel.SLACK, np.uint8)
-        numbers = np.empty(max(capacity, 1)) if as_numbers or request.costs else None
+        numbers = np.empty(max(capacity, 1)) if as_numbers or (request.costs and not packed) else None
         rows = kernel.scan(self.text, start, self.end, codes, packed, first_label, width, numbers)
         if rows.fault == "too many values" and request.wall:
             return self.scan(start, first_label, width, as_numbers=True)
@@ -86,19 +87,28 @@ class Sheet(NamedTuple):
             raise self.error(rows.stop, f"{quoted(word)} is not a number")
         if fault := rows.fault:
             message = _FAULTS.get(fault) or f"the maze is {request.over_limit}"
-            raise self.error(rows.stop, message if numbers is None else message.partition("; if")[0])
+            raise self.error(rows.stop, message if numbers is None and not request.costs else message.partition("; if")[0])
         if numbers is None:
             return Body(rows, codes[: rows.cells] if 2 * rows.cells + 128 > len(codes) else codes[: rows.cells].copy())
-        # Whole numbers stay whole, so that distances are too.
-        return Body(rows, numbers[: rows.cells].astype(np.float64 if rows.has_fractions else np.int64))
+        values = numbers[: rows.cells]
+        if rows.has_fractions:
+            return Body(rows, values)
+        for part in blocks(values):  # whole numbers stay whole, so that distances are too
+            values.view(np.int64)[part] = values[part]
+        return Body(rows, values.view(np.int64))
 
     def table(self, body: Body, shape: tuple[int, int], ends: Ends | None = None) -> Table:
         symbols = [
             Symbol(value_of(self.text[at : at + length].decode(errors="replace")), uses, partial(self.error, at))
             for at, length, uses in body.rows.tokens
         ]
-        is_coded = body.values.dtype == np.uint8
-        return Table("", "numbers", body.values.reshape(shape), [*BITS, *symbols] if is_coded else (), ends=ends)
+        values, is_coded = body.values.reshape(shape), body.values.dtype == np.uint8
+        if is_coded and self.request.costs:  # unspaced digits
+            for value, _, error in symbols:
+                if isinstance(value, str):
+                    raise error(f"{quoted(value)} is not a number")
+            values, is_coded = np.array([symbol.value for symbol in (*BITS, *symbols)], np.uint8)[values], False
+        return Table("", "numbers", values, [*BITS, *symbols] if is_coded else (), ends=ends)
 
     def plain_table(self, body: Body, *, is_whole: bool = False) -> Table:
         """Of rows that no size line vouches for. `is_whole` says that labels or brackets join them."""
@@ -148,6 +158,8 @@ def parse(text: bytes, request: Request) -> Table:
         if request.literal or request.costs or not (found := _among_numbers(sheet)):
             raise
         table = found
+    if request.costs and has_captions:
+        refuse_stray_words(text, start, end, table.values.shape[1])
     table.statements = [*statements_round(text, start, end), *table.statements] if has_captions else table.statements
     return table
 
@@ -258,6 +270,9 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Table:
     if len(numbers) in (2, 6) and min(sizes) > 255 and sizes[0] * sizes[1] > request.max_cells:
         request.check_size(sizes[0], sizes[1], line=sheet.error(sheet.start, "").line)
     body = sheet.scan(header.end)
+    if body.rows.width == 1 and 0 < body.rows.cells - sizes[0] * sizes[1] == body.rows.first_break_row <= MOST_ASIDE:
+        request.note("captions", "passed over the numbers between the size and the cells", "")
+        body = sheet.scan(body.rows.first_break)
     if len(numbers) in (1, 2, 6) and (shape := _fit(body.rows, *sizes, may_wrap=len(numbers) > 1)):
         if shape[1] != body.rows.width and _is_width_first(sheet.text[: header.end], body.values, shape):
             request.note("rows", f"the size is the width and then the height, so a row has {shape[0]} cells", "")
@@ -274,7 +289,7 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Table:
 
 def _is_width_first(header: bytes, cells: NDArray[Any], shape: tuple[int, int]) -> bool:
     """For cells whose lines are not their rows: by the header's words, or else if only that gives them side walls."""
-    if first := re.search(rb"(?i)(width|col)|height|row", header):
+    if first := re.search(rb"(?i)(width|col|horiz)|height|row|vert", header):
         return bool(first[1]) and shape[0] != shape[1]
     usual, turned = ((cells.reshape(way)[:, [0, -1]] == cells[0]).mean() for way in (shape, shape[::-1]))
     return bool(min(shape) > 4 and turned >= 0.9 > 0.8 > usual)

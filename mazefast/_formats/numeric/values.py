@@ -14,7 +14,7 @@ from ..._base.errors import FormatError
 from ..._base.types import Cell, WallBytes
 from ..._native import tuned
 from ..infer.polarity import View, is_turned, keep_in_doubt
-from ..infer.rectangle import LEAST_WALL, count_runs, ends_of_numbers, whole
+from ..infer.rectangle import count_runs, ends_of_numbers, whole
 from ..marks import MARK_LETTERS, marks_among
 from ..reading import Marks, Reading
 from ..request import WALL, Request
@@ -78,19 +78,21 @@ def check_polarity(reading: Reading) -> None:
         return
     ring = whole(walls).ring(walls) or walls.tobytes()
     has_marks = bool(marks and marks.is_pair)
-    is_framed, is_other_framed = ring.count(1) >= OUTER_WALL * len(ring), _is_framed_by_zeros(walls, ring, has_marks)
     has_corners = not (walls.item(0) or walls.item(-1))
-    if not stated and (
-        is_framed or (not has_corners and _own_ends(walls)) or (has_corners and not has_marks and not is_other_framed)
-    ):
+    if not stated and (ring.count(1) >= OUTER_WALL * len(ring) or (not has_corners and _own_ends(walls))):
+        return
+    has_thin_gaps = min(walls.shape) >= LEAST_SIDE and ring.count(1) == count_runs(ring) <= 2
+    if has_corners and not (has_marks or has_thin_gaps or stated):
         return
     other = walls ^ np.uint8(1)
     for cell in [*marks.starts, *marks.goals] if marks else ():
         other[cell] = 0
+    is_other_framed = has_thin_gaps and _is_like_a_maze(other, has_marks)
     ends = [marks.starts[0], marks.goals[0]] if marks and has_marks else stated
     usual = View(walls, 0, ends)
-    if has_corners and not has_marks:  # a route between them would only run along the 0s
-        keep_in_doubt(reading, "by the frame, 0 ", (1, 0), has_ends=True)
+    if has_corners and not ends:  # a route between them would only run along the 0s
+        if is_other_framed:
+            keep_in_doubt(reading, "by the frame, 0 ", (1, 0), has_ends=True)
     elif is_turned(reading, usual, View(other, is_other_framed, ends or _own_ends(other)), (1, 0)):
         reading.walls = other
 
@@ -99,17 +101,13 @@ def _own_ends(walls: WallBytes) -> list[Cell]:
     return [end for end in ends_of_numbers(walls) if is_cell(end)]
 
 
-def _is_framed_by_zeros(walls: WallBytes, ring: bytes, has_marks: bool) -> bool:
-    """Whether 0s enclose the grid, but for two gaps at most, round 1s that are no maze in a margin."""
-    if min(walls.shape) < LEAST_SIDE or not ring.count(1) == count_runs(ring) <= 2:
-        return False
+def _is_like_a_maze(walls: WallBytes, has_marks: bool) -> bool:
+    """Whether the floor within an outer wall hangs together as corridors do, and is no maze in a margin."""
     inner = walls[1:-1, 1:-1]
-    if not LEAST_SHARE - 0.1 * has_marks <= np.count_nonzero(inner) / inner.size <= MOST_SHARE:
-        return False
-    if not has_marks:
-        return View(walls ^ np.uint8(1), 1, []).is_joined()
-    ring = whole(inner).ring(inner)
-    return count_runs(ring) > 2 or ring.count(1) < LEAST_WALL * len(ring)
+    floor, ring = 1 - np.count_nonzero(inner) / inner.size, whole(inner).ring(inner)
+    is_in_margin = count_runs(ring) <= 2 and ring.count(1) <= 4 and floor <= MOST_SHARE
+    fits = floor >= LEAST_SHARE - 0.1 and not is_in_margin if has_marks else LEAST_SHARE <= floor <= MOST_SHARE
+    return bool(fits) and View(walls, 1, []).connection(2)[1]
 
 
 def matching(array: NDArray[Any], request: Request) -> WallBytes:

@@ -8,11 +8,11 @@ from ..._base.errors import FormatError
 from ..._base.types import WallBytes
 from ..._native import tuned
 from ..numeric.brackets import OPENING
-from ..numeric.lines import is_caption, without_captions
+from ..numeric.lines import is_caption, refuse_stray_words, without_captions
 from ..request import SELECT, Request
 from ..statements import statements_round
 from ..table import Table
-from ..text import GLANCE, MOST_CAPTIONS, error_at, glance, lines_back, lines_from, note_captions
+from ..text import GLANCE, MOST_CAPTIONS, note_captions
 from . import tables
 from .sides import Sides, cell_of, inferred_sides
 
@@ -65,7 +65,7 @@ def parse_if_rooms(text: bytes, request: Request, *, is_certain: bool = False) -
     values = _under_size_line(text, start, end) if _only_captions(text[after:]) else None
     if values is None or (sides := inferred_sides(values, request, is_certain=is_certain)) is None:
         return None
-    _refuse_stray_words(text, start, after, values.shape[1])
+    refuse_stray_words(text, start, after, values.shape[1])
     note_captions(text, start, after, request)
     table = sides.table(request, ends)
     table.statements = statements_round(text, start, after)
@@ -90,15 +90,6 @@ def _parse_two_grids(text: bytes, request: Request) -> Table | None:
     request.note("rooms", "the two grids are the east and the south walls of rooms", f"{SELECT} takes one as a maze")
     north, west = np.roll(south, 1, axis=0), np.roll(east, 1, axis=1)
     return Sides(north, east, south, west).table(request)
-
-
-def _refuse_stray_words(text: bytes, start: int, end: int, width: int) -> None:
-    """A line next to text[start:end] is no caption if, but for one word, it is a row."""
-    for lines in lines_back(text, 0, start - 1), lines_from(text, end, len(text)):
-        line = next(lines, (0, 0))
-        tokens = re.findall(rb"\w+", glance(text, line))
-        if 2 < width == len(tokens) - 1 == sum(_value(token) < 16 for token in tokens):
-            raise error_at(text, line[0], "this line could be a title or a row of rooms; remove it, or its word")
 
 
 def _only_captions(text: bytes) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps, PngImagePlugin
 
 import mazefast
-from tests.formats.samples import encoded, format_of, lattice, loaded, refusal, round_image, thick_image
+from tests.formats.samples import encoded, format_of, lattice, loaded, refusal, round_image, thick_image, tiff
 
 MAZE = lattice(8, 10)
 GREY = np.where(MAZE.walls, 0, 255).astype(np.uint8)
@@ -37,6 +37,9 @@ ONE_PIXEL = {
     **{mode: lambda mode=mode: encoded(Image.fromarray(GREY).convert(mode)) for mode in MODES},
     **{kind: lambda kind=kind: encoded(Image.fromarray(GREY), kind) for kind in KINDS},
     "WebP": lambda: encoded(Image.fromarray(GREY), "WEBP", lossless=True),
+    "JPEG 2000": lambda: encoded(Image.fromarray(GREY), "JPEG2000"),
+    "12 bits": lambda: encoded(Image.fromarray(np.where(MAZE.walls, 0, 4095).astype(np.uint16))),
+    "big-endian TIFF": lambda: tiff(GREY.astype(">i2") * 100, byteorder=">", compression="zlib"),
     "CMYK": lambda: encoded(Image.fromarray(GREY).convert("CMYK"), "TIFF"),
     "XBM": lambda: encoded(Image.fromarray(GREY > 0), "XBM"),
     "16 bits": lambda: encoded(Image.fromarray(np.where(MAZE.walls, 9000, 60000).astype(np.uint16))),
@@ -195,6 +198,14 @@ def test_a_photo_is_turned_as_a_viewer_turns_it():
     assert (maze.start, maze.goal) == GAPS
 
 
+def test_an_orientation_in_xmp_turns_neither_the_maze_nor_its_overlay(tmp_path):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_itxt("XML:com.adobe.xmp", '<x tiff:Orientation="6"/>')
+    Image.fromarray(GREY).save(path := tmp_path / "a.png", pnginfo=chunks)
+    assert mazefast.load(path) == MAZE
+    assert mazefast.render(MAZE, background=path, scale=1).image().size == GREY.shape[::-1]
+
+
 def test_the_note_of_a_saved_maze_is_not_believed_of_another_size():
     chunks = PngImagePlugin.PngInfo()
     chunks.add_text("mazefast", "size 5,5 start 1,1 goal 3,3")
@@ -203,7 +214,7 @@ def test_the_note_of_a_saved_maze_is_not_believed_of_another_size():
 
 def test_the_limit_is_max_cells_and_not_pillows(monkeypatch):
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
-    for name in ("1", "L", "P", "RGB", "TIFF", "BMP", "GIF"):
+    for name in ("1", "L", "P", "RGB", "TIFF", "BMP", "GIF", "TGA", "PCX", "JPEG 2000"):
         with warnings.catch_warnings(action="error"):
             assert loaded(ONE_PIXEL[name]()) == MAZE
     assert Image.MAX_IMAGE_PIXELS == 100

@@ -38,12 +38,36 @@ def test_a_ros_map_is_open_below_its_threshold(ros_map, changes, expected):
     assert picture(mazefast.load(ros_map(**changes))) == expected
 
 
-def test_a_ros_map_in_colour_takes_the_mean_and_no_transparent_pixel(ros_map):
-    path = ros_map(image="b.png", free_thresh=0.34)
-    pixels = [[(255, 255, 0, 255), (0, 255, 0, 255), (255, 255, 255, 0)]]
+def test_a_ros_map_in_colour_takes_the_luma_and_no_transparent_pixel(ros_map):
+    path = ros_map(image="b.png")
+    pixels = [[(255, 255, 0, 255), (255, 150, 255, 255), (255, 255, 255, 0)]]
     Image.fromarray(np.array(pixels, np.uint8)).save(path.with_name("b.png"))
     with open(path) as file:
         assert picture(mazefast.load(file)) == ".##"
+    Image.fromarray(np.array([[65535, 65000, 0]], np.uint16)).save(path.with_name("b.png"), transparency=65000)
+    assert picture(mazefast.load(path)) == ".##"
+
+
+def test_a_ros_map_is_not_turned_by_exif(ros_map):
+    path, exif = ros_map(image="b.png"), Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.array([[254, 0, 0]], np.uint8)).save(path.with_name("b.png"), exif=exif)
+    assert picture(mazefast.load(path)) == ".##"
+    assert mazefast.render(mazefast.load(path), background=path, scale=1).image().size == (3, 1)
+
+
+def test_graded_cells_are_costs_or_else_noted_as_walls(ros_map):
+    scale = ros_map(mode="scale", free_thresh=0.1, occupied_thresh=0.9)
+    maze = mazefast.load(scale, costs=True)
+    assert (picture(maze), maze.costs[~maze.walls].tolist(), maze.frame) == ("..#/#..", [1, 13, 89, 1], Frame(0.05))
+    assert "partly occupied (2) are walls; `costs=True`" in mazefast.load(scale).notes[0]
+    raw = mazefast.load(ros_map(mode="raw"), costs=True)
+    assert (picture(raw), raw.costs[~raw.walls].tolist()) == ("##./..#", [1, 1, 51])
+
+
+def test_a_yaw_that_is_nan_is_none(ros_map):
+    maze = mazefast.load(ros_map(origin="[1.5, 2, -nan]"))
+    assert (maze.frame, maze.notes) == (Frame(0.05, (1.5, 2, 0)), ("frame: the yaw is nan, and is taken as 0",))
 
 
 def test_an_image_whose_absolute_path_is_gone_is_found_beside_the_yaml(ros_map, tmp_path):

@@ -1,0 +1,83 @@
+"""Which of 0 and 1, or of dark and light, is the wall; and what is no wall at all."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+import mazefast
+from tests.formats.samples import encoded, lattice, loaded, passes, refusal, solved, spelled, thick_image
+
+MAZE = lattice(6, 8, 3)
+CLOSED = np.pad(MAZE.walls[1:-1, 1:-1], 1, constant_values=True)
+FIRST, LAST = (1, 1), (11, 15)
+STEPS = mazefast.solve(CLOSED, FIRST, LAST).steps
+
+
+def marked(values, start=FIRST, goal=LAST):
+    values = np.array(values, int)
+    values[start], values[goal] = 2, 3
+    return "".join(" ".join(map(str, row)) + "\n" for row in values)
+
+
+def test_marks_do_not_switch_off_the_doubt_about_zero():
+    maze = loaded(marked(~CLOSED))
+    assert (maze, "polarity" in passes(maze)) == (mazefast.Maze(CLOSED, FIRST, LAST), True)
+    assert loaded(marked(~CLOSED), wall=1).walls[2, 1:-1].tolist() == (~CLOSED)[2, 1:-1].tolist()
+
+
+def test_evidence_that_disagrees_gives_both_options():
+    refusal(spelled(MAZE.walls, "1", "0"), "use --wall 0 if it is, and --wall 1 if not")
+    refusal(marked([[0, 1, 1, 0], [0, 0, 1, 0], [1, 1, 1, 1], [0, 0, 0, 0]], (0, 0), (3, 3)), "--wall 0 if")
+
+
+def test_an_unsolvable_maze_and_an_open_field_are_in_no_doubt():
+    walls = CLOSED.copy()
+    walls[:, 8] = True
+    assert mazefast.solve(loaded(marked(walls))) is None
+    field = np.zeros((9, 9), bool)
+    field[2:7, 4] = True
+    assert mazefast.solve(loaded(marked(field, (4, 3), (4, 5)))).steps == 8
+
+
+def test_thin_light_lines_need_no_outer_wall_to_raise_the_doubt(tmp_path):
+    content = encoded(thick_image(MAZE.walls[1:-1, 1:-1], 2, 14, 0, "white", "black"))
+    assert "--wall light" in solved(content, tmp_path, farthest=True).message
+    assert solved(content, tmp_path, farthest=True, wall="light").status == "solved"
+    with pytest.raises(mazefast.EndpointError, match="wall='light'"):
+        mazefast.farthest(loaded(content))
+
+
+def test_ground_that_holds_both_marks_is_not_the_outside():
+    image = Image.new("RGB", (100, 100), "black")
+    pen = ImageDraw.Draw(image)
+    pen.arc([10, 10, 90, 90], 200, 160, "white", 2)
+    pen.arc([30, 30, 70, 70], 20, 340, "white", 2)
+    image.putpixel((0, 0), (0, 255, 0))
+    image.putpixel((99, 99), (255, 0, 0))
+    assert mazefast.solve(loaded(encoded(image))).steps == 198
+
+
+def test_colour_that_runs_on_into_the_walls_is_no_mark():
+    walls = np.asarray(thick_image(CLOSED, 14, 3, 0).convert("L")) == 0
+    shade = np.add.outer(*(np.linspace(0, 0.5, side) for side in walls.shape))[..., None]
+    colours = walls[..., None] * (shade * [220, 240, 100] + (1 - shade) * [200, 0, 120])
+    maze = loaded(encoded(Image.fromarray(colours.astype(np.uint8))), wall="light")
+    assert (maze.start, maze.walls.tolist()) == (None, walls.tolist())
+
+
+def test_a_drawn_route_is_floor_however_thick():
+    plain = thick_image(CLOSED, 19, 1, 0, paper=(220, 220, 220))
+    image = plain.copy()
+    ImageDraw.Draw(image).line([(10 * col, 10 * row) for row, col in mazefast.solve(CLOSED, FIRST, LAST)], "#f0c", 9)
+    assert np.array_equal(loaded(encoded(image)).walls, loaded(encoded(plain)).walls)
+
+
+@pytest.mark.parametrize(("rule", "wall"), [(0, 0), (0, 45), (255, 0)])
+def test_rules_between_all_tiles_are_neither_walls_nor_floor(rule, wall):
+    tiles = np.where(CLOSED[..., None], [wall] * 3, [235, 235, 250]).astype(np.uint8)
+    tiles[FIRST], tiles[LAST] = (0, 180, 0), (255, 0, 0)
+    colours = tiles.repeat(16, 0).repeat(16, 1)
+    colours[::16] = colours[:, ::16] = rule
+    maze = loaded(encoded(Image.fromarray(colours)))
+    truth = mazefast.solve(CLOSED.repeat(16, 0).repeat(16, 1), maze.start, maze.goal).steps
+    assert ("rules" in passes(maze), mazefast.solve(maze).steps) == (True, pytest.approx(truth, rel=0.1))
