@@ -1,7 +1,6 @@
 """`load` and `load_volume`: fetch a file, parse it into a `Table` by its format, and run the passes on that."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import IO, Any, Literal, TypeVar, overload
 
 import numpy as np
@@ -11,7 +10,7 @@ from .._base.errors import FormatError
 from .._base.types import PathLike
 from .._values.maze import Maze, Volume
 from . import plain
-from .passes import grid_of
+from .passes import grid_of, imported
 from .request import Request, WallOption, checked_format, checked_request
 from .source import fetch, name_of
 from .table import Table
@@ -180,14 +179,10 @@ def _read(
         if is_usual and request.dimensions != 3 and (table := plain.parse(data)):
             return finish(table, request), table.format
 
-        from . import sniff
-
-        name, data = sniff.format_of(data, request)
+        name, data = imported("sniff.format_of")(data, request)
         if name is None:
-            from .texts import read_text
-
-            return read_text(data, request, finish)
-        table = import_module(f"{__package__}.{PARSERS.get(name, name)}").parse(data, request)
+            return imported("texts.read_text")(data, request, finish)  # type: ignore[no-any-return]
+        table = imported(f"{PARSERS.get(name, name)}.parse")(data, request)
         return finish(table, request), table.format
     except FormatError as error:
         raise request.placed(error) from None

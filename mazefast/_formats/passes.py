@@ -55,7 +55,7 @@ def grid_of(table: Table, request: Request) -> Maze | Volume:
         raise FormatError(f"expected a {request.dimensions}-D grid, and this is a {len(shape)}-D one; {advice}")
     if kind == "saved":
         return table.source  # type: ignore[no-any-return]
-    if kind != "characters":  # of which a cell may take several
+    if not 0 < table.values.size <= request.max_cells and kind != "characters":  # of which a cell may take several
         request.check_size(*shape)
     is_volume = len(shape) == 3
     start, passes = _plan(
@@ -70,9 +70,11 @@ def grid_of(table: Table, request: Request) -> Maze | Volume:
 @cache
 def _plan(kind: str, literal: bool) -> tuple[type[Reading], list[Callable[[Reading], None]]]:
     names = [name for name, kinds, infers in PASSES if kind in kinds.split() and not (literal and infers)]
-    return _imported(_READINGS[kind]) if kind in _READINGS else Reading, list(map(_imported, names))
+    return imported(_READINGS[kind]) if kind in _READINGS else Reading, list(map(imported, names))
 
 
-def _imported(name: str) -> Any:
+@cache
+def imported(name: str) -> Any:
+    """A member of one of the readers, which are imported only when a file needs them."""
     module, _, member = name.rpartition(".")
     return getattr(import_module(f"{__package__}.{module}"), member)

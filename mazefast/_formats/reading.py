@@ -55,7 +55,7 @@ class Reading:
             maze._missing, goal = {**maze._missing, "goal": goal.cause}, None
         maze._start, maze._goal = start, goal  # checked above, and checking twice shows on small files
         maze._frame, maze._hexagonal, maze._notes = table.frame, table.hexagonal, tuple(self.request.notes)
-        if self.doubts or self.polarity or self.refusal or self.goals or self.outside or self.spares != NO_SPARES:
+        if self.doubts or self.polarity or self.refusal or self.goals or self.outside or self.spares is not NO_SPARES:
             refusal = self.refusal and self.request.placed(self.refusal)
             doubts = tuple(
                 Doubt(cells, self.request.placed(error)) for cells, error in self.doubts if (cells > walls).any()

@@ -60,7 +60,8 @@ def glance(text: bytes, span: tuple[int, int]) -> bytes:
 def error_at(text: bytes, offset: int, message: str) -> FormatError:
     line = text.count(b"\n", 0, offset) + 1
     before = text[text.rfind(b"\n", 0, offset) + 1 : offset]
-    return FormatError(message, None, line, len(before.decode(errors="replace").rstrip("\r")) + 1)
+    width = len(before.rstrip(b"\r") if before.isascii() else before.decode(errors="replace").rstrip("\r"))
+    return FormatError(message, None, line, width + 1)
 
 
 def quoted(value: bytes | str) -> str:

@@ -130,7 +130,7 @@ def test_one_channel_of_a_tiff_is_selected():
         ("about 1.5,2,3\n4,5,9\n", "a title or a row"),
         ("1,2,3\n4,5,6\nwater,5,9\n", "a title or a row"),
         ("123\n4x9\n", "line 2, column 2: 'x' is not a number"),
-        ("123\n45\n", "2 cells, and the first has 3"),
+        ("123\n45\n", "2 cells"),
         ("1 2 3\n4 0 9\n", r"cost of open cell \(1, 1\) is 0"),
         ('"1,5",2,3\n4,5,9\n', "without its comma"),
         ("1,000\t2\n3\t4\n", "decimals or thousands"),

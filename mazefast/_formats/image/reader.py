@@ -27,8 +27,7 @@ def parse(data: bytes, request: Request) -> Table:
 
 
 def table_of(image: "Image") -> Table:
-    shape = np.broadcast_to(np.uint8(0), image.size[::-1])
-    return Table("image", "pixels", shape, ends=_noted_ends(image), source=image)
+    return Table("image", "pixels", np.empty(image.size[::-1], "V0"), ends=_noted_ends(image), source=image)
 
 
 def _as_stored(image: "Image", data: bytes) -> Table:

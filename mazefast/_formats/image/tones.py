@@ -60,6 +60,8 @@ def _check_contrast(brightness: WallBytes, walls: WallBytes, marks: list[Mark]) 
 def find_outer_wall(picture: Picture) -> None:
     if picture.ends is None:
         picture.outline = find_outline(picture.walls, cluttered=True)
+        if picture.outline and picture.outline.is_sound and picture.outline.gaps:
+            return  # which rules would leave none of
         box = picture.outline.box if picture.outline else bounds(picture.walls)
         if box and (image := without_rules(picture.table.source, picture.walls, box)):
             picture.table.source, picture.request.notes[:] = image, []

@@ -48,7 +48,9 @@ def find_labels(text: bytes, start: int, end: int) -> Labels | None:
     if columns and corner and not counting and not text.startswith(_EMPTY_FIELD, lines[0][0]):
         return Labels(lines[0][0], columns, 0, corner)  # the scan will say where the count fails
     if columns and counting:
-        corner |= len(TOKEN.findall(text[slice(*lines[0])].decode(errors="replace"))) == columns + 1
+        corner |= (
+            len([*islice(TOKEN.finditer(text[slice(*lines[0])].decode(errors="replace")), columns + 2)]) == columns + 1
+        )
     counts_too_far_for_cells = counting and firsts[-1] >= 2 + 2 * firsts[0]  # 0, 1, 2 or 1, 2, 3, 4
     indexed = counts_too_far_for_cells or (counting and corner)
     if not indexed and columns < 3:

@@ -87,7 +87,9 @@ class Sheet(NamedTuple):
             raise self.error(rows.stop, f"{quoted(word)} is not a number")
         if fault := rows.fault:
             message = _FAULTS.get(fault) or f"the maze is {request.over_limit}"
-            raise self.error(rows.stop, message if numbers is None and not request.costs else message.partition("; if")[0])
+            raise self.error(
+                rows.stop, message if numbers is None and not request.costs else message.partition("; if")[0]
+            )
         if numbers is None:
             return Body(rows, codes[: rows.cells] if 2 * rows.cells + 128 > len(codes) else codes[: rows.cells].copy())
         values = numbers[: rows.cells]
@@ -265,8 +267,12 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Table:
     numbers, request = header.numbers, sheet.request
     sizes = numbers[:2] if len(numbers) > 1 else numbers * 2
     if request.costs:  # whose first row may be any numbers, so that it takes another length to be a header
-        with suppress(FormatError):
+        try:
             return _without_header(sheet)
+        except FormatError:
+            could_fit = (sheet.end - sheet.start) // 128 <= sizes[0] * sizes[1] <= sheet.end
+            if len(numbers) not in (1, 2, 6) or not could_fit:
+                raise
     if len(numbers) in (2, 6) and min(sizes) > 255 and sizes[0] * sizes[1] > request.max_cells:
         request.check_size(sizes[0], sizes[1], line=sheet.error(sheet.start, "").line)
     body = sheet.scan(header.end)
