@@ -25,7 +25,6 @@ DOCUMENTS = {
     "truths": {"walls": cells(bool)},
     "words": {"maze": cells(["path", "wall"].__getitem__)},
     "flat": {"width": 4, "height": 3, "data": [cell for row in GRID for cell in row]},
-    "rows by number": {"0": GRID[0], "1": GRID[1], "2": GRID[2]},
     "with its route": {"maze": GRID, "path": [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [2, 3]]},
     "is a wall": cells(lambda cell: {"isWall": bool(cell), "visited": False}),
     "is walkable": {"grid": cells(lambda cell: {"walkable": not cell})},

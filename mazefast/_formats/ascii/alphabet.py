@@ -99,7 +99,8 @@ def _refuse_separators(page: Page) -> None:
     """If commas stand between all the walls, they part the cells, and a route must not slip through them."""
     counts, walls = page.glyphs.counts, page.walls
     for separator in ",;":
-        if counts.get(separator, 0) <= max(RARE, np.count_nonzero(walls)) or (walls[:, 1:] & walls[:, :-1]).any():
+        count = counts.get(separator, 0)
+        if count <= RARE or count <= np.count_nonzero(walls) or (walls[:, 1:] & walls[:, :-1]).any():
             continue
         by_row = page.glyphs.mask(separator).sum(axis=1)
         if np.count_nonzero(walls) > MANY or by_row.min() == by_row.max() > 1:

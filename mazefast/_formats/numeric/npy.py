@@ -28,7 +28,7 @@ def parse(data: bytes, request: Request) -> Table:
         cells = {
             key: array.load(request).tolist() for key, array in arrays.items() if _is_cell(array, table.values.ndim)
         }
-        table.statements = [*stated_in(cells, "row, col"), *legends_in(name, {})]
+        table.statements = [*stated_in(cells, "row, col"), *legends_in(name, {})] if name else ()
         if table.values.ndim == 3:
             table.ends = cells.get("start", ...) or None, cells.get("goal", ...) or None
     if name == "costs" and "walls" in grids and grids["walls"].shape == grids[name].shape:
