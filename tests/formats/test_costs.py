@@ -84,6 +84,13 @@ def test_any_number_of_values_comes_back_to_the_last_bit():
     assert loaded("1 2\n3 4\n", costs=True).costs.dtype.kind == "i"
 
 
+def test_a_cost_of_0_loads_and_is_searched_only_as_free():
+    maze = loaded("1 0 3\n4 5 9\n", costs=True)
+    assert mazefast.solve(maze, moves=mazefast.Moves(allow_zero=True)).cost == 12
+    with pytest.raises(mazefast.MazeError, match=r"cell \(0, 1\) is 0"):
+        mazefast.solve(maze)
+
+
 def with_no_data(value, dtype):
     return tiff(np.array([[1, value, 3], [4, value, 9]], dtype), extratags=[(42113, "s", 0, str(value))])
 
@@ -131,7 +138,7 @@ def test_one_channel_of_a_tiff_is_selected():
         ("1,2,3\n4,5,6\nwater,5,9\n", "a title or a row"),
         ("123\n4x9\n", "line 2, column 2: 'x' is not a number"),
         ("123\n45\n", "2 cells"),
-        ("1 2 3\n4 0 9\n", r"cost of open cell \(1, 1\) is 0"),
+        ("1 2 3\n4 -1 9\n", r"cost of open cell \(1, 1\) is -1"),
         ('"1,5",2,3\n4,5,9\n', "without its comma"),
         ("1,000\t2\n3\t4\n", "decimals or thousands"),
         ("S.#\n..G\n", "not a number"),

@@ -177,7 +177,6 @@ REFUSED = {
     r"start \(3, 0, 0\) is outside": npz(walls=WALLS, start=[3, 0, 0]),
     "a set of 2-D mazes": npz(walls=WALLS, starts=np.zeros((len(WALLS), 2), int)),
     "costs has shape": npz(walls=WALLS, costs=np.ones((3, 4))),
-    "must be above 0": npz(walls=WALLS, costs=np.zeros(WALLS.shape)),
     "1: 4 x 11; 2: 4 x 10": tiff([WALLS[0], WALLS[1, :, 1:]]),
     r"cell \(1, 0, 0\) is not finite": tiff(np.float32([[[0]], [[np.nan]]])),
 }

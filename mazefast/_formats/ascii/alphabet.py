@@ -67,7 +67,7 @@ def report_others(page: Page) -> None:
     counts, marks = page.glyphs.counts, page.marks
     known = page.wall_characters + " ." + (marks.letters if marks else "")
     others = {c: count for c, count in counts.items() if c not in known}
-    if not others:
+    if not others and not page.doubtful:
         return
     page.spares = Spares((), {c: page.glyphs.cells(c)[0] for c, count in others.items() if count == 1})
     doubtful = [c for c in page.doubtful if c in counts and (counts[c] > 1 or (marks and marks.is_pair))]

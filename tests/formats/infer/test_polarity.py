@@ -41,7 +41,7 @@ def test_an_unsolvable_maze_and_an_open_field_are_in_no_doubt():
 
 def test_thin_light_lines_need_no_outer_wall_to_raise_the_doubt(tmp_path):
     content = encoded(thick_image(MAZE.walls[1:-1, 1:-1], 2, 14, 0, "white", "black"))
-    assert "--wall light" in solved(content, tmp_path, farthest=True).message
+    assert "wall='light'" in solved(content, tmp_path, farthest=True).message
     assert solved(content, tmp_path, farthest=True, wall="light").status == "solved"
     with pytest.raises(mazefast.EndpointError, match="wall='light'"):
         mazefast.farthest(loaded(content))
