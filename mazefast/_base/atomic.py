@@ -2,7 +2,7 @@
 
 import errno
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -29,7 +29,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         with open(draft, "xb") as file:
             yield file
         with suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(draft, target)
     except BaseException as error:
         with suppress(OSError):

@@ -1,12 +1,9 @@
 """Spreads kernel calls over threads, so that an error or Ctrl-C stops them all."""
 
 import os
-import threading
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from .._native import cancel
 from .checks import whole_number
 
 Result = TypeVar("Result")
@@ -24,38 +21,6 @@ def thread_count(threads: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool(ThreadPoolExecutor):
-    """A thread pool whose `with` block drops the waiting tasks, and stops the running kernels, when it ends."""
-
-    def __init__(self, threads: int):
-        self._abandoned = threading.Event()
-        super().__init__(threads, "mazefast", cancel.stop_when, (self._abandoned,))
-
-    def submit(self, work: Callable[..., Result], /, *arguments: Any, **options: Any) -> Future[Result]:
-        """If the system will start no more threads, the task is done on the calling one."""
-        task: Future[Result] = Future()
-        unclaimed = threading.Lock()  # a task stays in the pool's queue even if its thread fails to start
-
-        def run() -> None:
-            if unclaimed.acquire(blocking=False) and task.set_running_or_notify_cancel():
-                try:
-                    task.set_result(work(*arguments, **options))
-                except BaseException as error:
-                    task.set_exception(error)
-                    if not isinstance(error, Exception):
-                        raise
-
-        try:
-            super().submit(run)
-        except RuntimeError:
-            run()
-        return task
-
-    def __exit__(self, *exception: object) -> None:
-        self._abandoned.set()
-        self.shutdown(cancel_futures=True)
-
-
 def map_ranges(work: Callable[[int, int], Result], count: int, threads: int | None, *, least: int = 1) -> list[Result]:
     """The results of `work(begin, end)` over ranges that cover 0..count, in order.
 
@@ -65,6 +30,10 @@ def map_ranges(work: Callable[[int, int], Result], count: int, threads: int | No
     chunks = min(threads * _CHUNKS_PER_THREAD, count // max(least, 1))
     if threads == 1 or chunks < 2:
         return [work(0, count)]
+    from concurrent.futures import FIRST_EXCEPTION, wait
+
+    from .thread_pool import Pool
+
     with Pool(min(threads, chunks)) as pool:
         tasks = [pool.submit(work, count * i // chunks, count * (i + 1) // chunks) for i in range(chunks)]
         # A wait without a timeout cannot be interrupted on Windows.

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, suppress
 
-from .._base.threads import Pool
+from .._base.thread_pool import Pool
 from .job import Job, Solved
 from .walk import Input
 
@@ -77,7 +77,11 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env={
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+                "OPENBLAS_NUM_THREADS": "1",
+            },
             start_new_session=True,  # out of reach of Ctrl-C
         )
         self._listener = threading.Thread(target=self._listen, args=(job,), daemon=True)

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from .._base.errors import EndpointError, FormatError, MazeError
-from .._formats import FORMATS, read
+from .._formats import FORMATS, plain, read
 from .._formats.request import checked_format, checked_request
 from .._search.endpoints import missing_endpoints
 from .._search.single import solve
@@ -81,8 +81,19 @@ class FileResult:
     notes: tuple[str, ...] = ()
 
 
-_BLANK = vars(FileResult(path="", status=""))
-COLUMNS = tuple(_BLANK)
+COLUMNS, _BLANK = zip(*vars(FileResult(path="", status="")).items(), strict=True)
+_TO_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
+
+def _result(values: tuple[Any, ...]) -> FileResult:
+    """The frozen `__init__` takes longer than solving a small maze."""
+    result = object.__new__(FileResult)
+    result.__dict__.update(zip(COLUMNS, values, strict=False))
+    return result
+
+
+def _since(began: float) -> float:
+    return int((perf_counter() - began) * 1e6) / 1e6
 
 
 class Solved(NamedTuple):
@@ -107,8 +118,10 @@ class Job:
         options = dict(self.reading)
         if (format := options.pop("format")) is not None:
             checked_format(format, FORMATS)
-        checked_request(None, **options)
+        request = checked_request(None, **options)
         self._moves = None if query.moves == STRAIGHT else query.moves
+        is_bare = query.costs is None and query == Query(query.start, query.goal, moves=query.moves)
+        self._takes_short_cut = is_bare and not mirror and not format and request == checked_request(None)
 
     def solve_chunk(self, files: list[Input]) -> Solved:
         began = perf_counter()
@@ -119,9 +132,10 @@ class Job:
         if file.problem:
             return FileResult(path=file.path, status=INVALID, message=file.problem)
         began, query, place = perf_counter(), self.query, file.place(self.folder)
-        result = object.__new__(FileResult)  # its frozen __init__ takes longer than solving a small maze
+        if self._takes_short_cut and file.portable and (result := self._solve_plain(file.path, place, began)):
+            return result
+        result = _result((file.path, *_BLANK[1:]))
         facts = result.__dict__
-        facts.update(_BLANK, path=file.path)
         maze = None
         try:
             maze, facts["format"] = read(_stdin() if file.is_stdin else place, **self.reading)
@@ -136,17 +150,37 @@ class Job:
             route = query.waypoints(searched, route) or route
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
-            facts["message"], facts["seconds"] = _cause(error, place), round(perf_counter() - began, 6)
+            facts["message"], facts["seconds"] = _cause(error, place), _since(began)
             if self.mirror and file.has_outputs:
                 self.mirror.remove(place)
             return result
-        facts["status"], facts["seconds"] = UNSOLVABLE if route is None else SOLVED, round(perf_counter() - began, 6)
+        facts["status"], facts["seconds"] = UNSOLVABLE if route is None else SOLVED, _since(began)
         if route is not None:
             facts["steps"], facts["cost"] = route.steps, route.cost
         if self.mirror:
             shown, keys = shown._with_endpoints(start, goal), query.json_keys(shown, route, maze.notes)
             facts["message"] = self.mirror.write(place, shown, route, keys, is_own=file.has_outputs)
         return result
+
+    def _solve_plain(self, path: str, place: str, began: float) -> FileResult | None:
+        """For a small, clean file that leaves nothing to infer, making a `Maze` would be half of the work."""
+        try:
+            descriptor = os.open(place, _TO_READ)
+            try:
+                table = plain.parse(os.read(descriptor, plain.SMALL))
+            finally:
+                os.close(descriptor)
+            if table is None or table.kind != "walls" or table.ends is None:
+                return None
+            walls, query = table.values, self.query
+            start: Any = query.start or table.ends[0]
+            goal: Any = query.goal or table.ends[1]
+            route = solve(walls, start, goal, moves=self._moves)
+        except (OSError, ValueError):  # which the long way explains
+            return None
+        status, steps, cost = (UNSOLVABLE, None, None) if route is None else (SOLVED, route.steps, route.cost)
+        sizes = *walls.shape, walls.tobytes().count(0)
+        return _result((path, status, table.format, *sizes, *start, *goal, steps, cost, _since(began), "", ()))
 
     def has_outputs(self, file: Input) -> bool:
         return self.mirror is None or all(map(os.path.exists, self.mirror.targets(file.place(self.folder))))

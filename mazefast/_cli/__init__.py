@@ -1,10 +1,12 @@
 """The `mazefast` command. Each subcommand is a module here with `EXAMPLE`, `configure(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -39,25 +41,33 @@ class _Parser(argparse.ArgumentParser):
         sys.exit(BAD_INPUT)
 
 
+def _layout(prog: str) -> argparse.HelpFormatter:
+    """Left to find the width itself, argparse imports shutil and three compressors, even if it prints nothing."""
+    try:
+        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size().columns)
+    except (OSError, ValueError):
+        columns = 0
+    return argparse.RawDescriptionHelpFormatter(prog, width=(columns or 80) - 2)
+
+
 def _epilog(example: str) -> str:
     return "example:\n" + "\n".join(f"  {line}" for line in example.splitlines())
 
 
 def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
     """The parser, with the arguments of the `wanted` commands only, so that the others are never imported."""
-    layout = argparse.RawDescriptionHelpFormatter
     parser = _Parser(
         "mazefast",
         description="Solve, make and draw grid mazes.",
         epilog=_epilog(EXAMPLE),
-        formatter_class=layout,
+        formatter_class=_layout,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"mazefast {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, job in COMMANDS.items():
         command = commands.add_parser(
-            name, help=job, description=f"{job[0].upper()}{job[1:]}.", formatter_class=layout, allow_abbrev=False
+            name, help=job, description=f"{job[0].upper()}{job[1:]}.", formatter_class=_layout, allow_abbrev=False
         )
         if name in wanted:
             module = import_module(f"{__name__}.{name}")
@@ -72,7 +82,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     _discard_closed_streams()
     try:
-        parser = build_parser(words[:1])
+        with _starting_up() if argv is None else nullcontext():
+            parser = build_parser(words[:1])
         if not words:
             parser.print_help(sys.stderr)
             return BAD_INPUT
@@ -99,6 +110,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         except OSError:
             _drop_stdout()
     return BAD_INPUT
+
+
+@contextmanager
+def _starting_up() -> Iterator[None]:
+    """For the imports of a process that is only this command, which are most of the time that a small maze takes.
+
+    They leave no garbage, so the collector need not go through them, now or at exit. And no command multiplies
+    matrices, for which NumPy would start a thread on each core.
+    """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _discard_closed_streams() -> None:

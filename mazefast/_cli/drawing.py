@@ -9,7 +9,6 @@ from typing import Any, TextIO
 from numpy.typing import ArrayLike
 
 from .._pictures import palette, text
-from .._pictures.picture import Picture, picture_suffix
 from .._pictures.scene import LABELS, Scene
 from .._values.maze import GridLike, Volume, walls_of
 from .._values.route import Route
@@ -49,6 +48,8 @@ def tell_unused_flags(args: argparse.Namespace, missing: str) -> None:
 
 def check_picture_target(target: str) -> None:
     """Refuse, before any work, a name that is no kind of picture."""
+    from .._pictures.picture import picture_suffix
+
     if target != "-":
         picture_suffix(target)
 
@@ -67,6 +68,8 @@ def write_picture(
 
     `extras` are the keywords of `Scene.of`.
     """
+    from .._pictures.picture import Picture, picture_suffix
+
     if isinstance(maze, Volume):
         from .._pictures.volume_picture import VolumePicture
 

@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._base.errors import FormatError, MazeError
@@ -65,6 +64,8 @@ def _streamed(path: str, max_cells: int) -> bytes:
 
 
 def _own_picture(path: str, data: bytes | None, name: str) -> "Image":
+    from pathlib import Path
+
     from .._formats.image.picture import picture_of
 
     try:

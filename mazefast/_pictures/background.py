@@ -1,7 +1,6 @@
 """Reads and checks the user's own picture, on which a route is to be drawn."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -26,7 +25,8 @@ def background_pixels(given: Background, shape: tuple[int, int], scale: int | No
     if isinstance(given, Image):
         image = as_rgb(upright(given))
     elif isinstance(given, str | os.PathLike):
-        image = picture_of(Path(given).read_bytes(), os.fsdecode(given))
+        with open(given, "rb") as file:
+            image = picture_of(file.read(), os.fsdecode(given))
     else:
         advice = "; PIL.Image.fromarray makes one" * isinstance(given, np.ndarray)
         raise MazeError(f"background must be a path or a Pillow image, not {type(given).__name__}{advice}")
