@@ -10,15 +10,10 @@ import typing as _typing
 from importlib import import_module as _import_module
 
 from ._base.errors import EndpointError, FormatError, MazeError
-from ._search.single import backtrack, distances, solve
-from ._values.frame import Frame
-from ._values.maze import Maze, Volume
-from ._values.moves import Moves
-from ._values.route import Route
 
 __version__ = "2.0.0"
 
-# These are imported on first use, which keeps `import mazefast` quick.
+# These are imported on first use, and NumPy with them, which keeps `import mazefast` and `mazefast --help` quick.
 _HOMES = {
     "step_costs": "_values.step_costs",
     "Routes": "_search.routes",
@@ -32,10 +27,18 @@ _HOMES = {
     "generate_many": "_generators",
     "maze_from_route": "_generators",
     "random_route": "_generators",
+    "solve": "_search.single",
+    "distances": "_search.single",
+    "backtrack": "_search.single",
+    "Maze": "_values.maze",
+    "Volume": "_values.maze",
+    "Moves": "_values.moves",
+    "Route": "_values.route",
+    "Frame": "_values.frame",
     "load": "_formats",
     "save": "_formats.saving",
-    "Picture": "_pictures",
-    "render": "_pictures",
+    "Picture": "_pictures.picture",
+    "render": "_pictures.rendering",
     "FileResult": "_batch.job",
     "solve_files": "_batch.files",
     "Flow": "_search.flow",
@@ -66,14 +69,20 @@ if _typing.TYPE_CHECKING:
     from ._geometry.visibility import visible
     from ._index.index import Index
     from ._index.matrix import distance_matrix
-    from ._pictures import Picture, render
+    from ._pictures.picture import Picture
+    from ._pictures.rendering import render
     from ._scenarios import Scenarios, run_scenarios
     from ._search.flow import Flow, flow
     from ._search.many import solve_many
     from ._search.nearest_open import nearest_open
     from ._search.regions import components, farthest, nearest_source
     from ._search.routes import Routes
+    from ._search.single import backtrack, distances, solve
     from ._search.tables import distance_tables
+    from ._values.frame import Frame
+    from ._values.maze import Maze, Volume
+    from ._values.moves import Moves
+    from ._values.route import Route
     from ._values.step_costs import step_costs
 else:
 

@@ -1,6 +1,1 @@
 """Pictures of a maze. `scene` checks what is to be drawn, and each kind of picture is a module that reads a scene."""
-
-from .picture import Picture
-from .rendering import render
-
-__all__ = ["Picture", "render"]

@@ -170,7 +170,7 @@ class Grid(Generic[CellT]):
         return f"<{type(self).__name__} {size}, start={self._start}, goal={self._goal}{costs}>"
 
     def _repr_png_(self) -> bytes:
-        from .._pictures import render  # the one import that runs upward, for notebooks
+        from .._pictures.rendering import render  # the one import that runs upward, for notebooks
 
         return render(self)._repr_png_()
 

@@ -9,6 +9,7 @@ import pytest
 import mazefast
 from mazefast._base.advice import as_flags
 from tests.cli.running import run_here
+from tests.conftest import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -52,3 +53,18 @@ def test_notes_go_to_stderr(capsys, tmp_path, words):
     assert notes
     assert (status, err) == (0, "".join(f"mazefast: note: {note}\n" for note in notes))
     assert "json" not in words or json.loads(out)["notes"] == notes
+
+
+@pytest.mark.parametrize(
+    ("word", "unwanted"),
+    [
+        ("--version", "numpy"),
+        ("--help", "numpy"),
+        ("solve", "PIL yaml rich concurrent.futures mazefast._pictures.picture"),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(cli, word, unwanted):
+    run = cli(word, env=os.environ | {"PYTHONPATH": str(ROOT), "PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert (run.returncode, "argparse" in imported) == (0, True)
+    assert not imported & set(unwanted.split())
