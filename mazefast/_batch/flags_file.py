@@ -16,6 +16,7 @@ from .._base.atomic import replacing
 from .._base.errors import MazeError
 from .job import Job
 from .mirror import common_folder
+from .query import WRAPS
 from .walk import FLAGS_SUFFIX, Walk, holds
 
 VERSION = 2  # which added the notes and the stamps
@@ -34,6 +35,7 @@ class RunFlags:
         flags = {
             **{name: getattr(job.query, name) for name in ("start", "goal", "farthest", "world", "smooth")},
             **job.query.moves._arguments(),
+            "wrap": {axes: word for word, axes in WRAPS.items()}.get(job.query.moves._wraps(2)),
             "costs": _fingerprint(job.query.costs),
             "radius": job.query.radius or None,
             **{name.replace("format", "from"): value for name, value in job.reading.items()},

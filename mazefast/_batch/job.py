@@ -141,12 +141,13 @@ class Job:
             maze, facts["format"] = read(_stdin() if file.is_stdin else place, **self.reading)
             facts["rows"], facts["cols"] = rows, cols = maze.shape
             facts["open_cells"], facts["notes"] = rows * cols - int(np.count_nonzero(maze._bytes)), maze.notes
+            query = query.fitted(maze)
             shown, searched, start, goal = query.posed(maze)
             facts["start_row"], facts["start_col"] = start or (None, None)
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):
                 raise missing_endpoints(shown, start, goal, in_world=query.world)
-            route = solve(searched, start, goal, moves=self._moves)
+            route = solve(searched, start, goal, moves=query.moves)
             route = query.waypoints(searched, route) or route
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
@@ -159,7 +160,7 @@ class Job:
             facts["steps"], facts["cost"] = route.steps, route.cost
         if self.mirror:
             shown, keys = shown._with_endpoints(start, goal), query.json_keys(shown, route, maze.notes)
-            facts["message"] = self.mirror.write(place, shown, route, keys, is_own=file.has_outputs)
+            facts["message"] = self.mirror.write(place, shown, route, query.moves, keys, is_own=file.has_outputs)
         return result
 
     def _solve_plain(self, path: str, place: str, began: float) -> FileResult | None:

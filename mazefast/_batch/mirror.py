@@ -12,6 +12,7 @@ from .._base.atomic import replacing
 from .._base.errors import MazeError
 from .._formats.guard import Guard
 from .._values.maze import GridLike, Maze, Volume
+from .._values.moves import Moves
 from .._values.route import Route
 from .._values.spelling import json_text
 
@@ -55,7 +56,9 @@ class Mirror:
         name = os.path.relpath(place, self.base)
         return [os.path.join(folder, name + suffix) for folder, suffix in self.trees]
 
-    def write(self, place: str, maze: Maze | Volume, route: Route | None, keys: dict[str, Any], *, is_own: bool) -> str:
+    def write(
+        self, place: str, maze: Maze | Volume, route: Route | None, moves: Moves, keys: dict[str, Any], *, is_own: bool
+    ) -> str:
         """Store the outputs of a file, and say which of them, if any, it cannot have. `keys` follow the route.
 
         `is_own` says that an earlier run of this batch wrote them.
@@ -70,7 +73,7 @@ class Mirror:
                 if is_route:
                     content = "".join(json_text(maze.shape, maze.start, maze.goal, route, **keys)).encode()
                 else:
-                    content = self._picture(target, maze, route)
+                    content = self._picture(target, maze, route, moves)
                 _store(target, content, Guard(self._force), is_own)
             except MazeError as error:
                 problems.append(f"{lacks}: {error}")
@@ -88,12 +91,13 @@ class Mirror:
             with suppress(FileNotFoundError):
                 os.remove(target)
 
-    def _picture(self, target: str, maze: GridLike, route: Route | None) -> bytes:
+    def _picture(self, target: str, maze: GridLike, route: Route | None, moves: Moves) -> bytes:
         from .._pictures.picture import Picture
         from .._pictures.scene import Scene
 
         (title, suffix), file = os.path.splitext(os.path.basename(target)), io.BytesIO()
-        Picture(Scene.of(maze, route, scale=self.scale, labels=self.labels, title=title))._write(suffix, file)
+        scene = Scene.of(maze, route, scale=self.scale, labels=self.labels, title=title, moves=moves)
+        Picture(scene)._write(suffix, file)
         return file.getvalue()
 
 

@@ -13,6 +13,10 @@ from .._values.route import Route
 
 Place = tuple[Any, ...]  # a cell, or with `world` a point
 
+WRAPS: dict[str, bool | tuple[bool, ...]] = {"rows": (True, False), "cols": (False, True), "both": (True, True)}
+
+_NOT_FOR = {"radius": ("corners", "hexagonal", "wrap", "links"), "smooth": ("hexagonal", "wrap", "links", "turn_cost")}
+_WHY_NOT = {"radius": "the disc could clip a wall", "smooth": "straight legs cannot honour it"}
 _HALF_A_CELL = 0.5  # a disc no larger fits in its own cell
 
 
@@ -48,7 +52,23 @@ class Query(NamedTuple):
                 f"{option('radius', self.radius)} is in cells, and half a cell or less closes none; "
                 f"for metres add {option('world', True)}"
             )
+        for name, rules in _NOT_FOR.items():
+            for rule in filter(self.moves._arguments().__contains__, rules if getattr(self, name) else ()):
+                raise MazeError(f"{option(name)} cannot go with `moves=Moves({rule}=)`: {_WHY_NOT[name]}")
         return self
+
+    def fitted(self, grid: Maze | Volume) -> "Query":
+        """With the hexagons that the grid's file declares. In a volume, the rows and columns are the last two axes."""
+        moves = self.moves
+        if isinstance(grid, Volume):
+            wrap = moves.wrap
+            return self._replace(moves=moves._but("wrap", (False, *wrap))) if isinstance(wrap, tuple) else self
+        if moves.hexagonal or not (layout := grid._hexagonal):
+            return self
+        try:
+            return self._replace(moves=moves._but("hexagonal", layout)).checked()
+        except MazeError as error:
+            raise MazeError(f"the map's cells are hexagons, laid out as {layout}, and {error}") from None
 
     def posed(self, grid: Maze | Volume) -> Posed:
         if self.costs is not None:
@@ -72,7 +92,7 @@ class Query(NamedTuple):
             inflated=searched,
             radius=radius,
             in_world=self.world,
-            diagonal=self.moves.diagonal,
+            moves=self.moves,
         )
         return Posed(grid, searched, start, goal)
 
@@ -107,7 +127,7 @@ class Query(NamedTuple):
     def _with_costs(self, grid: Maze | Volume) -> Maze | Volume:
         """Without endpoints at first, as an infinite cost may cover one that the query replaces."""
         try:
-            weighted = type(grid)(grid, None, None, costs=self.costs)
+            weighted = type(grid)(grid, None, None, costs=self.costs, allow_zero=self.moves.allow_zero)
         except MazeError as error:
             raise MazeError(f"{self.costs_name}: {error}" if self.costs_name else str(error)) from None
         ends = {"start": grid.start, "goal": grid.goal}

@@ -89,7 +89,7 @@ def write_picture(
 
 
 def terminal_drawing(
-    maze: GridLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None, *, centre: bool = False
+    maze: GridLike, route: Route | None, stream: TextIO, field: ArrayLike | None = None, **extras: Any
 ) -> str | None:
     """The lines that draw a maze on `stream`, with no newline after the last; None if they would not fit the screen."""
     columns, lines = _screen(stream)
@@ -98,7 +98,7 @@ def terminal_drawing(
     rows, cols = walls_of(maze).shape
     fits = 2 * cols <= columns and rows <= lines
     if fits or (has_colour(stream) and _has_blocks(stream) and cols <= columns and rows <= 2 * lines):
-        return _drawing(Scene.of(maze, route, field, centre=centre), stream, compact=not fits)
+        return _drawing(Scene.of(maze, route, field, **extras), stream, compact=not fits)
     return None
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._base.advice import as_flags
-from .._search.doubts import without_doubts
 from .._search.regions import components
 from .._values.frame import extent
 from .._values.grid import lacking
 from .._values.maze import Maze
+from .._values.moves import Moves
 from .files import add_reading_flags, read_file
 from .route_output import for_stdout
 from .terminal import SOLVED
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
 def _facts(maze: Maze) -> Iterator[tuple[str, str]]:
     rows, cols = maze.shape
     yield "shape", f"{rows} x {cols}, {rows * cols - np.count_nonzero(maze.walls):,} cells open"
-    labels, count = components(without_doubts(maze))
+    labels, count = components(maze._bytes, moves=Moves(hexagonal=maze._hexagonal))
     apart = maze.start and maze.goal and labels[maze.start] != labels[maze.goal]
     yield "regions", f"{count:,}" + ", with the start and the goal in different ones" * bool(apart)
     for name, cell in ("start", maze.start), ("goal", maze.goal):

@@ -5,9 +5,10 @@ import math
 import re
 from contextlib import suppress
 
+from .._base.advice import option
 from .._base.errors import MazeError
-from .._batch.query import Query
-from .._values.moves import CORNER_RULES, Moves
+from .._batch.query import WRAPS, Query
+from .._values.moves import CORNER_RULES, HEXAGONAL_LAYOUTS, Moves
 from .files import read_costs
 from .paths import InputPath
 
@@ -36,8 +37,17 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
         metavar="RULE",
         help="of the two cells beside a diagonal step, avoid needs both open, touch one, cut neither (default: avoid)",
     )
+    add(
+        "--hexagonal",
+        choices=HEXAGONAL_LAYOUTS,
+        metavar="LAYOUT",
+        help=f"the cells are hexagons: {', '.join(HEXAGONAL_LAYOUTS)} (default: as a Tiled map says, else squares)",
+    )
+    add("--wrap", choices=WRAPS, help="join the first and the last of the rows, of the columns, or of both")
+    add("--turn-cost", type=_amount, default=0, metavar="C", help="add this for each right angle turned")
+    add("--allow-zero", action="store_true", help="a cost of 0 is free, and no error")
     add("--costs", type=InputPath, metavar="FILE", help="a grid with the cost of entering each cell")
-    add("--radius", type=_radius, metavar="R", help="plan for a disc of this radius, in cells")
+    add("--radius", type=_amount, metavar="R", help="plan for a disc of this radius, in cells")
     add("--world", action="store_true", help="on a ROS map, --start, --goal, --radius and the results are in metres")
     add("--smooth", action="store_true", help="give waypoints, each in sight of the next, in place of every cell")
 
@@ -53,7 +63,17 @@ def query_of(args: argparse.Namespace) -> Query:
 def _moves(args: argparse.Namespace) -> Moves:
     if args.corners not in (None, "avoid") and not args.diagonal:
         raise MazeError(f"--corners {args.corners} is a rule for diagonal steps, so it needs --diagonal")
-    return Moves(diagonal=args.diagonal, corners=args.corners or "avoid")
+    for flag in ("diagonal", "turn_cost") if args.hexagonal else ():
+        if getattr(args, flag):
+            raise MazeError(f"{option(flag)} is a rule for squares, so it cannot go with --hexagonal")
+    return Moves(
+        diagonal=args.diagonal,
+        corners=args.corners or "avoid",
+        hexagonal=args.hexagonal,
+        wrap=WRAPS.get(args.wrap, False),
+        turn_cost=int(args.turn_cost) if args.turn_cost % 1 == 0 and args.turn_cost < 2**31 else args.turn_cost,
+        allow_zero=args.allow_zero,
+    )
 
 
 def _check_places(args: argparse.Namespace) -> None:
@@ -81,7 +101,7 @@ def _place(text: str) -> tuple[float, ...]:
     return tuple(int(word) if re.fullmatch(_WHOLE, word) else float(word) for word in words)
 
 
-def _radius(text: str) -> float:
+def _amount(text: str) -> float:
     with suppress(ValueError):
         if 0 <= float(text) < math.inf:
             return float(text)

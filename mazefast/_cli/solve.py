@@ -12,6 +12,7 @@ from .._batch.query import Query
 from .._search.endpoints import missing_endpoints
 from .._search.single import distances, solve
 from .._values.maze import Maze, Volume
+from .._values.moves import STRAIGHT
 from .._values.route import Route
 from .._values.spelling import table_text
 from .drawing import add_drawing_flags, check_picture_target, tell_unused_flags, terminal_drawing, write_picture
@@ -74,6 +75,9 @@ def run(args: argparse.Namespace) -> int:
     name, grid, own_picture, notes = read_input(args)
     if args.format == "report" and (isinstance(grid, Volume) or grid.costs is not None or args.costs):
         raise _no_report("third dimension" if isinstance(grid, Volume) else "costs")
+    query = query.fitted(grid)
+    if args.format == "report" and query.moves._but("allow_zero", False) != STRAIGHT:
+        raise _no_report("diagonal steps" if args.diagonal else "hexagons, joined edges or turn costs")
     try:
         shown, searched, start, goal = query.posed(grid)
         if start is None or (goal is None and args.format != "field"):  # a field needs no goal
@@ -99,7 +103,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format != "text" or args.picture == "-":
         _print_result(searched, waypoints or route, field, notes, query, args)
     else:
-        if drawing := terminal_drawing(shown, waypoints or route, sys.stdout, heat, centre=args.centre):
+        if drawing := terminal_drawing(shown, waypoints or route, sys.stdout, heat, centre=args.centre, moves=moves):
             print(drawing)
         sys.stdout.writelines(line + "\n" for line in summary(name, shown, route, waypoints, args))
         if not drawing and args.picture is None and sys.stdout.isatty():
@@ -137,8 +141,6 @@ def _no_report(lack: str) -> MazeError:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    if args.format == "report" and args.diagonal:
-        raise _no_report("diagonal steps")
     if args.smooth and args.format in ("report", "moves"):
         raise MazeError(f"--format {args.format} shows single steps, and --smooth gives waypoints; try --format cells")
     for flag, verb in ("heat", "shades"), ("centre", "changes"):

@@ -28,7 +28,7 @@ def summary(
         yield "no route" + f" for a radius of {args.radius or 0:g}" * bool(args.radius)
         return
     facts = [f"solved in {route.steps} step{'s' * (route.steps != 1)}"]
-    if grid.costs is not None or (args.diagonal and not frame):
+    if grid.costs is not None or args.turn_cost or (args.diagonal and not frame):
         facts.append(f"cost {route.cost:.3f}")
     if frame:
         facts.append(length(route))

@@ -11,6 +11,7 @@ from .._base.cells import cell_inside
 from .._base.errors import EndpointError, FormatError
 from .._base.types import Cell, WallBytes
 from .._values.maze import Maze
+from .._values.moves import STRAIGHT, Moves
 from .._values.route import Route
 from .._values.unsettled import Outside, Unsettled
 from .single import distances, solve
@@ -20,7 +21,7 @@ FAR_OUTSIDE = f"is outside the outer wall, and near no gap; {option('literal', T
 
 
 def completed(
-    maze: Maze, start: Cell | None, goal: Cell | None, *, may_swap: bool = False, diagonal: bool = False
+    maze: Maze, start: Cell | None, goal: Cell | None, *, may_swap: bool = False, moves: Moves = STRAIGHT
 ) -> tuple[Cell | None, Cell | None]:
     """The cells given, and for one that is not, the file's. With `may_swap`, a gap gives way to a cell given at it."""
     if (unsettled := maze._unsettled) is None:
@@ -33,17 +34,17 @@ def completed(
         is_spare = given and (own is None or (may_swap and own in unsettled.spares.gaps))
         return found[0] if given and is_spare and (found := unsettled.spares.other(name, [given])) else own
 
-    origin = start or (maze.start if diagonal else None)
+    origin = start or (maze.start if moves != STRAIGHT else None)
     if not goal and origin and unsettled.goals and not maze._bytes.item(origin):
-        goal = nearest(maze._bytes, origin, unsettled.goals, diagonal)
+        goal = nearest(maze._bytes, origin, unsettled.goals, moves)
     start, goal = start or other("start", maze.start, goal), goal or other("goal", maze.goal, start)
     if not (start and goal) and unsettled.refusal:
         raise copy.copy(unsettled.refusal)
     return start, goal
 
 
-def nearest(walls: WallBytes, start: Cell, goals: Sequence[Cell], diagonal: bool = False) -> Cell:
-    steps = distances(walls, start, diagonal=diagonal)[tuple(np.transpose(goals))]
+def nearest(walls: WallBytes, start: Cell, goals: Sequence[Cell], moves: Moves = STRAIGHT) -> Cell:
+    steps = distances(walls, start, moves=moves)[tuple(np.transpose(goals))]
     return goals[int(np.where(steps < 0, np.inf, steps).argmin())]
 
 

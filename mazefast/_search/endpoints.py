@@ -9,7 +9,8 @@ from .._base.cells import cell_inside, open_cell
 from .._base.errors import EndpointError
 from .._base.types import Cell
 from .._values.grid import Grid, lacking
-from .._values.maze import Maze
+from .._values.maze import Maze, MazeLike
+from .._values.moves import STRAIGHT, Moves
 from .doubts import completed, without_doubts
 
 
@@ -22,7 +23,7 @@ def wanted_endpoints(
     inflated: Maze | None = None,
     radius: float | None = None,
     in_world: bool = False,
-    diagonal: bool = False,
+    moves: Moves = STRAIGHT,
 ) -> tuple[Cell | None, Cell | None]:
     """The cells given, else far-apart ones if `farthest`, else the maze's own. They may yet be off the grid or walls.
 
@@ -30,7 +31,7 @@ def wanted_endpoints(
     error that gives the nearest one that does, as a cell or a point of the world.
     """
     if not farthest:
-        start, goal = completed(maze, start, goal, may_swap=True, diagonal=diagonal)
+        start, goal = completed(maze, start, goal, may_swap=True, moves=moves)
     inflated = inflated or maze
     for name, cell in ("start", start), ("goal", goal):
         if cell and (radius or in_world) and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
@@ -41,15 +42,19 @@ def wanted_endpoints(
 
     if maze._unsettled and maze._unsettled.polarity and not (start or goal):
         raise EndpointError(maze._unsettled.polarity)
-    inflated = without_doubts(inflated)  # the route between the two is judged
     walls = inflated._bytes
+    if isinstance(inflated.costs, dict):  # which say what steps there are
+        ground: MazeLike = without_doubts(inflated)
+        moves = moves._but("turn_cost", 0)._but("heading", None)
+    else:
+        ground, moves = walls, Moves(hexagonal=moves.hexagonal, wrap=moves.wrap, links=moves.links)
     if start:
-        return start, goal or regions.farthest_from(inflated, open_cell(start, walls, "start"))
+        return start, goal or regions.farthest_from(ground, open_cell(start, walls, "start"), moves)
     if goal:
-        return regions.farthest_from(inflated, open_cell(goal, walls, "goal")), goal
+        return regions.farthest_from(ground, open_cell(goal, walls, "goal"), moves), goal
     if radius and walls.view(bool).all():
         raise EndpointError(f"no place on the map fits a radius of {radius * _unit(maze, in_world)[0]:g}")
-    return regions.farthest(inflated)
+    return regions.farthest(ground, moves=moves)
 
 
 def missing_endpoints(maze: Grid[Any], start: object, goal: object, *, in_world: bool = False) -> EndpointError:
