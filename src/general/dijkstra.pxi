@@ -180,11 +180,6 @@ cdef inline int queue_cells(Frontier *search, const Cost *costs, const Entry *en
     return 0
 
 
-cdef inline void prefetch_beside(const void *cell, size_t row_size) noexcept nogil:
-    prefetch(<const void *> (<size_t> cell - row_size))
-    prefetch(<const void *> (<size_t> cell + row_size))
-
-
 cdef int expand(Frontier *search, const Cost *costs, const Entry *entries, Py_ssize_t count) except -1 nogil:
     """Expand up to BATCH cells, and queue the neighbours that this brings nearer."""
     cdef uint32_t ways[BATCH]
@@ -228,7 +223,7 @@ cdef int spread(Frontier *search, double limit, const double *goal) except -1 no
     while bucket != NULL and queue.current <= bucket_of(queue, min(goal[0], limit)):
         first = 0
         while first < bucket.count:
-            count = min(bucket.count - first, <int64_t> BATCH)
+            count = min(bucket.count - first, <int64_t> (TURNING_BATCH if search.headings else BATCH))
             expand_any(search, bucket.entries + first, count)
             poll_interrupt(&search.counter, (2 + search.headings) * count << search.legal.shift)
             first += count

@@ -10,11 +10,12 @@ from core.heap cimport Heap, append_entry, key_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport NOWHERE, Steps, stored_cost
 from general.legal_steps cimport CHUNK, StepSets, find_legal_steps, line_offset, lines_used
-from simd.intrinsics cimport lowest_bit
+from simd.intrinsics cimport lowest_bit, prefetch
 
 
 cdef enum:
     BATCH = 32  # cells, so that a place among them and three bits of a direction make one byte
+    TURNING_BATCH = 256
     COST_SAMPLES = 2048
     OCTAVES = 2048  # the exponents of a double
     RING_OCTAVES = 5  # steps from one bucket's width to 2**5 of them stay in the ring, diagonal ones too
@@ -47,6 +48,11 @@ DIRECTION_LISTS[:] = [
 cdef inline uint64_t steps_of_cell(Py_ssize_t place, uint8_t directions) noexcept nogil:
     """The byte `place << 3 | direction` for each of the directions, in a word."""
     return DIRECTION_LISTS[directions] + place * 0x0808080808080808ULL
+
+
+cdef inline void prefetch_beside(const void *cell, size_t row_size) noexcept nogil:
+    prefetch(<const void *> (<size_t> cell - row_size))
+    prefetch(<const void *> (<size_t> cell + row_size))
 
 
 cdef double bucket_width(const Steps *steps) noexcept nogil:

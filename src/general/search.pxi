@@ -18,9 +18,9 @@ from simd.intrinsics cimport count_bits
 cdef inline int add_source(Frontier *search, int64_t cell, double total) except -1 nogil:
     if total >= search.totals[cell]:
         return 0
-    if search.headings:
-        return arrive(search, cell, total, search.steps.heading, NOWHERE)
     search.totals[cell] = total
+    if search.headings:
+        return arrive(search, search.headings, cell, total, NOWHERE)
     return enqueue(&search.queue, total, cell << PARENT_BITS | NOWHERE)
 
 
@@ -51,7 +51,6 @@ cdef class Dijkstra:
         if steps.turn_cost:
             search.headings = count_bits(steps.directions)
             search.facing = <double *> self.scratch(steps.size * search.headings * sizeof(double))
-            search.arrivals = <uint8_t *> self.scratch(steps.size * search.headings)
             for before in range(NOWHERE + 1):
                 for after in range(8):
                     search.turns[before][after] = cost_of_turn(steps, before, after)
@@ -90,6 +89,8 @@ cdef class Dijkstra:
             spread(search, limit, &limit)
             for chunk in range(chunks):
                 for i in range(CHUNK * chunk, min(CHUNK * (chunk + 1), steps.size)):
+                    if search.headings:
+                        totals[i] = least_facing(search, i)
                     totals[i] = totals[i] if totals[i] <= limit else -1.0
                     if search.parents.of_cells != NULL and totals[i] < 0:
                         search.parents.of_cells[i] = NOWHERE
@@ -102,6 +103,8 @@ cdef class Dijkstra:
         cdef int64_t source = index_of(search.steps, cell_of(start)), target = index_of(search.steps, last), i
         if search.chunks == NULL:
             search.totals = <double *> self.scratch(search.steps.size * sizeof(double))
+            if search.headings:
+                search.arrivals = <uint8_t *> self.scratch(search.steps.size * search.headings)
             self.arrays.append(np.zeros(search.steps.size // CHUNK + 1, UINT8))
             search.chunks = <uint8_t *> data_of(self.arrays[len(self.arrays) - 1])
         limit = min(limit, DBL_MAX)

@@ -1,18 +1,20 @@
 # The general search where turning has a cost. Its nodes are then a cell and a heading.
 #
-# A cell keeps, for each direction, the least total at which a route can stand there facing that way, and the heading
-# with which that route arrived. An arrival turns on the spot to every direction at once:
+# A cell keeps, for each direction, the least total at which a route can stand there facing that way. An arrival turns
+# on the spot to every direction at once:
 #
 #                  13                An arrival that lowers none of them is dropped, and one that is expanded takes
 #     10 --->   16 [ ] 10            only the steps for which it is still the best. So a cell is queued about twice,
 #                  13                and each step is relaxed about once. Its total is the least of them all.
+#
+# For a route, each also keeps the heading of the arrival that set it. Memory is what takes the time.
 
 from libc.float cimport DBL_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from core.bucket_queue cimport enqueue
-from core.heap cimport Entry, Heap
+from core.heap cimport Entry, Heap, key_of, value_of
 from core.interrupt cimport poll_interrupt
 from core.memory cimport release
 from core.steps cimport NOWHERE, Steps, Voxel, cell_at, index_of, move, paid, step_cost
@@ -20,56 +22,91 @@ from general.legal_steps cimport IRREGULAR, set_of
 from simd.intrinsics cimport lowest_bit, prefetch
 
 
-cdef inline int arrive(Frontier *search, int64_t cell, double total, int heading, uint8_t mark) except -1 nogil:
+cdef enum:
+    AHEAD = 6  # cells, for which memory is being fetched
+
+
+cdef inline uint64_t after_turn(const Frontier *search, double total, int before, int after) noexcept nogil:
+    return min(key_of(total + search.turns[before][after]), key_of(DBL_MAX))
+
+
+cdef inline int arrive(Frontier *search, int headings, int64_t cell, double total, int mark) except -1 nogil:
     """`mark` is the heading, or NOWHERE at a source."""
-    cdef double *facing = search.facing + cell * search.headings
-    cdef uint8_t *arrivals = search.arrivals + cell * search.headings
-    cdef const double *turns = search.turns[heading]
-    cdef double turned
-    cdef int direction
-    for direction in range(search.headings):
-        turned = min(total + turns[direction], DBL_MAX)
-        arrivals[direction] = mark if turned < facing[direction] else arrivals[direction]
-        facing[direction] = min(turned, facing[direction])
-    search.totals[cell] = min(search.totals[cell], total)
-    prefetch(<const void *> (<size_t> facing - search.steps.cols * search.headings * sizeof(double)))
-    prefetch(<const void *> (<size_t> facing + search.steps.cols * search.headings * sizeof(double)))
+    cdef double *facing = search.facing + cell * headings
+    cdef int heading = search.steps.heading if mark == NOWHERE else mark, direction
+    if search.arrivals != NULL:
+        search.totals[cell] = min(search.totals[cell], total)
+        for direction in range(headings):
+            if after_turn(search, total, heading, direction) < key_of(facing[direction]):
+                search.arrivals[cell * headings + direction] = mark
+    for direction in range(headings):
+        facing[direction] = value_of(min(after_turn(search, total, heading, direction), key_of(facing[direction])))
     return enqueue(&search.queue, total, cell << PARENT_BITS | mark)
 
 
-cdef int expand_turning(Frontier *search, const Entry *entries, Py_ssize_t count) except -1 nogil:
+cdef inline int step_on(Frontier *search, int headings, Entry entry, bint turning) except -1 nogil:
     cdef const Steps *steps = search.steps
-    cdef int headings = search.headings, direction
-    cdef int64_t cell, ahead
-    cdef uint32_t legal, ways
-    cdef double total
+    cdef int64_t cell = entry.item >> PARENT_BITS, ahead
+    cdef int mark = entry.item & (1 << PARENT_BITS) - 1, heading = steps.heading if mark == NOWHERE else mark, direction
+    cdef const double *facing = search.facing + cell * headings
+    cdef uint32_t legal = set_of(&search.legal, cell), ways = 0
+    cdef bint is_plain = not legal & IRREGULAR and steps.row_lengths == NULL
+    cdef double total = value_of(entry.key)
     cdef Voxel there
-    cdef Py_ssize_t place
-    cdef uint8_t mark
-    for place in range(count):
-        cell, mark, ways = entries[place].item >> PARENT_BITS, entries[place].item & (1 << PARENT_BITS) - 1, 0
-        prepare_for(search, cell)
+    if turning:
         for direction in range(headings):
-            ways |= (search.arrivals[cell * headings + direction] == mark) << direction
-        legal = set_of(&search.legal, cell)
-        ways &= ~0U if legal & IRREGULAR else legal
-        while ways:
-            direction, ways = lowest_bit(ways), ways & ways - 1
-            total, ahead = search.facing[cell * headings + direction], cell + steps.offsets[direction]
-            if legal & IRREGULAR or steps.row_lengths != NULL:
-                there = cell_at(steps, cell)
-                if step_cost(steps, there, direction) == INFINITY:
-                    continue
-                total += step_cost(steps, there, direction)
-                move(steps, &there, direction)
-                ahead = index_of(steps, there)
-                prepare_for(search, ahead)
-            else:
-                total += steps.lengths[direction] * paid(steps, direction, cell, ahead)
-            total = min(total, DBL_MAX)
-            if total < search.facing[ahead * headings + direction]:
-                arrive(search, ahead, total, direction, direction)
+            ways |= (after_turn(search, total, heading, direction) == key_of(facing[direction])) << direction
+        ways &= ~(1U << mark)
+    elif mark != NOWHERE:
+        ways = (total == facing[mark]) << mark
+    ways &= legal if is_plain else ~0U
+    while ways:
+        direction, ways = lowest_bit(ways), ways & ways - 1
+        total, ahead = facing[direction], cell + steps.offsets[direction]
+        if is_plain:
+            total += steps.lengths[direction] * paid(steps, direction, cell, ahead)
+        else:
+            there = cell_at(steps, cell)
+            if step_cost(steps, there, direction) == INFINITY:
+                continue
+            total += step_cost(steps, there, direction)
+            move(steps, &there, direction)
+            ahead = index_of(steps, there)
+            prepare_for(search, ahead)
+        total = min(total, DBL_MAX)
+        if total < search.facing[ahead * headings + direction]:
+            arrive(search, headings, ahead, total, direction)
     return 0
+
+
+cdef inline int expand_headings(Frontier *search, int headings, const Entry *entries, Py_ssize_t count) except -1 nogil:
+    """All go straight on before any turns, since most steps after a turn then lower nothing."""
+    cdef Py_ssize_t place, soon
+    for place in range(count):
+        soon = entries[min(place + AHEAD, count - 1)].item >> PARENT_BITS
+        prefetch(search.legal.bytes + (soon << search.legal.shift))
+        prefetch(search.facing + soon * headings)
+        prefetch_beside(search.facing + soon * headings, headings * sizeof(double))
+        prefetch_beside(search.facing + soon * headings, search.steps.cols * headings * sizeof(double))
+        prepare_for(search, entries[place].item >> PARENT_BITS)
+        step_on(search, headings, entries[place], False)
+    for place in range(count):
+        step_on(search, headings, entries[place], True)
+    return 0
+
+
+cdef int expand_turning(Frontier *search, const Entry *entries, Py_ssize_t count) except -1 nogil:
+    if search.headings == 4:  # a constant, with which the compiler unrolls
+        return expand_headings(search, 4, entries, count)
+    return expand_headings(search, 8, entries, count)
+
+
+cdef inline double least_facing(const Frontier *search, int64_t cell) noexcept nogil:
+    cdef double least = INFINITY
+    cdef int64_t i
+    for i in range(cell * search.headings, (cell + 1) * search.headings):
+        least = min(least, search.facing[i])
+    return least
 
 
 cdef turning_route(Frontier *search, Voxel cell):

@@ -41,17 +41,22 @@ cdef class PackedWalls:
 
     cdef Planes planes
     cdef bint has_unit_diagonals  # or else of √2
-    cdef int64_t budget  # of one search
+    cdef public int64_t budget  # the work of one search, in about nanoseconds
 
-    def __cinit__(self, const uint8_t[:, ::1] walls not None, str corners, bint has_unit_diagonals, int64_t budget):
+    def __cinit__(self, const uint8_t[:, ::1] walls not None, str corners, bint has_unit_diagonals):
         cdef Grid grid = Grid(&walls[0, 0], walls.shape[0], walls.shape[1])
         self.planes.cuts, self.planes.squeezes = corners != "avoid", corners == "cut"
-        self.has_unit_diagonals, self.budget = has_unit_diagonals, budget
+        self.has_unit_diagonals, self.budget = has_unit_diagonals, 1LL << 62
         with nogil:
             pack_planes(&self.planes, &grid)
 
     def __dealloc__(self):
         release(self.planes.blocked)
+
+    @property
+    def wall_ends(self):
+        """About how many cells lie beside the end of a wall, as seen in one direction."""
+        return self.planes.wall_ends
 
     def route(self, tuple start not None, tuple goal not None, double limit):
         """The read-only (n, 2) cells of a shortest route and its length, None, or NotImplemented on giving up."""

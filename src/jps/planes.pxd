@@ -23,13 +23,14 @@ from core.bit_rows cimport pack_row
 from core.grid cimport DOWN, LEFT, RIGHT, UP, Cell, Grid, col_change, row_change
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_zeros
-from simd.intrinsics cimport load_word, reverse_bytes, store_word
+from simd.intrinsics cimport count_bits, load_word, reverse_bytes, store_word
 
 
 cdef enum:
     BLOCKS = 4  # of 64 x 64 cells, transposed side by side so that the compiler can use vectors
     MARGIN = 8 * BLOCKS  # bytes that may be read past a line
     PIECE = 1 << 12  # words between two polls
+    SAMPLE = 13  # one word in so many is counted
 
 ctypedef struct Plane:
     int64_t origin, per_row, per_col  # see `bit_of`
@@ -41,6 +42,7 @@ ctypedef struct Planes:
     bint cuts  # a diagonal step may pass one wall
     bint squeezes  # or between two
     Plane of[4]
+    int64_t wall_ends  # about how many cells of a plane are `forced`
 
 
 cdef inline int64_t bit_of(const Plane *plane, Cell cell) noexcept nogil:
@@ -157,7 +159,7 @@ cdef inline int mark_steps(
 cdef inline int pack_planes(Planes *planes, const Grid *grid) except -1 nogil:
     """The corner rule must be set. The caller releases `planes.blocked`, after an error too."""
     cdef WorkCounter counter = WorkCounter(0)
-    cdef int64_t row_bytes = line_bytes(grid.cols), col_bytes = line_bytes(grid.rows), row
+    cdef int64_t row_bytes = line_bytes(grid.cols), col_bytes = line_bytes(grid.rows), row, word
     cdef int64_t across = ((grid.rows + 2) * row_bytes + 2 * MARGIN + 7) // 8 * 8
     cdef int64_t down = ((grid.cols + 2) * col_bytes + 2 * MARGIN + 7) // 8 * 8
     cdef int64_t half = across + down, first_row = MARGIN + row_bytes, first_col = across + MARGIN + col_bytes
@@ -175,4 +177,9 @@ cdef inline int pack_planes(Planes *planes, const Grid *grid) except -1 nogil:
     mark_steps(planes, 0, across, row_bytes, &counter)
     mark_steps(planes, across, down, col_bytes, &counter)
     mark_steps(planes, half, down, col_bytes, &counter)
-    return mark_steps(planes, half + down, across, row_bytes, &counter)
+    mark_steps(planes, half + down, across, row_bytes, &counter)
+    planes.wall_ends = 0
+    for word in range(half // 8 // SAMPLE):
+        planes.wall_ends += count_bits(load_word(planes.forced + 8 * SAMPLE * word))
+    planes.wall_ends = planes.wall_ends * SAMPLE // 2
+    return 0

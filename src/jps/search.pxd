@@ -29,8 +29,8 @@ from simd.intrinsics cimport load_word
 
 
 cdef enum:  # in about nanoseconds
-    HIT_WORK = 9
-    NODE_WORK = 8
+    HIT_WORK = 22
+    NODE_WORK = 20
 
 
 cdef inline int queue_hits(Search *search, const uint64_t *end) except -1 nogil:
@@ -91,7 +91,7 @@ cdef inline uint64_t *expand_some(Search *search) noexcept nogil:
 
 
 cdef inline int find_route(Search *search, Cell start, Cell goal, double limit, int64_t budget) except -1 nogil:
-    """Whether two open cells have a route, or GAVE_UP. One over the limit may be missed. `release_nodes` must follow."""
+    """Whether two open cells have a route within the limit, or GAVE_UP. `release_nodes` must follow."""
     cdef Nodes *nodes = &search.nodes
     cdef uint64_t *hits = search.hits
     cdef int direction

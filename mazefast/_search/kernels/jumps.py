@@ -10,8 +10,9 @@ from ..problem import Problem
 from .base import Batch, Found, Kernel
 from .unit import has_diagonal_steps
 
-# The work budget of a route, in about nanoseconds: for each cell, a little under what a field takes in the open.
-_LEAST_WORK, _WORK_A_CELL = 50_000, 3
+# A route's work budget, in about nanoseconds, is under half of what a field takes. That grows with the ends of walls.
+_LEAST_WORK, _WORK_A_CELL, _WORK_A_WALL_END = 100_000, 1.2, 12
+_SHARE_FOR_WHOLE_STEPS = 0.4  # whose fields are quicker
 
 
 class JumpPoints(Kernel):
@@ -22,9 +23,11 @@ class JumpPoints(Kernel):
     def __init__(self, problem: Problem, variant: str | None):
         super().__init__(problem, variant)
         walls, moves = problem.walls, problem.moves
-        budget = _LEAST_WORK + _WORK_A_CELL * walls.size if variant is None else 2**62
         layer = walls.reshape(walls.shape[-2:])
-        self._packed = tuned.jump_points.PackedWalls(layer, moves.corners, moves.diagonal_length == 1, budget)
+        self._packed = tuned.jump_points.PackedWalls(layer, moves.corners, moves.diagonal_length == 1)
+        if variant is None:
+            work = _WORK_A_CELL * walls.size + _WORK_A_WALL_END * self._packed.wall_ends
+            self._packed.budget = int(_LEAST_WORK + work * (_SHARE_FOR_WHOLE_STEPS if problem.is_whole else 1))
 
     @staticmethod
     def accepts(problem: Problem) -> bool:
