@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._native.cancel import checkpoint
 from .errors import MazeError
+from .labels import refuse_lazy
 
 Block: TypeAlias = tuple[slice, ...]
 
@@ -73,6 +74,8 @@ def is_masked(grid: object) -> "TypeGuard[np.ma.MaskedArray[Any, Any]]":
 
 def numeric_array(grid: Any, name: str) -> NDArray[Any]:
     """`np.asarray`, which also unboxes numbers held as objects, as pandas gives those of a nullable frame."""
+    if type(grid) is not np.ndarray:
+        refuse_lazy(grid, name)
     try:
         array = np.asarray(grid)
     except ValueError:

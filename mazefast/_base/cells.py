@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import arrays
 from .arrays import Block, blocks
 from .errors import EndpointError
+from .labels import refuse_lazy
 from .types import MAX_CELLS, AnyCell, WallBytes
 
 # How messages speak of a cell, by the number of dimensions.
@@ -124,6 +125,7 @@ def _as_array(cells: Any, name: str, dimensions: int) -> NDArray[Any]:
             f"a tuple of {count} arrays could be {count} {name}s, or the {axes} from np.nonzero; "
             f"pass a list of cells or an (n, {dimensions}) array, such as np.argwhere gives"
         )
+    refuse_lazy(cells, f"the array of {name}s")
     step = arrays.BLOCK_ITEMS // 16  # a list is that much slower to read than an array
     try:
         if isinstance(cells, list | tuple) and len(cells) > step:

@@ -147,8 +147,10 @@ class Job:
             facts["goal_row"], facts["goal_col"] = goal or (None, None)
             if not (start and goal):
                 raise missing_endpoints(shown, start, goal, in_world=query.world)
-            route = solve(searched, start, goal, moves=query.moves)
-            route = query.waypoints(searched, route) or route
+            measure = query.measure(searched)
+            found = solve(searched, start, goal, moves=measure.moves)
+            found = query.waypoints(searched, found) or found
+            route = found and measure.route_in_cells(found, searched.costs)
         except Exception as error:  # even a fault in a reader must cost no more than this row
             facts["status"] = BAD_ENDPOINTS if maze and isinstance(error, EndpointError) else INVALID
             facts["message"], facts["seconds"] = _cause(error, place), _since(began)
@@ -159,7 +161,7 @@ class Job:
         if route is not None:
             facts["steps"], facts["cost"] = route.steps, route.cost
         if self.mirror:
-            shown, keys = shown._with_endpoints(start, goal), query.json_keys(shown, route, maze.notes)
+            shown, keys = shown._with_endpoints(start, goal), query.json_keys(shown, found, maze.notes, measure)
             facts["message"] = self.mirror.write(place, shown, route, query.moves, keys, is_own=file.has_outputs)
         return result
 

@@ -7,7 +7,10 @@ from .._base.errors import EndpointError, MazeError
 from .._base.types import AnyCell
 from .._search.doubts import admitting
 from .._search.endpoints import wanted_endpoints
+from .._values.crs import shared_frame
+from .._values.frame import Frame
 from .._values.maze import Maze, Volume
+from .._values.metres import Measure, cell_side, measure_of, not_square
 from .._values.moves import STRAIGHT, Moves
 from .._values.route import Route
 
@@ -39,6 +42,7 @@ class Query(NamedTuple):
     world: bool = False
     smooth: bool = False
     costs_name: str = ""  # of their file, for messages
+    costs_frame: Frame | None = None
 
     @property
     def has_own_costs(self) -> bool:
@@ -96,6 +100,10 @@ class Query(NamedTuple):
         )
         return Posed(grid, searched, start, goal)
 
+    def measure(self, grid: Maze | Volume) -> Measure:
+        """For a grid that has been posed."""
+        return measure_of(self.moves, grid.frame if self.world and isinstance(grid, Maze) else None, grid.shape[0])
+
     def waypoints(self, searched: Maze | Volume, route: Route | None) -> Route | None:
         """None unless they are asked for."""
         if not self.smooth or route is None:
@@ -104,19 +112,26 @@ class Query(NamedTuple):
 
         return smooth(searched, route)
 
-    def json_keys(self, grid: Maze | Volume, route: Route | None, notes: tuple[str, ...]) -> dict[str, Any]:
-        """Those that follow the route in the JSON of a search."""
+    def json_keys(
+        self, grid: Maze | Volume, route: Route | None, notes: tuple[str, ...], measure: Measure
+    ) -> dict[str, Any]:
+        """Those that follow the route in the JSON of a search. `route` has the cost that the search gave it."""
         keys: dict[str, Any] = {}
         if self.world and isinstance(grid, Maze):
             keys["world"] = route and (grid.to_world(route).round(9) + 0.0).tolist()  # without binary noise
+            keys["world_cost"] = route and route.cost * measure.scale
         return keys | {"notes": list(map(as_flags, notes))}
 
     def _radius_in_cells(self, maze: Maze) -> float:
         if maze.frame is None:
             raise EndpointError(
-                "--world needs the map's resolution and origin, and this file has none; a ROS map's YAML does"
+                "--world needs the map's resolution and origin, and this file has none; "
+                "a ROS map's YAML does, or a GeoTIFF"
             )
-        size = maze.frame.resolution
+        if (size := cell_side(maze.frame)) is None:
+            if self.radius or self.smooth:
+                raise not_square(option("radius") if self.radius else option("smooth", True))
+            return 0
         if 0 < (radius := self.radius / size) <= _HALF_A_CELL:
             raise MazeError(
                 f"{option('radius', self.radius)} is no more than half of this map's cells of {size:g}, "
@@ -128,6 +143,8 @@ class Query(NamedTuple):
         """Without endpoints at first, as an infinite cost may cover one that the query replaces."""
         try:
             weighted = type(grid)(grid, None, None, costs=self.costs, allow_zero=self.moves.allow_zero)
+            if isinstance(weighted, Maze):
+                weighted._frame = shared_frame(weighted.frame, self.costs_frame, weighted.shape)
         except MazeError as error:
             raise MazeError(f"{self.costs_name}: {error}" if self.costs_name else str(error)) from None
         ends = {"start": grid.start, "goal": grid.goal}

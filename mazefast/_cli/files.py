@@ -3,14 +3,15 @@
 import argparse
 import io
 import sys
-from typing import Any, BinaryIO
+from collections.abc import Callable
+from typing import Any, BinaryIO, TypeVar
 
-from numpy.typing import NDArray
-
-from .. import _formats
-from .._base.errors import MazeError
-from .._formats import FORMATS, read
+from .._base.errors import FormatError, MazeError
+from .._formats import FORMATS, read, read_table
+from .._formats.table import Table
 from .._values.maze import Maze, Volume
+
+T = TypeVar("T")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
         help="the brightness that parts walls from floor (default: taken from the picture)",
     )
     group.add_argument(
-        "--max-cells", type=_limit, default=2**30, metavar="N", help="refuse a larger maze (default: 2**30)"
+        "--max-cells", type=whole_count, default=2**30, metavar="N", help="refuse a larger maze (default: 2**30)"
     )
 
 
@@ -55,7 +56,7 @@ def _brightness(text: str) -> int:
     raise argparse.ArgumentTypeError(f"expected a whole number from 0 to 255, not {text!r}")
 
 
-def _limit(text: str) -> int:
+def whole_count(text: str) -> int:
     try:
         if (number := int(text.replace(",", ""))) >= 1:
             return number
@@ -77,14 +78,27 @@ def read_file(path: str, args: argparse.Namespace, data: bytes | None = None) ->
     return read(_source(path, data), **reading_options(args))
 
 
-def read_grid(path: str, args: argparse.Namespace, data: bytes | None = None) -> tuple[Maze | Volume, str]:
+def read_grid(
+    path: str, args: argparse.Namespace, data: bytes | None = None, *, costs: bool = False
+) -> tuple[Maze | Volume, str]:
     """As `read_file`, for a command that takes a volume too."""
-    return read(_source(path, data), dimensions=None, **reading_options(args))
+    return read(_source(path, data), dimensions=None, costs=costs, **reading_options(args))
 
 
-def read_costs(path: str, args: argparse.Namespace) -> NDArray[Any]:
+def read_costs(path: str, args: argparse.Namespace, select: str | None) -> Table:
     """The grid of values in a file, or for "-" on stdin."""
-    return _formats.read_costs(_source(path, None), max_cells=args.max_cells)
+    return read_table(_source(path, None), max_cells=args.max_cells, select=select)
+
+
+def selected(read_with: Callable[[str | None], T], args: argparse.Namespace) -> T:
+    """Reads the costs that go with a maze. --select is the maze's, unless the costs cannot be read without it."""
+    try:
+        return read_with(None)
+    except FormatError:
+        if args.select is None or args.costs == "-":
+            raise
+    select, args.select = args.select, None
+    return read_with(select)
 
 
 def _source(path: str, data: bytes | None) -> str | BinaryIO:

@@ -30,11 +30,14 @@ class Input(NamedTuple):
 
 
 def read_input(args: argparse.Namespace) -> Input:
-    """`args.file`, with its picture if the command has --overlay."""
-    path, name = args.file, "stdin" if args.file == "-" else args.file
+    """`args.file`, or without one the costs as a whole maze, with its picture if the command has --overlay."""
+    path = args.costs if args.file is None else args.file
+    name = "stdin" if path == "-" else path
     flags = vars(args)
     data = None if path != "-" and os.path.isfile(path) else _streamed(path, args.max_cells)
-    grid, format = read_grid(path, args, data)
+    grid, format = read_grid(path, args, data, costs=args.file is None)
+    if args.file is None:
+        grid = grid._with_endpoints(None, None)  # corners mean nothing on terrain
     if isinstance(grid, Volume):
         for flag in _maze_flags_given(args):
             raise MazeError(f"{name}: --{flag} is for a 2-D maze, and this is a volume")

@@ -9,7 +9,7 @@ from .._base.advice import option
 from .._base.errors import MazeError
 from .._batch.query import WRAPS, Query
 from .._values.moves import CORNER_RULES, HEXAGONAL_LAYOUTS, Moves
-from .files import read_costs
+from .files import read_costs, selected
 from .paths import InputPath
 
 _WHOLE = r"[-+]?[0-9]{1,30}"
@@ -47,17 +47,25 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
     add("--turn-cost", type=_amount, default=0, metavar="C", help="add this for each right angle turned")
     add("--allow-zero", action="store_true", help="a cost of 0 is free, and no error")
     add("--costs", type=InputPath, metavar="FILE", help="a grid with the cost of entering each cell")
+    add("--average", action="store_true", help="a step pays the mean of its two cells' costs, as in GIS programs")
     add("--radius", type=_amount, metavar="R", help="plan for a disc of this radius, in cells")
-    add("--world", action="store_true", help="on a ROS map, --start, --goal, --radius and the results are in metres")
+    add(
+        "--world",
+        action="store_true",
+        help="on a ROS map or a raster, --start and --goal are points; lengths are in metres",
+    )
     add("--smooth", action="store_true", help="give waypoints, each in sight of the next, in place of every cell")
 
 
-def query_of(args: argparse.Namespace) -> Query:
+def query_of(args: argparse.Namespace, *, with_costs: bool = True) -> Query:
     """The checked flags, with the costs read from their file."""
     _check_places(args)
     query = Query(args.start, args.goal, args.farthest, _moves(args), None, args.radius or 0, args.world, args.smooth)
     query = query.checked()
-    return query if args.costs is None else query._replace(costs=read_costs(args.costs, args), costs_name=args.costs)
+    if args.costs is None or not with_costs:
+        return query
+    table = selected(lambda select: read_costs(args.costs, args, select), args)
+    return query._replace(costs=table.masked_values, costs_name=args.costs, costs_frame=table.frame)
 
 
 def _moves(args: argparse.Namespace) -> Moves:
@@ -69,6 +77,7 @@ def _moves(args: argparse.Namespace) -> Moves:
     return Moves(
         diagonal=args.diagonal,
         corners=args.corners or "avoid",
+        average=args.average,
         hexagonal=args.hexagonal,
         wrap=WRAPS.get(args.wrap, False),
         turn_cost=int(args.turn_cost) if args.turn_cost % 1 == 0 and args.turn_cost < 2**31 else args.turn_cost,

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from typing import IO, Any, Literal, TypeVar, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .._base.errors import FormatError
 from .._base.types import PathLike
 from .._values.maze import Maze, Volume
@@ -160,12 +157,6 @@ def read_table(source: PathLike | IO[Any], **options: Any) -> Table:
     request = checked_request(name_of(source, "read"), costs=True, **options)
     request.dimensions = None
     return _read(source, None, request, lambda table, _: table)[0]
-
-
-def read_costs(source: PathLike | IO[Any], **options: Any) -> NDArray[Any]:
-    """As `read_table`, as one array, which is masked where there is no data."""
-    table = read_table(source, **options)
-    return table.values if table.no_data is None else np.ma.masked_array(table.values, table.no_data)
 
 
 def _read(

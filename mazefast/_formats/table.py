@@ -66,6 +66,10 @@ class Table:
     refusal: FormatError | None = None  # why the endpoints must be given
     source: Any = None  # what the passes need beyond the values: the lines of a text, or Pillow's image
 
+    @property
+    def masked_values(self) -> NDArray[Any]:
+        return self.values if self.no_data is None else np.ma.masked_array(self.values, self.no_data)
+
 
 def is_cell(end: End) -> TypeGuard[Cell]:
     return type(end) is tuple

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import MazeError
+from .._base.labels import labelled, labels_of
 from .._base.types import WallBytes
 from .._native import tuned
 from .._values.maze import MazeLike, Volume, any_walls_of
@@ -46,7 +47,10 @@ def clearance(maze: MazeLike | Volume, *, spacing: float | Sequence[float] | Non
     array([[0., 4.],
            [3., 5.]], dtype=float32)
     """
-    walls = any_walls_of(maze)
+    return labelled(_clearance(any_walls_of(maze), spacing), labels_of(maze))
+
+
+def _clearance(walls: WallBytes, spacing: float | Sequence[float] | None) -> NDArray[np.float32]:
     if spacing is None:
         return distance_transform(walls)
     sizes = np.broadcast_to(np.array(checked_moves(False, Moves(spacing=spacing), walls.ndim).spacing), walls.ndim)

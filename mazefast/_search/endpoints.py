@@ -10,6 +10,7 @@ from .._base.errors import EndpointError
 from .._base.types import Cell
 from .._values.grid import Grid, lacking
 from .._values.maze import Maze, MazeLike
+from .._values.metres import cell_side
 from .._values.moves import STRAIGHT, Moves
 from .doubts import completed, without_doubts
 
@@ -33,8 +34,9 @@ def wanted_endpoints(
     if not farthest:
         start, goal = completed(maze, start, goal, may_swap=True, moves=moves)
     inflated = inflated or maze
+    is_placed = radius or in_world or _is_raster(maze)
     for name, cell in ("start", start), ("goal", goal):
-        if cell and (radius or in_world) and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
+        if cell and is_placed and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
             raise _misfit(maze, inflated, cell, name, radius or 0, in_world)
     if not farthest:
         return start, goal
@@ -68,14 +70,20 @@ def place_of(maze: Maze, cell: Cell, in_world: bool) -> tuple[float, float]:
     """A cell, or else its centre in the world, with just enough decimals to name it."""
     if not in_world or maze.frame is None:
         return cell
-    decimals = 2 - math.floor(math.log10(maze.frame.resolution))
+    a, b, _, d, e, _ = maze.frame.transform or (maze.frame.resolution, 0, 0, 0, math.inf, 0)
+    decimals = 2 - math.floor(math.log10(min(math.hypot(a, d), math.hypot(b, e))))
     x, y = maze.to_world(cell)
     return round(x, decimals) + 0.0, round(y, decimals) + 0.0  # the sum makes -0.0 into 0.0
 
 
 def _unit(maze: Maze, in_world: bool) -> tuple[float, str]:
     """The size of a cell in the user's unit, and the name of that."""
-    return (maze.frame.resolution, "m") if in_world and maze.frame else (1, "cells")
+    side = cell_side(maze.frame) if in_world and maze.frame else None
+    return (side, "m") if side else (1, "cells")
+
+
+def _is_raster(maze: Maze) -> bool:
+    return maze.frame is not None and maze.frame.transform is not None
 
 
 def _misfit(maze: Maze, inflated: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:
@@ -83,7 +91,7 @@ def _misfit(maze: Maze, inflated: Maze, cell: Cell, name: str, radius: float, in
 
     size, unit = _unit(maze, in_world)
     if maze._bytes.item(cell):
-        fault = "is on a wall"
+        fault = "is on a wall" + " or no-data" * _is_raster(maze)
     else:
         gap = _gap_to_wall(maze, cell, radius) * size
         fault = f"is {gap:.4g} {unit} from a wall, too near for a radius of {radius * size:g}"

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.arrays import converted, hash_values, read_only, same_values
 from .._base.cells import cell_inside, cells_inside, is_one_cell
 from .._base.errors import MazeError
+from .._base.labels import labelled, labels_of
 from .._base.types import AnyCell, CellLike
 from .._values.costs import CostsLike
 from .._values.grid import Grid
@@ -71,6 +72,7 @@ def flow(
     >>> way.next((0, 0)), way.route((1, 1)).moves
     ((1, 0), 'RU')
     """
+    labels = labels_of(maze, costs, targets)
     if isinstance(maze, Grid) and costs is None:
         search = search_of(maze, diagonal, None, moves)
     else:
@@ -80,6 +82,7 @@ def flow(
     cells = problem.cells_or_own(maze, targets, "target", "goal")
     result = Flow.__new__(Flow)
     result._fill(search, sources_of(cells, initial, problem.bare_walls.shape, "target"), checked_limit(limit))
+    result._labels = labels if labels is None else labelled(result._distances, labels)
     return result
 
 
@@ -107,10 +110,11 @@ class Flow:
     """
 
     __module__ = "mazefast"
-    __slots__ = ("__weakref__", "_descent", "_distances", "_limit", "_problem", "_targets")
+    __slots__ = ("__weakref__", "_descent", "_distances", "_labels", "_limit", "_problem", "_targets")
 
     _descent: Descent
     _distances: NDArray[Any]
+    _labels: Any  # the distances as a DataArray, if the call was given one
     _limit: float
     _problem: Problem
     _targets: Sources
@@ -119,14 +123,14 @@ class Flow:
         raise TypeError("a Flow is made by mazefast.flow")
 
     def _fill(self, search: Search, targets: Sources, limit: float) -> None:
-        self._problem, self._targets, self._limit = search.problem, targets, limit
+        self._problem, self._targets, self._limit, self._labels = search.problem, targets, limit, None
         field, self._descent = search.flow(targets, limit)
         self._distances = read_only(field)
 
     @property
     def distances(self) -> NDArray[Any]:
         """The read-only distance from each cell to its nearest target, or -1. Its dtype is as in `distances`."""
-        return self._distances
+        return labelled(self._distances, self._labels)
 
     @overload
     def next(self, cells: tuple[int, int] | tuple[int, int, int]) -> AnyCell: ...

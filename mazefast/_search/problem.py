@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.cells import open_cells
 from .._base.checks import wall_bytes
 from .._base.errors import MazeError
+from .._base.labels import labels_of
 from .._base.types import Cells, WallBytes
 from .._native import core
 from .._values.costs import Costs, CostsLike, checked_costs, given_costs, no_walls
@@ -172,6 +173,8 @@ def problem_of_walls(maze: Any, costs: CostsLike | None, moves: Moves, dimension
     walls = wall_bytes(no_walls(costs, dimensions) if maze is None else maze, dimensions)
     if costs is None:
         return Problem(walls, None, moves)
+    if type(costs) is not np.ndarray:
+        labels_of(maze, costs)
     given, walls = given_costs(costs, walls)
     return Problem(walls, checked_costs(given, walls, moves), moves)
 

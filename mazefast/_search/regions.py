@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base.cells import NO_OPEN_CELL
 from .._base.errors import EndpointError
+from .._base.labels import labelled, labels_of
 from .._base.types import AnyCell, Cell
 from .._native import tuned, volume
 from .._values.costs import CostsLike
@@ -51,7 +52,8 @@ def components(
     (array([[1, 0, 2],
            [1, 0, 0]], dtype=int32), 2)
     """
-    return components_of(problem_of(maze, diagonal, costs, moves))
+    regions, count = components_of(problem_of(maze, diagonal, costs, moves))
+    return labelled(regions, labels_of(maze, costs)), count
 
 
 def components_of(problem: Problem) -> tuple[NDArray[np.int32], int]:
@@ -175,6 +177,6 @@ def nearest_source(
     >>> nearest_source([[0, 0, 0, 0, 0, 1, 0]], [(0, 4), (0, 0)])
     array([[ 1,  1,  0,  0,  0, -1, -1]], dtype=int32)
     """
-    search = search_of(maze, diagonal, costs, moves)
+    labels, search = labels_of(maze, costs, sources), search_of(maze, diagonal, costs, moves)
     search.problem.refuse_turns("nearest_source", "use distance_tables, and take the least of its fields")
-    return search.owners(search.problem.open_cells(sources, "source"), checked_limit(limit))
+    return labelled(search.owners(search.problem.open_cells(sources, "source"), checked_limit(limit)), labels)

@@ -13,6 +13,7 @@ from .._base.arrays import blocks, numeric_array
 from .._base.cells import cell_inside
 from .._base.checks import check_size, flag
 from .._base.errors import MazeError
+from .._base.labels import has_lazy, labelled, labels_of
 from .._base.threads import thread_count
 from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
@@ -82,6 +83,8 @@ def solve(
     A short route on large plain arrays reads only the ground near it, unless the moves have links. It is right whatever
     valid values the other cells hold, and a bad one among them may pass unseen. Any other call checks every cell.
 
+    If the walls or the costs are a Dask array, it reads only the chunks that the route could cross. See `distances`.
+
     Examples
     --------
     >>> solve([[0, 1, 0],
@@ -100,6 +103,10 @@ def solve(
         is_plain = costs is None and diagonal is False and moves is None and not plan.is_forced
         if is_plain and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
             return None if cells is None or len(cells) - 1 > most else Route._adopt(cells, len(cells) - 1)
+    if (costs is not None or not isinstance(maze, Grid)) and has_lazy(maze, costs):
+        from .chunked.calls import solve_lazy
+
+        return solve_lazy(maze, start, goal, diagonal, costs, closest, moves, most)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
     if closest is False and costs is None and (ends := open_pair(walls, start, goal)):
@@ -160,6 +167,15 @@ def distances(
     MazeError
         If another argument is wrong, or a distance does not fit in the result.
 
+    Notes
+    -----
+    An `xarray.DataArray` among the grids gives one out, with its coordinates. Where one of costs is NaN, or has its
+    ``_FillValue``, there is a wall.
+
+    If the walls or the costs are a 2-D Dask array of any size, so is the result, which equals that in memory to the
+    last bit. The call searches a chunk at a time on the current scheduler, and keeps only their edges. Computing the
+    result reads each chunk once more. It refuses `out`, `links` and `turn_cost`.
+
     Examples
     --------
     >>> distances([[0, 1, 0],
@@ -171,6 +187,12 @@ def distances(
     is_plain = is_plain and out is None and threads is _ONE and unreached is _MINUS_ONE and not plan.is_forced
     if is_plain and (field := tuned.search.quick_field(maze, sources)) is not GAVE_UP:
         return field  # type: ignore[no-any-return]
+    labels = labels_of(maze, costs, sources)
+    if has_lazy(maze, costs):
+        from .chunked.calls import distances_lazy
+
+        options = {"limit": limit, "initial": initial, "threads": threads, "unreached": unreached}
+        return labelled(distances_lazy(maze, sources, diagonal, costs, moves, out, **options), labels)
     search = search_of(maze, diagonal, costs, moves)
     problem, shape = search.problem, search.problem.bare_walls.shape
     origins = sources_of(problem.cells_or_own(maze, sources, "source", "start"), initial, shape, "source")
@@ -181,7 +203,7 @@ def distances(
         check_unreached(unreached, np.dtype(dtype if out is None else out.dtype))
     if (threads := thread_count(threads)) > 1:
         threads = min(threads, thread_count(None))  # more than the cores would only wait
-    return deliver(search.field(origins, checked_limit(limit), out, threads), dtype, out, unreached)
+    return labelled(deliver(search.field(origins, checked_limit(limit), out, threads), dtype, out, unreached), labels)
 
 
 def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:

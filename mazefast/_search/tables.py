@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._base.labels import labelled, labels_of
 from .._base.threads import TASK_CELLS, map_ranges
 from .._values.costs import CostsLike
 from .._values.maze import MazeLike, refuse_volume
@@ -63,7 +64,7 @@ def distance_tables(
     [[[0, 1, 2]], [[2, 1, 0]]]
     """
     refuse_volume(maze)
-    search = search_of(maze, diagonal, costs, moves)
+    labels, search = labels_of(maze, costs, sources), search_of(maze, diagonal, costs, moves)
     cells, walls = search.problem.open_cells(sources, "source"), search.problem.bare_walls
     shape, dtype, most = (
         (len(cells), *walls.shape),
@@ -78,4 +79,4 @@ def distance_tables(
         search.fill_tables(cells[begin:end], tables[begin:end], begin, most, unreached)
 
     map_ranges(work, len(cells), threads, least=TASK_CELLS // walls.size)
-    return tables
+    return labelled(tables, labels, "source")

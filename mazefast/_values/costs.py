@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.arrays import blocks, converted, first_in, is_masked, numeric_array, read_only, same_values
 from .._base.cells import whole_numbers
 from .._base.errors import EndpointError, MazeError
+from .._base.labels import unlabelled
 from .._base.types import AnyCell, Cells, WallBytes
 from .._native import core, tuned
 from .moves import OCTILE, STRAIGHT, Moves
@@ -73,8 +74,11 @@ def no_walls(costs: CostsLike | None, dimensions: int = 2) -> WallBytes:
 
 def given_costs(costs: CostsLike, walls: WallBytes) -> tuple[GivenCosts, WallBytes]:
     """`costs` as numbers in the shape of `walls`, and `walls` with the masked cells of a grid of costs added."""
-    if type(costs) is not np.ndarray and isinstance(costs, Mapping):
-        return {_offset(key, walls.ndim): _of_direction(each, walls.shape, key) for key, each in costs.items()}, walls
+    if type(costs) is not np.ndarray:
+        if isinstance(costs, Mapping):
+            shape = walls.shape
+            return {_offset(key, len(shape)): _of_direction(each, shape, key) for key, each in costs.items()}, walls
+        costs = unlabelled(costs)
     array = _of_cells(costs, walls.shape, "costs")
     return array, np.logical_or(walls, costs.mask, order="C").view(np.uint8) if is_masked(costs) else walls
 
@@ -99,7 +103,7 @@ def _offset(key: Any, dimensions: int) -> AnyCell:
 
 def _of_direction(costs: Any, shape: tuple[int, ...], offset: AnyCell) -> NDArray[Any]:
     """A masked cost forbids its step."""
-    array = numeric_array(costs, f"costs[{offset}]")
+    array = numeric_array(costs := unlabelled(costs), f"costs[{offset}]")
     if array.ndim or array.dtype.kind not in "buif":
         array = _of_cells(costs, shape, f"costs[{offset}]")
     return np.where(costs.mask, False if array.dtype == bool else np.inf, array) if is_masked(costs) else array

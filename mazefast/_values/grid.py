@@ -11,6 +11,7 @@ from .._base.arrays import array_for, hash_values, read_only, same_values
 from .._base.cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
 from .._base.checks import copy_walls, flag, wall_bytes
 from .._base.errors import EndpointError
+from .._base.labels import labels_of
 from .._base.types import AnyCell, CellLike, WallBytes
 from .costs import Costs, CostsLike, GivenCosts, checked_costs, frozen, given_costs, held_costs, no_walls, same_costs
 from .moves import Moves
@@ -49,6 +50,8 @@ class Grid(Generic[CellT]):
 
     def __init__(self, walls: Any, start: Endpoint, goal: Endpoint, costs: CostsLike | None, allow_zero: bool):
         allow_zero = flag(allow_zero, "allow_zero")
+        if costs is not None:
+            labels_of(walls, costs)
         if isinstance(walls, Grid):
             start, goal = walls.start if start is ... else start, walls.goal if goal is ... else goal
             costs, allow_zero = (walls.costs, True) if costs is None else (costs, allow_zero)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base.arrays import is_masked, numeric_array
 from .._base.errors import MazeError
+from .._base.labels import labelled, labels_of, unlabelled
 from .._base.types import AnyCell
 from .moves import Moves, checked_moves
 
@@ -53,6 +54,7 @@ def step_costs(
     array([[0, 1, 4],
            [1, 2, 3]], dtype=int32)
     """
+    labels, grid = labels_of(grid), unlabelled(grid)
     values = numeric_array(grid, "grid")
     if values.ndim < 2 or values.dtype.kind not in "buif" or not values.size:
         raise MazeError(f"grid must hold numbers on two axes or more, not {values.dtype} of shape {values.shape}")
@@ -65,11 +67,11 @@ def step_costs(
     if (stated or 2) > values.ndim:
         raise MazeError(f"moves has {stated} axes, and the grid has {values.ndim}")
     try:
-        return _by_offset(values, mask, rule, checked_moves(diagonal, moves, stated or 2), stated or 2)
+        return _by_offset(values, mask, labels, rule, checked_moves(diagonal, moves, stated or 2), stated or 2)
     except _ShapeError as error:
         if stated or values.ndim < 3 or error.shape != values.shape[:3]:
             raise MazeError(str(error)) from None
-    return _by_offset(values, mask, rule, checked_moves(diagonal, moves, 3), 3)
+    return _by_offset(values, mask, labels, rule, checked_moves(diagonal, moves, 3), 3)
 
 
 class _ShapeError(MazeError):
@@ -84,12 +86,14 @@ def _stated_dimensions(moves: Any) -> int | None:
 
 
 def _by_offset(
-    values: NDArray[Any], mask: NDArray[np.bool_] | None, rule: Rule, moves: Moves, dimensions: int
+    values: NDArray[Any], mask: NDArray[np.bool_] | None, labels: Any, rule: Rule, moves: Moves, dimensions: int
 ) -> dict[AnyCell, Any]:
     shape, wraps, costs = values.shape[:dimensions], moves._wraps(dimensions), {}
     shifted = _shifter(values, wraps)
     masked = None if mask is None else _shifter(mask.reshape(*shape, -1).max(axis=-1), wraps)
     here = (0,) * dimensions
+    if labels is not None:
+        labels = labels.isel(dict.fromkeys(labels.dims[dimensions:], 0), drop=True)
     for offset, length in moves._lengths(dimensions).items():
         by_row = moves._row_lengths
         lengths = length if by_row is None else by_row[:, 1 + offset[0], 1 + offset[1], None]
@@ -104,7 +108,7 @@ def _by_offset(
             raise error
         if masked is not None:
             result = np.where(masked(here) | masked(offset), False if array.dtype == bool else np.inf, array)
-        costs[offset] = result
+        costs[offset] = labelled(result, labels) if np.ndim(result) else result
     return costs
 
 

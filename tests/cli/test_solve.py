@@ -120,7 +120,7 @@ def test_a_field_needs_no_goal(solve):
     assert solve("../.#", "--format", "field") == (0, "0 1\n1 -1\n", "")
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [format for format in FORMATS if format != "geojson"])  # which needs a raster
 def test_no_route_is_status_1(solve, format):
     status, out, err = solve(".#.", "--format", format)
     assert status == 1

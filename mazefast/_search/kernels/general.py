@@ -34,7 +34,7 @@ class General(Kernel):
         found = search.route(start, goal, limit)
         self._searches.give_back(search)
         if found and self._may_add_nothing and self.problem.moves.turn_cost:
-            return _without_loops(found[0]), found[1]
+            return without_loops(found[0]), found[1]
         return found
 
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
@@ -54,8 +54,8 @@ def field_and_parents(
     return field, search.parents
 
 
-def _without_loops(cells: Cells) -> Cells:
-    """By rounding alone, a free loop can seem a cheaper way to turn than on the spot."""
+def without_loops(cells: Cells) -> Cells:
+    """Pieces of a route may cross where steps are free, and by rounding a free loop can seem a cheap way to turn."""
     rows = list(map(tuple, cells.tolist()))
     last_visit, kept = {cell: at for at, cell in enumerate(rows)}, [-1]
     while kept[-1] + 1 < len(rows):
