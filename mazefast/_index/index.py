@@ -188,7 +188,7 @@ class Index:
         ...        [0, 0, 0]]).route((0, 0), (0, 2)).moves
         'DRRU'
         """
-        found = self._lookup.route(start, goal)
+        found = self._lookup.route(start, goal, Route)
         if type(found) is Route:
             return found
         if found is None:
@@ -246,9 +246,7 @@ class Index:
             return 1 + 10_000_000 // self._maze._bytes.size
         if not index_tables.subgoal_count(self._tables):
             return 20_000
-        if "blocks" in self._tables:
-            return 3000
-        return 1000 if "label_edges" in self._tables else 100
+        return 3000 if "blocks" in self._tables else 300
 
     def __getstate__(self) -> dict[str, Any]:
         return index_state.dump(self._maze, self._diagonal, self._tables)

@@ -14,7 +14,7 @@ from .._search.regions import components_of
 Tables: TypeAlias = dict[str, NDArray[Any]]
 
 # Raise this with any change to what a table means, so that pickles of the old tables rebuild themselves.
-LAYOUT = 2
+LAYOUT = 3
 
 _NODE_BYTES = 28  # its number, cell and first edge, and its slots in a query's scratch space
 _EDGE_BYTES = 16
@@ -34,7 +34,7 @@ class Budget(NamedTuple):
     loops_per_open_cell: float  # in a subgoal graph with more, a search is as quick as what the work would give
     block_work_per_open_cell: int  # on block labels
     most_top_nodes: int = 4096
-    most_label_size: int = 100  # on average; reading longer ones takes as long as a climb
+    most_label_size: int = 100  # on average, of the hub labels that block labels are made from
     subgoals_always_tried: int = 64  # in sight of a cell, for a climb from it
 
 
@@ -116,8 +116,6 @@ def describe(tables: Tables) -> str:
         parts.append("no subgoals")
     elif "blocks" in tables:
         parts.append(f"{count:,} subgoals with hub labels for every cell")
-    elif "label_edges" in tables:
-        parts.append(f"{count:,} subgoals with hub labels")
     elif "table" in tables:
         parts.append(f"a hierarchy of {count:,} subgoals with a table of the top {len(tables['table']):,}")
     else:
@@ -127,22 +125,18 @@ def describe(tables: Tables) -> str:
 
 
 def _summarised(tables: Tables, diagonal: bool, spare: int, open_cells: int) -> Tables:
-    """The tables with the best summary that fits: block labels, hub labels, or landmarks and a table of the top nodes.
+    """The tables with the best summary that fits: block labels, or else landmarks and a table of the top nodes.
 
     `spare` is the bytes that the hierarchy's edges and its summary may take.
     """
     budget, count, kernels = budget_for(diagonal), subgoal_count(tables), tuned.indexing
     left = spare - tables["edges"].nbytes
     most_edges = min((left - 4 * count) // _EDGE_BYTES, budget.most_label_size * count, MAX_CELLS)
-    labels: Tables | None = kernels.label_hubs(tables, diagonal, most_edges)
-    if labels:
-        most_work = min(budget.block_work_per_open_cell * open_cells, _MOST_BLOCK_WORK)
+    most_work = min(budget.block_work_per_open_cell * open_cells, _MOST_BLOCK_WORK)
+    if most_work and (labels := kernels.label_hubs(tables, diagonal, most_edges)):
         lookup = kernels.Lookup(tables | labels, diagonal, 0)
-        most_bytes = min(spare, _MOST_BLOCK_BYTES)
-        blocks: Tables | None = kernels.label_blocks(lookup, most_bytes, most_work) if most_work else None
-        if blocks:
+        if blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), most_work):
             return {name: table for name, table in tables.items() if name not in _HIERARCHY} | blocks
-        return tables | labels
     if _LANDMARK_BYTES * count < left:
         tables, left = tables | kernels.place_landmarks(tables, diagonal), left - _LANDMARK_BYTES * count
     top_bytes = min(left, budget.top_bytes_per_cell * tables["masks"].size)

@@ -116,6 +116,7 @@ cdef inline uint32_t greatest_seen(const uint32_t *lengths) noexcept nogil:
 @cython.internal
 cdef class BlockLabelling:
     cdef Lookup lookup
+    cdef HubLabels labels
     cdef dict arrays  # keeps alive what the pointers point into
     cdef Entrance *entrances
     cdef uint64_t *entries
@@ -133,6 +134,8 @@ cdef class BlockLabelling:
         """The tables have space for `most_bytes` each, and then for one block."""
         cdef Py_ssize_t node
         self.lookup, self.arrays = lookup, {}
+        self.labels.rows = graph_of(lookup.tables["label_indptr"], lookup.tables["label_edges"])
+        self.labels.highest = lookup.node_count - 1
         self.entrances = <Entrance *> self.keep(
             "entrances", np.empty((most_bytes // sizeof(Entrance) + MOST_ENTRANCES, 3), np.uint32)
         )
@@ -161,12 +164,12 @@ cdef class BlockLabelling:
 
     cdef bint shorten_labels(self) except -1 nogil:
         """False if a route through some hub might be too long for a short length."""
-        cdef const Edge *edges = self.lookup.labels.rows.edges
+        cdef const Edge *edges = self.labels.rows.edges
         cdef Cell corner = Cell(<int32_t> self.lookup.rows, <int32_t> self.lookup.cols)
         cdef int64_t most = <int64_t> STRAIGHT * (UNSEEN // 2 // SHORT_STRAIGHT)
         cdef Py_ssize_t at
         most -= free_length(&self.lookup.metric, Cell(-BLOCK_SIDE, -BLOCK_SIDE), corner)
-        for at in range(self.lookup.labels.rows.indptr[self.lookup.node_count]):
+        for at in range(self.labels.rows.indptr[self.lookup.node_count]):
             if edges[at].length >= most:
                 return False
             self.short_lengths[at] = shortened(edges[at].length)
@@ -209,7 +212,7 @@ cdef class BlockLabelling:
                 )
 
     cdef inline const uint32_t *lengths_of(self, Label label) noexcept nogil:
-        return self.short_lengths + (label.edges - self.lookup.labels.rows.edges)
+        return self.short_lengths + (label.edges - self.labels.rows.edges)
 
     cdef bint merge_labels(self, Cell corner) except -1 nogil:
         """False if the block has too many hubs."""
@@ -220,7 +223,7 @@ cdef class BlockLabelling:
             if not self.notes[self.in_sight.entries[item].item].is_seen:
                 continue
             self.measure_viewers(corner, self.in_sight.entries[item].item, to_node)
-            label = label_of(&self.lookup.labels, self.in_sight.entries[item].item)
+            label = label_of(&self.labels, self.in_sight.entries[item].item)
             for at in range(label.count):
                 hub = label.edges[at].to
                 if self.notes[hub].row < 0:
@@ -243,7 +246,7 @@ cdef class BlockLabelling:
 
     cdef inline int prune_hub(self, const HubRow *row) except -1 nogil:
         """Find the cells that want it. Most higher hubs are too far from the whole block to need a look at its row."""
-        cdef Label label = label_of(&self.lookup.labels, row.node)
+        cdef Label label = label_of(&self.labels, row.node)
         cdef const uint32_t *onward = self.lengths_of(label)
         cdef uint32_t farthest = greatest_seen(row.lengths)
         cdef uint64_t wanted_by = seen_lanes(row.lengths)
@@ -265,7 +268,7 @@ cdef class BlockLabelling:
         self.candidates.count = 0
         for item in range(self.in_sight.count):
             node = self.in_sight.entries[item].item
-            label = label_of(&self.lookup.labels, node)
+            label = label_of(&self.labels, node)
             self.measure_viewers(corner, node, to_node)
             for place in range(label.count):
                 row = self.notes[label.edges[place].to].row
@@ -317,7 +320,7 @@ cdef class BlockLabelling:
                 if self.notes[node].entrance < 0:
                     self.append_entrance(node, block)
                 self.notes[row.node].wanted_by &= ~row.best.key
-                length = self.lengths_of(label_of(&self.lookup.labels, node))[place]
+                length = self.lengths_of(label_of(&self.labels, node))[place]
                 self.entries[self.entry_count] = entry_of(row.node, self.notes[node].entrance, place, length)
                 self.entry_count += 1
                 block.entry_count += 1
@@ -336,7 +339,7 @@ cdef class BlockLabelling:
 
     cdef int link_hops(self, Waypoint *waypoints, Hop *hops) except -1 nogil:
         """A hub of a node is a hub of every subgoal on the way to it too."""
-        cdef const HubLabels *labels = &self.lookup.labels
+        cdef const HubLabels *labels = &self.labels
         cdef const int32_t *cells = self.lookup.hierarchy.cells
         cdef int32_t node, onward, first
         cdef const Edge *edge

@@ -24,15 +24,12 @@ from index.graph cimport (
     DIRECT, EdgeList, Metric, append_edge, cell_at, cost_of, free_length, metric_of, steps_of, widened
 )
 from index.hierarchy cimport Climb, Hierarchy, Meeting, meet, trace_meeting
-from index.hub_labels cimport BestHub, HubLabels, best_hub, prefetch_labels, trace_to_hub
 from index.staircase cimport draw_staircase, has_staircase
 from index.unpacking cimport draw_hops, draw_nodes, draw_rise, draw_to
 from index.visibility cimport (
     View, Visibility, is_in_plain_view, is_subgoal, look_around, record_nothing, subgoal_number
 )
 from simd.intrinsics cimport load_word, prefetch
-
-from mazefast._values.route import Route
 
 
 cdef enum:
@@ -44,14 +41,13 @@ cdef enum:
 NEEDS_SEARCH = <int> UNKNOWN
 
 cdef object ARRAY_TYPE = np.ndarray, INT32 = np.dtype(np.int32), INT64 = np.dtype(np.int64), FLOAT64 = np.dtype(float)
-cdef object ROUTE_TYPE = Route, new_object = object.__new__, new_array = np.empty
+cdef object new_object = object.__new__, new_array = np.empty
 cdef frozenset NUMPY_INTEGERS = frozenset([np.dtype(code).type for code in np.typecodes["AllInteger"]])
 
 cdef enum Crossing:
     IN_PLAIN_VIEW
     BY_STAIRCASE
     BY_BLOCKS
-    BY_HUB
     BY_CLIMBS
 
 # How a pair of cells is joined.
@@ -60,7 +56,6 @@ ctypedef struct Plan:
     int32_t start_rise, goal_rise  # the steps that each end takes up its tree
     Crossing crossing  # how the rest goes
     BestEntries entries  # if BY_BLOCKS
-    BestHub hub  # if BY_HUB
     Meeting meeting  # if BY_CLIMBS
 
 
@@ -152,10 +147,8 @@ cdef class Lookup:
     cdef const int32_t *nodes  # by subgoal
     cdef Py_ssize_t node_count
     cdef Hierarchy hierarchy
-    cdef HubLabels labels
-    cdef BlockLabels blocks  # in place of the nodes, the hierarchy and its labels
+    cdef BlockLabels blocks  # in place of the nodes and the hierarchy
     cdef Py_ssize_t most_seen  # from a cell that sees more subgoals than this, a search is quicker than a climb
-    cdef bint is_quick  # no pair needs a climb or a search
     cdef list spare_scratch
 
     def __cinit__(self, dict tables not None, bint diagonal, Py_ssize_t most_seen):
@@ -179,9 +172,6 @@ cdef class Lookup:
             self.blocks = block_labels_of(tables)
         else:
             self.nodes, self.hierarchy = <const int32_t *> address(tables["nodes"]), hierarchy_of(tables, diagonal)
-            self.labels.rows = graph_of(tables.get("label_indptr"), tables.get("label_edges"))
-            self.labels.highest = self.node_count - 1
-        self.is_quick = not self.nodes or self.labels.rows.edges != NULL
 
     # Endpoints
 
@@ -255,7 +245,7 @@ cdef class Lookup:
         except IndexError:
             if self.blocks.blocks:
                 return Scratch(self.node_count, <int64_t> UNSEEN << 32)
-            return Scratch(self.node_count * (1 if self.labels.rows.edges else 2), self.metric.far)
+            return Scratch(2 * self.node_count, self.metric.far)
 
     cdef inline int give_back(self, Scratch scratch) except -1:
         if scratch is not None:
@@ -286,14 +276,8 @@ cdef class Lookup:
         for side in range(2):
             seen[side].count = 0
             poll_interrupt(counter, self.look_from(ends[side].row * self.cols + ends[side].col, &seen[side], &view))
-            if self.labels.rows.edges:
-                poll_interrupt(counter, prefetch_labels(&self.labels, &seen[side]))
-            elif seen[side].count > self.most_seen:
+            if seen[side].count > self.most_seen:
                 return UNKNOWN
-        if self.labels.rows.edges:
-            plan.crossing = BY_HUB
-            plan.hub = best_hub(&self.labels, &seen[0], &seen[1], scratch.lengths, self.metric.far)
-            return plan.hub.length if plan.hub.length < self.metric.far else NO_ROUTE
         plan.crossing = BY_CLIMBS
         meet(&self.hierarchy, ends, seen, scratch.climbs, &plan.meeting, counter)
         return plan.meeting.length if plan.meeting.length < self.metric.far else NO_ROUTE
@@ -313,7 +297,7 @@ cdef class Lookup:
         """The length between two different core cells, or NO_ROUTE or UNKNOWN. Notes in the plan how it goes."""
         cdef Cell one = cell_at(start, self.cols), other = cell_at(goal, self.cols)
         cdef int64_t least = free_length(&self.metric, one, other), length = UNKNOWN
-        cdef bint staircase_first = not self.diagonal and not self.labels.rows.edges and least <= NEAR
+        cdef bint staircase_first = not self.diagonal and least <= NEAR
         poll_interrupt(counter, least >> 30 if self.diagonal else least)
         if self.blocks.blocks:
             poll_interrupt(counter, 256)
@@ -355,7 +339,7 @@ cdef class Lookup:
         """
         cdef Py_ssize_t start = self.flat(starts), goal = self.flat(goals)
         if start < 0 or goal < 0:
-            return self.few_pairs(starts, goals, as_cost) if self.is_quick else None
+            return self.few_pairs(starts, goals, as_cost) if not self.nodes and not self.regions else None
         cdef Scratch scratch = self.borrow_scratch()
         cdef WorkCounter counter = WorkCounter(0)
         cdef Plan plan
@@ -422,8 +406,8 @@ cdef class Lookup:
 
     # Routes
 
-    def route(self, start_cell, goal_cell):
-        """A shortest Route, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
+    def route(self, start_cell, goal_cell, route_type):
+        """A shortest route, or NO_ROUTE or UNKNOWN. None unless both are plainly open cells."""
         cdef Py_ssize_t start = self.flat(start_cell), goal = self.flat(goal_cell), steps
         if start < 0 or goal < 0:
             return None
@@ -448,7 +432,7 @@ cdef class Lookup:
             else:
                 self.draw_crossing(start, goal, &plan, cells + plan.start_rise, scratch, &counter)
         self.give_back(scratch)
-        route = new_object(ROUTE_TYPE)
+        route = new_object(route_type)
         route._cells, route._cost = ARRAY_TYPE((steps + 1, 2), INT32, block), cost_of(&self.metric, plan.length)
         return route
 
@@ -458,13 +442,9 @@ cdef class Lookup:
     cdef int draw_crossing(
         self, Py_ssize_t start, Py_ssize_t goal, const Plan *plan, Cell *last, Scratch scratch, WorkCounter *counter
     ) except -1 nogil:
-        cdef const BestHub *hub = &plan.hub
         if plan.crossing == BY_STAIRCASE:
             return draw_staircase(self.core, self.cols, start, goal, last, counter)
-        if plan.crossing == BY_HUB:
-            trace_to_hub(&self.labels, &scratch.seen[0], hub.hub, hub.start_length, &scratch.nodes[0])
-            trace_to_hub(&self.labels, &scratch.seen[1], hub.hub, hub.length - hub.start_length, &scratch.nodes[1])
-        elif plan.crossing == BY_CLIMBS:
+        if plan.crossing == BY_CLIMBS:
             trace_meeting(&self.hierarchy, plan.meeting, scratch.climbs, scratch.nodes)
         if plan.crossing != IN_PLAIN_VIEW:
             last = draw_nodes(&self.hierarchy, &scratch.nodes[0], &scratch.nodes[1], last, counter)

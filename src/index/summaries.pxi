@@ -1,5 +1,5 @@
-# What spares a query its climbs through a finished hierarchy: hub labels for every node, or else a table for the top,
-# and landmarks.
+# What spares a query its climbs through a finished hierarchy: hub labels for every node, from which block labels are
+# made, or else a table for the top, and landmarks.
 #
 # A shortest route to a higher node starts with an edge upward. So all are made from the highest node down, each row
 # from the rows of the nodes that its edges lead to.

@@ -18,7 +18,6 @@ CLIMBS = UNLIMITED | {"most_label_size": 0}
 # Budgets that force each way of answering.
 METHODS = {
     "block-labels": LABELS,
-    "hub-labels": LABELS | {"block_work_per_open_cell": 0},
     "climbs-only": CLIMBS | {"most_top_nodes": 0},
     "small-table": CLIMBS | {"most_top_nodes": 6},
     "table-only": CLIMBS | {"top_bytes_per_cell": 10**6},

@@ -109,7 +109,7 @@ def test_ground_that_pays_for_a_hierarchy_gets_one(name, diagonal):
 
 
 @both_moves
-@pytest.mark.parametrize("method", ["block-labels", "hub-labels", "small-table", "searched-top"])
+@pytest.mark.parametrize("method", ["block-labels", "small-table", "searched-top"])
 def test_every_cpu_builds_the_same_tables(cpu_path, method, diagonal):
     walls = MAPS["random30"]()
     index = index_with(walls, METHODS[method], diagonal)
@@ -170,7 +170,7 @@ def test_it_keeps_its_own_copy_of_the_grid():
 
 
 @both_moves
-@pytest.mark.parametrize("method", ["block-labels", "hub-labels", "small-table", "search"])
+@pytest.mark.parametrize("method", ["block-labels", "small-table", "search"])
 def test_threads_give_the_same_answers(method, diagonal):
     walls = MAPS["rooms"]()
     index = index_with(walls, METHODS[method], diagonal)
@@ -196,7 +196,7 @@ def test_an_interrupted_call_leaves_it_usable(monkeypatch):
     assert_exact(index, walls, cells[:2], cells[:50])
 
 
-@pytest.fixture(params=["hub-labels", "climbs-only", "search"])
+@pytest.fixture(params=["table-only", "climbs-only", "search"])
 def index(request):
     return index_with(drawn("...#./.#.#./...#."), METHODS[request.param])
 
@@ -301,7 +301,6 @@ def test_a_volume_is_refused():
     [
         ("../..", "usual", "no subgoals"),
         (".#/..", "usual", "3 cells in trees, no subgoals"),
-        (".../.#./...", "hub-labels", "4 subgoals with hub labels"),
         (".../.#./...", "table-only", "a hierarchy of 4 subgoals with a table of the top 4"),
         (".../.#./...", "search", "no hierarchy, so it searches"),
     ],
