@@ -1,8 +1,24 @@
 # Connected regions, by uniting runs: a run is a row's stretch of open cells, and runs are numbered in reading order.
 #
 #     open, moved by a step    1 1 0 1 1 1 0 1      The whole volume is one row of bits, whatever its shape. A step is
-#     open                     0 1 1 1 1 0 1 1      a shift, so an AND finds 64 cells' contacts, and only the first of
-#     contacts that count        1   1       1      each stretch of them has two runs to unite.
+#     open                     0 1 1 1 1 0 1 1      a shift, so an AND finds 64 cells' contacts with earlier cells.
+#     contacts that count        1   1       1
+#
+# By induction, earlier cells that touch are joined. So a contact adds nothing if its cell is joined that way to a
+# contact that is taken before it. The first, with the cell to the left, lies within a run and costs nothing.
+
+cdef enum:
+    LEFT = 12  # the steps of space.pxd to some earlier cells
+    UP = 10
+    ABOVE = 4
+    UP_LEFT = 9
+    ABOVE_LEFT = 3
+    ABOVE_UP = 1
+
+
+cdef inline bint cells_touch(Voxel one, Voxel other) noexcept nogil:
+    return max(abs(one.layer - other.layer), abs(one.row - other.row), abs(one.col - other.col)) <= 1
+
 
 @cython.final
 @cython.internal
@@ -47,30 +63,57 @@ cdef class Runs:
             poll_interrupt(&self.counter, 8)
         return count
 
-    cdef int join(self, int step, int32_t *pointers) except -1 nogil:
-        """Unite the runs that this step leads between. A diagonal one adds nothing if two shorter steps go there."""
+    cdef inline void find_contacts(self, Py_ssize_t word, int step, uint64_t *near) noexcept nogil:
         cdef Voxel change = change_of(step)
-        cdef Py_ssize_t offset = self.space.offsets[step], word, first, cell, part
-        cdef Py_ssize_t[3] parts = [change.layer * self.space.area, change.row * self.space.cols, change.col]
-        cdef uint64_t contacts
+        cdef Py_ssize_t first = 64 * word
+        near[step] = self.open_from(first) & self.open_from(first + self.space.offsets[step])
+        if change.row:
+            near[step] &= ~bits_from(&self.first_rows[0], first + self.space.cols * (change.row > 0))
+        if change.col:
+            near[step] &= ~bits_from(&self.first_cols[0], first + (change.col > 0))
+
+    cdef inline void take(self, Py_ssize_t word, int step, uint64_t contacts, int32_t *pointers) noexcept nogil:
+        cdef Py_ssize_t cell
+        while contacts:
+            cell, contacts = 64 * word + lowest_bit(contacts), contacts & contacts - 1
+            unite(pointers, self.run_at(cell), self.run_at(cell + self.space.offsets[step]))
+
+    cdef int join_by_faces(self, int32_t *pointers) except -1 nogil:
+        cdef uint64_t near[STAY]
+        cdef int[6] steps = [LEFT, UP, ABOVE, UP_LEFT, ABOVE_LEFT, ABOVE_UP]
+        cdef uint64_t joined
+        cdef Py_ssize_t word
+        cdef int step
         for word in range(self.words):
-            poll_interrupt(&self.counter, 64)
-            first = 64 * word
-            contacts = self.open_from(first) & self.open_from(first + offset)
-            for part in parts:
-                if contacts and part and not STRAIGHT >> step & 1:
-                    contacts &= ~(self.open_from(first + part) | self.open_from(first + offset - part))
-            if not contacts:
-                continue
-            if change.row:
-                contacts &= ~bits_from(&self.first_rows[0], first + self.space.cols * (change.row > 0))
-            if change.col:
-                contacts &= ~bits_from(&self.first_cols[0], first + (change.col > 0))
-            contacts &= ~(contacts << 1) | self.first_cols[word]
-            while contacts:
-                cell = first + lowest_bit(contacts)
-                contacts &= contacts - 1
-                unite(pointers, self.run_at(cell), self.run_at(cell + offset))
+            for step in steps:
+                self.find_contacts(word, step, near)
+            self.take(word, ABOVE, near[ABOVE] & ~(near[LEFT] & near[ABOVE_LEFT]), pointers)
+            joined = near[LEFT] & near[UP_LEFT] | near[ABOVE] & near[ABOVE_UP]
+            self.take(word, UP, near[UP] & ~joined, pointers)
+            poll_interrupt(&self.counter, 128)
+        return 0
+
+    cdef int join_by_corners(self, int32_t *pointers) except -1 nogil:
+        cdef int[STAY] order = [LEFT, ABOVE, UP, ABOVE_UP, 5, 11, 7, ABOVE_LEFT, UP_LEFT, 2, 8, 0, 6]
+        cdef uint32_t touching[STAY]  # for each step, those before it whose cells touch its own
+        cdef uint64_t near[STAY]
+        cdef uint64_t contacts
+        cdef uint32_t others
+        cdef Py_ssize_t word
+        cdef int at, step
+        for at in range(STAY):
+            touching[at] = 0
+            for step in order[:at]:
+                touching[at] |= cells_touch(change_of(step), change_of(order[at])) << step
+        for word in range(self.words):
+            for step in range(STAY):
+                self.find_contacts(word, step, near)
+            for at in range(1, STAY):
+                contacts, others = near[order[at]], touching[at]
+                while others:
+                    contacts, others = contacts & ~near[lowest_bit(others)], others & others - 1
+                self.take(word, order[at], contacts, pointers)
+            poll_interrupt(&self.counter, 256)
         return 0
 
     cdef int paint(self, const int32_t *run_labels, int32_t *labels) except -1 nogil:
@@ -99,7 +142,6 @@ def label_regions(const uint8_t[:, :, ::1] walls, bint diagonal, int32_t[:, :, :
     """Write each cell's region, from 1 in reading order, and 0 on walls. Returns the number of regions."""
     cdef Runs runs = Runs(walls)
     cdef Py_ssize_t count, run
-    cdef int step
     with nogil:
         count = runs.find()
     cdef int32_t[::1] numbers = np.zeros(count + 2, np.int32)
@@ -108,9 +150,10 @@ def label_regions(const uint8_t[:, :, ::1] walls, bint diagonal, int32_t[:, :, :
         for run in range(count):
             pointers[run] = <int32_t> run
             poll_interrupt(&runs.counter, 1)
-        for step in range(STAY - 2, -1, -1):  # those back to an earlier row
-            if diagonal or STRAIGHT >> step & 1:
-                runs.join(step, pointers)
+        if diagonal:
+            runs.join_by_corners(pointers)
+        else:
+            runs.join_by_faces(pointers)
         count = number_sets(pointers, count)
         runs.paint(pointers, &labels[0, 0, 0])
     return count

@@ -2,9 +2,9 @@
 
 cimport cython
 from libc.math cimport INFINITY, frexp, ldexp, round
-from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from core.bit_rows cimport bits_from, pack_row, words_for
 from core.heap cimport Entry, Heap, key_of, value_of
