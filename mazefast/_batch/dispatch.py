@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from functools import partial
 from itertools import islice
 from time import perf_counter
 from typing import NamedTuple, Protocol
@@ -45,25 +46,52 @@ class _Pace:
 
 
 def on_cores(job: Job, files: Iterable[Input], threads: int | None) -> Results:
-    """The calling thread keeps its helpers supplied, and solves files itself while it waits for them."""
     if (threads := thread_count(threads)) == 1:
         yield from map(job.solve_file, files)
         return
-    files, pace, waiting = iter(files), _Pace(_LOCAL_SECONDS), deque[_Chunk]()
     with Helpers(job, threads - 1) as helpers:
+        pace = _Pace(_LOCAL_SECONDS)
+        yield from _spread(job, iter(files), pace, threads * _LOCAL_BACKLOG, lambda: helpers.free(pace.each, pace.spent))
+
+
+def on_executor(
+    job: Job, files: Iterable[Input], threads: int | None, *, executor: Executor, watch: Watch = lambda: None
+) -> Results:
+    """`threads` is the number of the executor's workers."""
+    backlog = _REMOTE_BACKLOG * (threads or getattr(executor, "_max_workers", None) or thread_count(None))
+    submit = partial(executor.submit, job.solve_chunk)
+    return _spread(job, iter(files), _Pace(_REMOTE_SECONDS), backlog, lambda: submit, submit, watch)
+
+
+def _spread(
+    job: Job,
+    files: Iterator[Input],
+    pace: _Pace,
+    backlog: int,
+    free: Callable[[], Submit | None],
+    remote: Submit | None = None,
+    watch: Watch = lambda: None,
+) -> Results:
+    """Keeps each worker that is `free` supplied, gives out the results that are due, and else solves files itself."""
+    waiting = deque[_Chunk]()
+    try:
         while True:
-            has_room = len(waiting) < threads * _LOCAL_BACKLOG
-            if waiting and (waiting[0].task.done() or not has_room):
-                yield from _results(job, waiting.popleft(), pace)
-            elif (submit := helpers.free(pace.each, pace.spent)) and (chunk := list(islice(files, pace.size))):
+            if len(waiting) < backlog and (submit := free()) and (chunk := list(islice(files, pace.size))):
                 waiting.append(_Chunk(chunk, submit(_portable(chunk))))
+            elif waiting and (waiting[0].task.done() or len(waiting) >= backlog):
+                yield from _results(job, waiting[0], pace, remote, watch)
+                waiting.popleft()
             elif not (yield from _take_a_turn(job, files, waiting, pace)):
                 break
-        for at in reversed(range(len(waiting))):
+        for at in () if remote else reversed(range(len(waiting))):
             if waiting[at].task.cancel():  # no helper has begun it
                 waiting[at] = _solved_here(waiting[at].files, job.solve_chunk(_portable(waiting[at].files)))
         while waiting:
-            yield from _results(job, waiting.popleft(), pace)
+            yield from _results(job, waiting[0], pace, remote, watch)
+            waiting.popleft()
+    finally:
+        for _, task in waiting:
+            task.cancel()
 
 
 def _take_a_turn(
@@ -76,10 +104,10 @@ def _take_a_turn(
         if waiting and not file.portable:  # it may block, so it waits until the rows before it are out
             break
         began = perf_counter()
-        results.append(job.solve_file(file))
+        results.append(result := job.solve_file(file))
         seconds += perf_counter() - began
         if not waiting:
-            yield results[-1]
+            yield result
         if seconds > _LOCAL_SECONDS:
             break
     if waiting and taken:
@@ -94,40 +122,11 @@ def _solved_here(files: list[Input], solved: Solved) -> _Chunk:
     return _Chunk(files, task)
 
 
-def on_executor(
-    job: Job, files: Iterable[Input], threads: int | None, *, executor: Executor, watch: Watch = lambda: None
-) -> Results:
-    """`threads` is the number of the executor's workers."""
-    backlog = _REMOTE_BACKLOG * (threads or getattr(executor, "_max_workers", None) or thread_count(None))
-    files, pace, waiting = iter(files), _Pace(_REMOTE_SECONDS), deque[_Chunk]()
-
-    def submit(chunk: list[Input]) -> Future[Solved]:
-        return executor.submit(job.solve_chunk, chunk)
-
-    try:
-        while True:
-            while len(waiting) < backlog and (chunk := list(islice(files, pace.size))):
-                waiting.append(_Chunk(chunk, submit(_portable(chunk))))
-            if not waiting:
-                return
-            yield from _results(job, waiting[0], pace, submit, watch)
-            waiting.popleft()
-    finally:
-        for _, task in waiting:
-            task.cancel()
-
-
 def _portable(files: list[Input]) -> list[Input]:
     return [file for file in files if file.portable]
 
 
-def _results(
-    job: Job,
-    chunk: _Chunk,
-    pace: _Pace,
-    submit: Submit | None = None,
-    watch: Watch = lambda: None,
-) -> Iterator[FileResult]:
+def _results(job: Job, chunk: _Chunk, pace: _Pace, submit: Submit | None, watch: Watch) -> Iterator[FileResult]:
     try:
         results, seconds = _outcome(chunk.task, watch)
     except Lost:

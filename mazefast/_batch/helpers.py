@@ -21,7 +21,8 @@ from .walk import Input
 
 Submit = Callable[[list[Input]], Future[Solved]]
 
-_IN_HAND = 2  # chunks for each helper, so that the next is there when one is done
+_IN_HAND, _SLOW_IN_HAND = 4, 2  # chunks for each helper, so that the next is there when one is done
+_SLOW = 0.02  # seconds for a file
 _WORTH_A_THREAD = 0.0005  # seconds for a file
 _WORTH_A_PROCESS = 0.1  # seconds of work so far; for n processes, √n times that
 
@@ -48,9 +49,10 @@ class Helpers(AbstractContextManager["Helpers"]):
         ready = [process for process in self._processes if process.is_ready]
         self._in_pool = [task for task in self._in_pool if not task.done()]
         busy = len(self._in_pool) + sum(len(process.tasks) for process in ready)
-        if busy >= _IN_HAND * self._count:
+        in_hand = _IN_HAND if each < _SLOW else _SLOW_IN_HAND  # as a process cannot give any back at the end
+        if busy >= in_hand * self._count:
             return None
-        if process := next((process for process in ready if len(process.tasks) < _IN_HAND), None):
+        if process := next((process for process in ready if len(process.tasks) < in_hand), None):
             return process.submit
         return self._to_thread if each >= _WORTH_A_THREAD or not self._has_gil else None
 

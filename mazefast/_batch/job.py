@@ -81,14 +81,16 @@ class FileResult:
     notes: tuple[str, ...] = ()
 
 
-COLUMNS, _BLANK = zip(*vars(FileResult(path="", status="")).items(), strict=True)
+_BLANK = dict(vars(FileResult(path="", status=UNSOLVABLE)))
+COLUMNS = tuple(_BLANK)
 _TO_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
-def _result(values: tuple[Any, ...]) -> FileResult:
-    """The frozen `__init__` takes longer than solving a small maze."""
+def _result(path: str) -> FileResult:
+    """One to fill in through its `__dict__`. The frozen `__init__` takes longer than solving a small maze."""
     result = object.__new__(FileResult)
-    result.__dict__.update(zip(COLUMNS, values, strict=False))
+    object.__setattr__(result, "__dict__", facts := _BLANK.copy())
+    facts["path"] = path
     return result
 
 
@@ -134,7 +136,7 @@ class Job:
         began, query, place = perf_counter(), self.query, file.place(self.folder)
         if self._takes_short_cut and file.portable and (result := self._solve_plain(file.path, place, began)):
             return result
-        result = _result((file.path, *_BLANK[1:]))
+        result = _result(file.path)
         facts = result.__dict__
         maze = None
         try:
@@ -181,9 +183,15 @@ class Job:
             route = solve(walls, start, goal, moves=self._moves)
         except (OSError, ValueError):  # which the long way explains
             return None
-        status, steps, cost = (UNSOLVABLE, None, None) if route is None else (SOLVED, route.steps, route.cost)
-        sizes = *walls.shape, walls.tobytes().count(0)
-        return _result((path, status, table.format, *sizes, *start, *goal, steps, cost, _since(began), "", ()))
+        result = _result(path)
+        facts = result.__dict__
+        facts["format"], (facts["rows"], facts["cols"]) = table.format, walls.shape
+        facts["open_cells"] = walls.size - int(np.count_nonzero(walls))
+        (facts["start_row"], facts["start_col"]), (facts["goal_row"], facts["goal_col"]) = start, goal
+        if route is not None:
+            facts["status"], facts["steps"], facts["cost"] = SOLVED, route.steps, route.cost
+        facts["seconds"] = _since(began)
+        return result
 
     def has_outputs(self, file: Input) -> bool:
         return self.mirror is None or all(map(os.path.exists, self.mirror.targets(file.place(self.folder))))
