@@ -34,7 +34,7 @@ def large(tmp_path_factory, size):
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory, size):
-    return folder_of(tmp_path_factory, size(10_000, quick=100), 21)
+    return folder_of(tmp_path_factory, size(100_000, quick=100), 21)
 
 
 def solver(folder, threads):
@@ -57,16 +57,16 @@ def test_large_files(versus, large):
 def test_small_files(versus, small):
     folder, files, steps = small
     versus(
-        solver(folder, 1),
+        solver(folder, None),
         lambda: [file.read_bytes() for file in files],
         check=lambda ours, _: ours == steps,
         against="Path.read_bytes alone",
-        target=1 / 10,
+        target=0.35,
         rounds=3,
     )
 
 
-@pytest.mark.parametrize(("files", "target"), [("large", 1.6), ("small", 1)])
+@pytest.mark.parametrize(("files", "target"), [("large", 1.7), ("small", 1.7)])
 def test_two_threads(versus, request, files, target):
     folder, _, steps = request.getfixturevalue(files)
     versus(
@@ -77,6 +77,24 @@ def test_two_threads(versus, request, files, target):
         target=target,
         rounds=3,
         group=files,
+    )
+
+
+def test_resume(versus, small, tmp_path):
+    """Over files that have not changed, against the run that solved them."""
+    folder, files, _ = small
+
+    def run(**how):
+        return lambda: sum(1 for _ in mazefast.solve_files(folder, output=tmp_path / "results.csv", **how))
+
+    run()()
+    versus(
+        run(resume=True),
+        run(force=True),
+        check=lambda again, first: (again, first) == (0, len(files)),
+        against="the first run",
+        target=3,
+        rounds=2,
     )
 
 

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from functools import partial
 from itertools import islice
 from time import perf_counter
 from typing import NamedTuple, Protocol
@@ -51,7 +50,9 @@ def on_cores(job: Job, files: Iterable[Input], threads: int | None) -> Results:
         return
     with Helpers(job, threads - 1) as helpers:
         pace = _Pace(_LOCAL_SECONDS)
-        yield from _spread(job, iter(files), pace, threads * _LOCAL_BACKLOG, lambda: helpers.free(pace.each, pace.spent))
+        yield from _spread(
+            job, iter(files), pace, threads * _LOCAL_BACKLOG, lambda: helpers.free(pace.each, pace.spent)
+        )
 
 
 def on_executor(
@@ -59,7 +60,10 @@ def on_executor(
 ) -> Results:
     """`threads` is the number of the executor's workers."""
     backlog = _REMOTE_BACKLOG * (threads or getattr(executor, "_max_workers", None) or thread_count(None))
-    submit = partial(executor.submit, job.solve_chunk)
+
+    def submit(chunk: list[Input]) -> Future[Solved]:
+        return executor.submit(job.solve_chunk, chunk)
+
     return _spread(job, iter(files), _Pace(_REMOTE_SECONDS), backlog, lambda: submit, submit, watch)
 
 

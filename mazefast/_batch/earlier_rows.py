@@ -1,8 +1,11 @@
-"""The rows of earlier runs, in a few bytes each: which of them still hold, and which have a successor."""
+"""The rows of earlier runs, in a few bytes each: which of them still hold, and which have a successor.
+
+A row holds if it has the stamp that a file has now. So while nothing has changed, no row is even parsed.
+"""
 
 import os
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -11,60 +14,85 @@ from numpy.typing import NDArray
 
 from .job import INVALID, OUTCOMES, SOLVED, UNSOLVABLE
 from .rows import Stored, in_utf8
-from .stamps import GONE, UNKNOWN, StampsFile, digest
+from .stamps import GONE, UNKNOWN, StampsFile, bound
 from .walk import Input
 
 # The fate of a row. A file that is named twice is due two rows, so each naming keeps one.
 UNMET, STALE, KEPT = range(3)
 
-_CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
-_RETRIED = [code for (status, is_lacking), code in _CODES.items() if status == INVALID or is_lacking]
-_WITH_OUTPUTS = _CODES[SOLVED, False], _CODES[UNSOLVABLE, False]
+_RETRIED = [code for code, (status, is_lacking) in enumerate(OUTCOMES) if status == INVALID or is_lacking]
+_WITH_OUTPUTS = OUTCOMES.index((SOLVED, False)), OUTCOMES.index((UNSOLVABLE, False))
+
+
+class _Lookup:
+    """Finds the rows that have some number."""
+
+    def __init__(self, numbers: NDArray[np.int64]):
+        self.order = np.argsort(numbers, kind="stable")
+        self.sorted = numbers[self.order]
+        self._order, self._sorted = self.order.data, self.sorted.data
+
+    def __getitem__(self, number: int) -> Iterable[int]:
+        return self._order[bisect_left(self._sorted, number) : bisect_right(self._sorted, number)]
 
 
 class EarlierRows:
-    """Rows are sorted by a hash of their path, which is the same for a file as it is found and as a row spells it."""
+    """`records` are the rows as they stand in the file, and `parse` goes through them again."""
 
-    def __init__(self, rows: Iterable[Stored], stamps_file: StampsFile, folder: str):
+    def __init__(
+        self, records: Iterable[bytes], parse: Callable[[], Iterable[Stored]], stamps_file: StampsFile, folder: str
+    ):
         self._absolute = lru_cache(1024)(lambda parent: os.path.normpath(os.path.join(folder, parent)))
-        keys, digests, codes = array("q"), bytearray(), bytearray()
-        for record, path, outcome in rows:
-            keys.append(self._key(path))
-            digests += digest(record)
-            codes.append(_CODES[outcome])
-        self.codes = np.frombuffer(codes, np.uint8)  # of `OUTCOMES`, in the order of the file
-        stamps = stamps_file.of_rows(np.frombuffer(digests, "<i8"))
+        stamps, self.codes = stamps_file.of_rows(records)  # the codes are of `OUTCOMES`
+        is_suspect = (stamps == UNKNOWN).any()
         stamps[np.isin(self.codes, _RETRIED)] = UNKNOWN
-        self._order = np.argsort(keys, kind="stable")
-        self._keys, self._stamps, self._codes = (
-            np.asarray(each)[self._order].data for each in (keys, stamps, self.codes)
-        )
-        self._fates = bytearray(len(keys))
+        self._by_stamp, self._bound = _Lookup(stamps), np.append(stamps, UNKNOWN).data
+        self._fates, self._next, self._parse = bytearray(len(stamps)), 0, parse
+        self._paths: _Lookup | None = None
+        self._unbound = array("q")
+        if is_suspect:  # of damage, which must be found before anything is written
+            self._by_path()
 
     def to_solve(self, file: Input, stamp: int, has_outputs: Callable[[Input], bool] | None) -> Input | None:
         """None if the file has a row that holds, or has gone and left one."""
-        keys, fates, key = self._keys, self._fates, self._key(file.path)
-        at, is_kept, had_outputs = bisect_left(keys, key), False, False
-        while at < len(keys) and keys[at] == key:
-            if stamp == GONE:
+        if (wanted := bound(stamp, file.path)) != UNKNOWN:
+            if self._bound[self._next] == wanted and self._keep(self._next, file, has_outputs):  # as most files come
                 return None
-            has_made = self._codes[at] in _WITH_OUTPUTS
-            if fates[at] != KEPT:
-                holds = not is_kept and stamp == self._stamps[at] != UNKNOWN
-                if holds and has_outputs and has_made:
-                    holds = has_outputs(file)
-                fates[at], is_kept = KEPT if holds else STALE, is_kept or holds
-            had_outputs, at = had_outputs or has_made, at + 1
-        return None if is_kept else file._replace(has_outputs=True) if had_outputs else file
+            if any(self._keep(at, file, has_outputs) for at in self._by_stamp[wanted]):
+                return None
+        had_outputs = False
+        for at in self._by_path()[self._key(file.path)]:  # which may spell the path in another way
+            if stamp == GONE or (stamp == self._unbound[at] != UNKNOWN and self._keep(at, file, has_outputs)):
+                return None
+            self._fates[at], had_outputs = max(self._fates[at], STALE), had_outputs or self.codes[at] in _WITH_OUTPUTS
+        return file._replace(has_outputs=True) if had_outputs else file
+
+    def _keep(self, at: int, file: Input, has_outputs: Callable[[Input], bool] | None) -> bool:
+        if self._fates[at] == KEPT or (has_outputs and self.codes[at] in _WITH_OUTPUTS and not has_outputs(file)):
+            return False
+        self._fates[at], self._next = KEPT, at + 1
+        return True
 
     def fates(self) -> NDArray[np.uint8]:
-        """In the order of the file. Of the rows of a file that was not met, all but the last are stale."""
-        keys, by_key = np.asarray(self._keys), np.array(self._fates, np.uint8)
-        by_key[:-1][(keys[:-1] == keys[1:]) & (by_key[:-1] == UNMET)] = STALE
-        fates = np.empty_like(by_key)
-        fates[self._order] = by_key
+        """Of the rows of one file, one that was not met is stale, unless it is the last and none is kept."""
+        fates = np.array(self._fates, np.uint8)
+        if (fates == UNMET).any():
+            keys, order = self._by_path().sorted, self._by_path().order
+            has_successor = np.append(keys[:-1] == keys[1:], False) | np.isin(keys, keys[fates[order] == KEPT])
+            fates[order[has_successor & (fates[order] == UNMET)]] = STALE
         return fates
 
+    def _by_path(self) -> _Lookup:
+        if self._paths is None:
+            keys, codes = array("q"), bytearray()
+            for stamp, (_, path, outcome) in zip(self._bound[:-1], self._parse(), strict=False):  # no row of this run
+                self._unbound.append(bound(stamp, path))
+                keys.append(self._key(path))
+                codes.append(OUTCOMES.index(outcome))
+            self._paths, self.codes = _Lookup(np.frombuffer(keys, np.int64)), np.frombuffer(codes, np.uint8)
+        return self._paths
+
     def _key(self, path: str) -> int:
+        """The same for a file as it is found and as a row spells it."""
         parent, separator, name = in_utf8(path).rpartition(os.sep)
         return hash((self._absolute(parent + separator), name))

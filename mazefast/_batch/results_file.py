@@ -40,7 +40,7 @@ class ResultsFile:
         self._name, self._path = path, os.path.join(job.folder, path)
         self._flags = RunFlags(path, job, walk)
         self._lead, self._newline = b"", b"\n"  # as an editor has left them
-        self._first_row = self._size = 0  # offsets; the second is the end of the whole rows
+        self._first_row = self._read_to = self._size = 0  # offsets; the last is the end of the whole rows
         self._is_version_1 = False
         guard = Guard(force)
         if not resume:
@@ -79,7 +79,7 @@ class ResultsFile:
                     row, stamp = self._dialect.row(result), pending.popleft()
                     self._append(file, row + self._newline)
                     if result.format != "ros" or result.path.lower().endswith(YAML):  # else its image has no stamp
-                        stamps_file.add(row, stamp)
+                        stamps_file.add(row, stamp, result)
                     yield result
             if earlier:
                 self._drop_stale_rows(earlier)
@@ -100,7 +100,7 @@ class ResultsFile:
         return True
 
     def _resume(self, stamps_file: StampsFile) -> EarlierRows:
-        earlier = EarlierRows(self._rows(), stamps_file, self._job.folder)
+        earlier = EarlierRows(self._records(), self._rows, stamps_file, self._job.folder)
         if self._is_version_1:  # the flags last, so that after a kill this is done again
             self._rewrite(self._dialect.upgraded(row.record) + self._newline for row in self._rows())
             self._flags.store()
@@ -145,21 +145,24 @@ class ResultsFile:
                 error.filename = self._name
             raise
 
-    def _rows(self) -> Iterator[Stored]:
+    def _records(self) -> Iterator[bytes]:
         """The whole rows. At their end it has set `_size`."""
-        parsed = self._dialect.parsed
         with open(self._path, "rb") as file:
             end = size = file.seek(self._first_row)
             for record in self._dialect.records(file):
-                if not record.isspace():
-                    size = end + len(record)
-                    try:
-                        yield parsed(record)
-                    except (ValueError, LookupError, TypeError, RecursionError):
-                        line = 1 + _head(self._path, end).count(b"\n")
-                        raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._name, line) from None
                 end += len(record)
+                if not record.isspace():
+                    size = self._read_to = end
+                    yield record
         self._size = size
+
+    def _rows(self) -> Iterator[Stored]:
+        for record in self._records():
+            try:
+                yield self._dialect.parsed(record)
+            except (ValueError, LookupError, TypeError, RecursionError):
+                line = 1 + _head(self._path, self._read_to - len(record)).count(b"\n")
+                raise FormatError(f"a damaged row; delete it, {OR_ANEW}", self._name, line) from None
 
 
 def _head(path: str, size: int) -> bytes:

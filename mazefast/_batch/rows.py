@@ -13,6 +13,7 @@ from .job import COLUMNS, STATUSES, FileResult, Outcome, outcome_of
 _FORMULA = "=", "+", "-", "@", "\t", "\r", "\n"  # what a spreadsheet may run, at the start of a cell
 # csv.writer quotes a field that holds any character of the line's end. Some spreadsheets split at the first two.
 _QUOTED = ";\t\r\n"
+_QUOTE = ord('"')
 
 _facts = attrgetter(*COLUMNS[1:-2])  # all but the path, the message and the notes, which hold users' text
 
@@ -61,12 +62,15 @@ def _jsonl_row(result: FileResult) -> bytes:
 def _csv_records(file: BinaryIO) -> Iterator[bytes]:
     """A newline inside quotes does not end a row."""
     for line in file:
-        lines, quotes = [line], line.count(b'"')
-        while quotes % 2 and line:
-            lines.append(line := file.readline())
-            quotes += line.count(b'"')
+        record = line
+        if _QUOTE in line:
+            lines, quotes = [line], line.count(_QUOTE)
+            while quotes % 2 and line:
+                lines.append(line := file.readline())
+                quotes += line.count(_QUOTE)
+            record = b"".join(lines)
         if line.endswith(b"\n"):
-            yield b"".join(lines)
+            yield record
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:

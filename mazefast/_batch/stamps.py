@@ -1,27 +1,32 @@
 """Tells whether a file has changed since its row was written.
 
-A stamp is a hash of a file's size and times. The stamps file, beside the results, pairs the digest of each row with
-the stamp that its file had before it was read. It is only a record of work done: a row without a stamp is solved
-again, so the file may lag, be torn or be lost.
+A stamp is a hash of a file's size and times. The stamps file, beside the results, holds the digest of each row,
+the stamp that its file had before it was read, bound to its path, and its outcome. It is only a record of work
+done: a row without a stamp is solved again, so the file may lag, be torn or be lost.
 """
 
 import errno
 import os
+import struct
 import sys
 import time
+from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import MazeError
+from .job import OUTCOMES, FileResult, outcome_of
 from .walk import STAMPS_SUFFIX, YAML, Input, image_of
 
 UNKNOWN, GONE = 0, 1  # in place of a stamp
 MAGIC = b"mazefast stamps\n"
 
-_PAIR = np.dtype([("row", "<i8"), ("stamp", "<i8")])
+_ENTRY = np.dtype([("row", "<i8"), ("stamp", "<i8"), ("outcome", "u1")])
+_packed = struct.Struct("<8sqB").pack
+_HASH = blake2b(digest_size=8)  # a copy is quicker than a new one
 _SECOND = 10**9
 _TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND  # of a file system's clock, at most; the second is FAT's
 _LAG = 0.05  # seconds of work that a kill may cost
@@ -33,26 +38,34 @@ def stamp_of(file: Input, folder: str) -> int:
         return UNKNOWN
     place = file.place(folder)
     try:
-        stamp = _stamp(place)
+        stamp = _stamp(place, 0)
     except (OSError, ValueError) as error:
         return GONE if isinstance(error, FileNotFoundError | NotADirectoryError) else UNKNOWN
     try:
-        return hash((stamp, _stamp(image))) if place.lower().endswith(YAML) and (image := image_of(place)) else stamp
+        return _stamp(image, stamp) if place[-8:].lower().endswith(YAML) and (image := image_of(place)) else stamp
     except (OSError, ValueError):
         return UNKNOWN
 
 
-def _stamp(path: str | os.PathLike[str]) -> int:
+def _stamp(path: str | os.PathLike[str], seed: int) -> int:
     facts = os.stat(path)
     changed = facts.st_ctime_ns  # which, unlike the time of modification, no copy can set back
-    tick = _TICK if changed % _SECOND else _COARSE_TICK
-    if 0 <= (age := time.time_ns() - changed) < tick:  # another change in this tick would leave the same times
-        time.sleep((tick - age) / _SECOND)
-    return hash((facts.st_size, facts.st_mtime_ns, changed))
+    if 0 <= (age := time.time_ns() - changed) < _COARSE_TICK:
+        tick = _TICK if changed % _SECOND else _COARSE_TICK
+        if age < tick:  # another change in this tick would leave the same times
+            time.sleep((tick - age) / _SECOND)
+    return hash((seed, facts.st_size, facts.st_mtime_ns, changed))
 
 
-def digest(row: bytes) -> bytes:
-    return blake2b(row.rstrip(b"\r\n"), digest_size=8).digest()
+def bound(stamp: int, path: str) -> int:
+    """A stamp that only the file of this path can have. A second call undoes the first."""
+    return stamp ^ crc32(path.encode("utf-8", "surrogatepass")) if UNKNOWN != stamp != GONE else UNKNOWN
+
+
+def _digest(row: bytes) -> bytes:
+    digest = _HASH.copy()
+    digest.update(row.rstrip(b"\r\n"))
+    return digest.digest()
 
 
 class StampsFile:
@@ -72,28 +85,29 @@ class StampsFile:
     def close(self) -> None:
         self._file.close()
 
-    def of_rows(self, digests: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The stamp of each row. The file then holds those alone."""
+    def of_rows(self, rows: Iterable[bytes]) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+        """The stamp of each row, and where that is known its outcome. The file then holds those alone."""
+        digests = np.fromiter(map(_digest, rows), "S8").view("<i8")
         self._file.seek(0)
         data = self._file.read()
-        pairs = np.frombuffer(data, _PAIR, len(data) // _PAIR.itemsize)[1:]
-        stamps = np.full(len(digests), UNKNOWN, np.int64)
-        if len(pairs):
-            order = pairs["row"].argsort(kind="stable")
-            found = pairs[order[pairs["row"][order].searchsorted(digests, "right") - 1]]  # of equal rows, the last
-            stamps = np.where(found["row"] == digests, found["stamp"], UNKNOWN)
-        kept: Any = np.column_stack((digests, stamps))[stamps != UNKNOWN].astype("<i8")
-        if (content := MAGIC + kept.tobytes()) != data:
+        stored = np.frombuffer(data[len(MAGIC) :], _ENTRY, max(len(data) - len(MAGIC), 0) // _ENTRY.itemsize)
+        if not np.array_equal(stored["row"], digests):
+            stored = np.concatenate((np.zeros(1, _ENTRY), stored))
+            order = stored["row"].argsort(kind="stable")
+            stored = stored[order[stored["row"][order].searchsorted(digests, "right") - 1]]  # of equal rows, the last
+        stamps = np.where((stored["row"] == digests) & (stored["outcome"] < len(OUTCOMES)), stored["stamp"], UNKNOWN)
+        if (content := MAGIC + stored[stamps != UNKNOWN].tobytes()) != data:
             self.begin(content)
-        return stamps
+        return stamps, stored["outcome"].copy()
 
     def begin(self, content: bytes = MAGIC) -> None:
         self._file.truncate(0)
         self._file.write(content)
         self._file.flush()
 
-    def add(self, row: bytes, stamp: int) -> None:
-        self._file.write(digest(row) + stamp.to_bytes(8, "little", signed=True))
+    def add(self, row: bytes, stamp: int, result: FileResult) -> None:
+        code = OUTCOMES.index(outcome_of(result.status, result.message))
+        self._file.write(_packed(_digest(row), bound(stamp, result.path), code))
         if (now := time.monotonic()) > self._due:
             self._due = now + _LAG
             self._file.flush()

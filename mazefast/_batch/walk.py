@@ -27,6 +27,7 @@ _OTHER_SUFFIXES = frozenset(
     """.split()  # noqa: SIM905
 )
 _OTHER_NAMES = frozenset({"readme", "licence", "license", "copying", "notice", "authors", "changelog", "makefile"})
+_WORTH_A_LOOK = _OTHER_SUFFIXES | _OTHER_NAMES | {"gz", *(suffix[1:] for suffix in SIDE_FILES)}  # as a last word
 YAML = ".yaml", ".yml", ".yaml.gz", ".yml.gz"
 _IMAGES = ".pgm", ".png", ".pbm", ".ppm", ".pnm", ".bmp", ".gif", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"
 
@@ -129,6 +130,7 @@ class Walk:
         root_size = len(os.path.join(root, ""))
         inodes = {inode for _, inode in self._outputs}
         stack = [_Folder(root, real_root, inodes)]
+        takes_all = not (self.globs or self._suffixes or self._trees)
         while stack:
             folder = stack[-1]
             if folder.problem:
@@ -137,6 +139,13 @@ class Walk:
                 path, kind = folder.prefix + name, folder.kinds.get(name, _FILE)
                 if name.startswith((".", "~$")):  # the second is Excel's lock file
                     passed[HIDDEN] += 1
+                elif (
+                    takes_all
+                    and kind == _FILE
+                    and name.lower().removesuffix(".txt").rpartition(".")[2] not in _WORTH_A_LOOK
+                    and name not in folder.results
+                ):  # as nearly all are, for which the checks below take as long as a `stat`
+                    yield tuple.__new__(Input, (path, True, False, "", False))
                 elif kind in (_FILE, _SUSPECT, _SPECIAL):
                     if reason := NOT_A_MAZE if kind == _SPECIAL else self._objection(folder, name, path[root_size:]):
                         passed[reason] += 1

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import mazefast
+from mazefast._batch.earlier_rows import EarlierRows
 from mazefast._batch.flags_file import VERSION
 from tests.batch.trees import (
     BROKEN,
@@ -143,6 +144,23 @@ def test_results_cut_anywhere_are_completed(batch, results):
         Path(results).write_bytes(whole[:size])
         assert batch(*words)[0] == 2
         assert in_any_order(rows_of(results)) == in_any_order(rows), size
+
+
+def test_files_of_a_renamed_folder_get_rows_of_their_own(batch):
+    plant("mazes/old/a.map", "mazes/old/b.map")
+    batch("mazes", "-o", "results.csv")
+    os.rename("mazes/old", "mazes/new")  # which leaves their sizes and times as they were
+    assert "4 files (2 from before)" in batch("mazes", "-o", "results.csv", "--resume")[2]
+    assert "4 files (4 from before)" in batch("mazes", "-o", "results.csv", "--resume")[2]
+
+
+def test_unchanged_files_need_no_row_parsed(batch, monkeypatch):
+    plant("mazes/a.map", "mazes/=b.map", "mazes/c.map")
+    batch("mazes", "-o", "results.csv")
+    Path("mazes/a.map").write_text(Path("mazes/a.map").read_text() + "\n")
+    batch("mazes", "-o", "results.csv", "--resume")  # which puts its row last
+    monkeypatch.delattr(EarlierRows, "_by_path")
+    assert "3 files (3 from before)" in batch("mazes", "-o", "results.csv", "--resume")[2]
 
 
 @each_kind
