@@ -11,7 +11,7 @@ from .._base.errors import MazeError
 from .._base.types import WallBytes
 from .._native import tuned
 from .._values.inflation import Inflation
-from .._values.maze import Maze, MazeLike, as_maze, walls_of
+from .._values.maze import Maze, MazeLike, as_maze, squares_of
 from .._values.moves import Moves
 
 
@@ -40,7 +40,7 @@ def inflate(maze: MazeLike, radius: float) -> Maze:
     Raises
     ------
     MazeError
-        If `radius` is negative, NaN or no number.
+        If `radius` is negative, NaN or no number, or the maze's file says that its cells are hexagons.
 
     Examples
     --------
@@ -57,11 +57,12 @@ def inflate(maze: MazeLike, radius: float) -> Maze:
     radius = math.inf if radius > sys.maxsize else float(radius)
     if not radius:
         return as_maze(maze)
+    walls = squares_of(maze, "inflate")
     if not isinstance(maze, Maze):
-        thick, inflation = _thickened(walls_of(maze), radius)
+        thick, inflation = _thickened(walls, radius)
         inflated = Maze._adopt(thick)
     else:
-        maze._check_moves(Moves())  # of squares, none of them in doubt
+        maze._check_moves(Moves())  # no cell may be in doubt
         thick, inflation = _thickened(_real_walls(maze), radius + (maze._inflation.radius if maze._inflation else 0))
         start, goal = (None if end is None or thick[end] else end for end in (maze.start, maze.goal))
         inflated = Maze._adopt(thick, start, goal, costs=maze.costs)

@@ -1,6 +1,7 @@
 """`smooth`: a route as a few straight legs."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,19 @@ from numpy.typing import ArrayLike
 from .._base.errors import MazeError
 from .._base.types import WallBytes
 from .._native import core, tuned
-from .._values.costs import Costs, checked_costs, given_costs
-from .._values.maze import Maze, MazeLike, walls_of
-from .._values.moves import STRAIGHT
-from .._values.route import Route
+from .._values.costs import Costs, checked_costs, given_costs, no_walls
+from .._values.maze import Maze, MazeLike, squares_of
+from .._values.moves import Moves
+from .._values.route import Route, rules_of
 from .visibility import disc_of
 
 _COSTS = "costs", "costs="
 _HONOURED = *_COSTS, "average", "allow_zero"  # the integral along a step is already the mean of its two cells
+_WITHOUT_ZERO, _WITH_ZERO = Moves(), Moves(allow_zero=True)
 _ANYWAY = "to smooth it regardless, pass route.cells"
 
 
-def smooth(maze: MazeLike, route: Route | ArrayLike, *, costs: ArrayLike | None = None) -> Route:
+def smooth(maze: MazeLike | None, route: Route | ArrayLike, *, costs: ArrayLike | None = None) -> Route:
     """Waypoints: some of a route's cells, with its ends, between which one can walk in straight lines.
 
     Each waypoint sees the next, by the rule of `visible`, so on an inflated maze the robot keeps clear of the real
@@ -29,16 +31,17 @@ def smooth(maze: MazeLike, route: Route | ArrayLike, *, costs: ArrayLike | None 
     result need not be the cheapest line at any angle.
 
     A route remembers the rules of its search. It keeps their `spacing`, and needs their costs. One that other special
-    rules shaped, such as hexagons, links or a cost for turning, is refused.
+    rules shaped, such as hexagons, links, costs by direction or a cost for turning, is refused.
 
     Parameters
     ----------
-    maze : Maze or 2-D array_like
-        Non-zero or True is a wall.
+    maze : Maze, 2-D array_like or None
+        Non-zero or True is a wall. With None, the only walls are those of `costs`.
     route : Route or array_like
         Open cells. A diagonal step that itself touches a wall, as under ``corners="cut"``, stays if nothing avoids it.
     costs : array_like, optional
-        The cost of each cell, as the search was given it, in place of the maze's own. `inf` is a wall.
+        The cost of each cell, as the search was given it, in place of the maze's own. `inf` is a wall, and 0 is
+        free if the route was found with `allow_zero`.
 
     Returns
     -------
@@ -65,8 +68,9 @@ def smooth(maze: MazeLike, route: Route | ArrayLike, *, costs: ArrayLike | None 
     route = route if isinstance(route, Route) else Route(route)
     if route._cells.shape[1] != 2:
         raise MazeError("smooth takes a route of (row, col) pairs, and this one is in a volume")
-    sizes = _cell_sizes(route._rules)
-    walls, checked = _terrain(maze, costs)
+    sizes = _cell_sizes(route)
+    maze = no_walls(costs) if maze is None else maze
+    walls, checked = _terrain(maze, costs, _WITH_ZERO if "allow_zero" in route._rules else _WITHOUT_ZERO)
     if costs is None:
         _refuse_lost_costs(route, has_costs=checked is not None)
     cost_bytes = None if checked is None else checked.values.view(np.uint8)
@@ -82,24 +86,26 @@ def smooth(maze: MazeLike, route: Route | ArrayLike, *, costs: ArrayLike | None 
     return Route._adopt(waypoints, cost, rules if checked is None else (_COSTS[costs is not None], *rules))
 
 
-def _cell_sizes(rules: tuple[str, ...]) -> tuple[float, float]:
+def _cell_sizes(route: Route) -> tuple[float, float]:
     """The height and width of a cell under a route's rules. Raises for one that straight legs cannot honour."""
     sizes = [1.0]
-    for rule in rules:
-        name, _, value = rule.partition("=")
+    for name, value in rules_of(route).items():
         if name == "spacing" and value:
             sizes = [float(size) for size in value.split(",")]
-        elif rule not in _HONOURED:
+        elif name not in _HONOURED:
             raise MazeError(f"the route was found with {name}, which straight legs cannot honour; {_ANYWAY}")
     return sizes[0], sizes[-1]
 
 
-def _terrain(maze: MazeLike, costs: ArrayLike | None) -> tuple[WallBytes, Costs | None]:
+def _terrain(maze: MazeLike, costs: ArrayLike | None, moves: Moves) -> tuple[WallBytes, Costs | None]:
     """The walls, with those that the costs make, and the costs."""
+    walls = squares_of(maze, "smooth")
+    if isinstance(maze._cost_array if costs is None and isinstance(maze, Maze) else costs, Mapping):
+        raise MazeError("straight legs cannot honour costs by direction; to smooth regardless, pass the bare walls")
     if costs is None:
-        return walls_of(maze), maze._costs if isinstance(maze, Maze) else None
-    array, walls = given_costs(costs, maze._bare if isinstance(maze, Maze) else walls_of(maze))
-    checked = checked_costs(array, walls, STRAIGHT)
+        return walls, maze._costs if isinstance(maze, Maze) else None
+    array, walls = given_costs(costs, maze._bare if isinstance(maze, Maze) else walls)
+    checked = checked_costs(array, walls, moves)
     return checked.blocked(walls), checked
 
 

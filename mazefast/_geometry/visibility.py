@@ -9,7 +9,7 @@ from .._base.cells import cell_inside, cells_inside, is_one_cell
 from .._base.errors import MazeError
 from .._base.types import Cell
 from .._native import tuned
-from .._values.maze import Maze, MazeLike, walls_of
+from .._values.maze import Maze, MazeLike, squares_of
 
 
 @overload
@@ -39,7 +39,7 @@ def visible(maze: MazeLike, a: Any, b: Any) -> Any:
     EndpointError
         If a cell is outside the grid.
     MazeError
-        If `a` and `b` hold different numbers of cells.
+        If `a` and `b` hold different numbers of cells, or the maze's file says that its cells are hexagons.
 
     Examples
     --------
@@ -50,7 +50,7 @@ def visible(maze: MazeLike, a: Any, b: Any) -> Any:
     >>> visible(walls, (0, 1), [(0, 0), (1, 0), (1, 2)])
     array([ True, False, False])
     """
-    walls, (floor, radius) = walls_of(maze), disc_of(maze)
+    walls, (floor, radius) = squares_of(maze, "visible"), disc_of(maze)
     if type(a) is tuple is type(b) and len(a) == len(b) == 2 and type(a[0]) is int is type(b[0]):
         ends = cell_inside(a, walls.shape, "a") + cell_inside(b, walls.shape, "b")
         return tuned.geometry.sees_one(walls, floor, radius, *ends)

@@ -9,7 +9,7 @@ from .._base.errors import EndpointError
 from .._base.types import Cell, CellLike, WallBytes
 from .._native import tuned
 from .._values.inflation import Inflation
-from .._values.maze import Maze, MazeLike, walls_of
+from .._values.maze import Maze, MazeLike, squares_of
 from .single import distances
 
 
@@ -35,6 +35,8 @@ def nearest_open(maze: MazeLike, cell: CellLike) -> Cell:
     ------
     EndpointError
         If `cell` is off the grid, no cell is open, or real walls shut the floor at `cell` off from every open one.
+    MazeError
+        If the maze's file says that its cells are hexagons.
 
     Examples
     --------
@@ -43,7 +45,7 @@ def nearest_open(maze: MazeLike, cell: CellLike) -> Cell:
     ...               [0, 1, 1]], (1, 1))
     (0, 2)
     """
-    walls = walls_of(maze)
+    walls = squares_of(maze, "nearest_open")
     row, col = cell_inside(cell, walls.shape, "cell")
     straight: Cell | None = tuned.geometry.nearest_open(walls, row, col)
     if straight is None:

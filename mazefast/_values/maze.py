@@ -262,6 +262,13 @@ def walls_of(maze: MazeLike) -> WallBytes:
     return wall_bytes(maze)
 
 
+def squares_of(maze: MazeLike, call: str) -> WallBytes:
+    """As `walls_of`, for a call that measures in the plane."""
+    if isinstance(maze, Maze) and maze._hexagonal:
+        raise MazeError(f"{call} measures among squares, and the map has hexagonal={maze._hexagonal!r}")
+    return walls_of(maze)
+
+
 def refuse_volume(maze: object) -> None:
     if isinstance(maze, Volume):
         raise MazeError("this call takes a 2-D maze, and not a Volume")

@@ -14,6 +14,7 @@ from .._base.arrays import array_for, blocks, first_in, hash_values, same_values
 from .._base.errors import MazeError
 from .._base.types import MAX_CELLS, AnyCell
 from .._native import core
+from .moves import Moves
 
 
 def _letters(*axes: str) -> NDArray[np.bytes_]:
@@ -132,7 +133,7 @@ class Route:
         no letter, and is an error.
         """
         before, after, parts = self._cells[:-1], self._cells[1:], []
-        joined = next((rule[5:].split(",") for rule in self._rules if rule.startswith("wrap=")), [])
+        joined = (rules_of(self).get("wrap") or "0").split(",")
         for part in blocks(before):
             changes = (after[part] - before[part]).T
             for along, length in zip(changes, map(int, joined), strict=False):
@@ -182,3 +183,9 @@ class Route:
     def __repr__(self) -> str:
         cost = "" if self._cost == self.steps else f", cost {self._cost:g}"
         return f"<Route {self[0]} to {self[-1]}, {self.steps} step{'s' * (self.steps != 1)}{cost}>"
+
+
+def rules_of(shaped: Route | Moves | None) -> dict[str, str]:
+    """`_rules` by name, each with its value or else "". The name of a call's own costs stays "costs="."""
+    rules = () if shaped is None else shaped._rules
+    return dict((rule, "") if rule == "costs=" else rule.partition("=")[::2] for rule in rules)
