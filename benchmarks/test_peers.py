@@ -17,6 +17,8 @@ MATCHES = [
 def test_peer(versus_each, size, job, peer, name):
     for module in CONTENDERS[peer].modules:
         pytest.importorskip(module, reason=f"pip install {CONTENDERS[peer].package}")
+    pytest.importorskip(JOBS[job].extra or "mazefast")
+    CONTENDERS[peer].prepare()
     questions = JOBS[job].ask(workloads.family(name, size(1001, quick=21)))
 
     def both_right(item, *answers):

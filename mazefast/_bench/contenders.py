@@ -8,10 +8,13 @@ from functools import partial, reduce
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 import mazefast
 
 from . import peers, plain, textbook
-from .jobs import DIAGONAL, JOBS, KING, Question
+from .jobs import AXIAL, DIAGONAL, JOBS, KING, OFFSET, RASTER, Question
+from .workloads import chunked
 
 OURS, TEXTBOOK = "mazefast", "textbook C"
 
@@ -23,6 +26,7 @@ class Contender(NamedTuple):
     calls: dict[str, Callable[..., Any]]  # by job
     package: str | None = None  # what pip installs
     modules: tuple[str, ...] = ()  # imported before any clock starts
+    prepare: Callable[[], None] = lambda: None  # and called after that
 
 
 def _library(package: str, *modules: str, **calls: Callable[..., Any]) -> Contender:
@@ -35,6 +39,10 @@ def _weighted_route(walls: Any, start: Any, goal: Any, costs: Any) -> Any:
 
 def _volume_field(walls: Any, start: Any, costs: Any = None) -> Any:
     return mazefast.distances(mazefast.Volume(walls), start, costs=costs)
+
+
+def _chunked_field(walls: Any, start: Any, costs: Any) -> Any:
+    return np.asarray(mazefast.distances(chunked(walls), start, costs=chunked(costs), moves=RASTER))
 
 
 CONTENDERS = {
@@ -50,9 +58,15 @@ CONTENDERS = {
             "diagonal-field": partial(mazefast.distances, moves=DIAGONAL),
             "diagonal-route": partial(mazefast.solve, moves=DIAGONAL),
             "king-route": partial(mazefast.solve, moves=KING),
+            "hexagon-field": partial(mazefast.distances, moves=AXIAL),
+            "hexagon-route": partial(mazefast.solve, moves=OFFSET),
+            "slope-field": lambda walls, start, costs: mazefast.distances(walls, start, costs=costs, moves=KING),
+            "cost-distance": lambda walls, start, costs: mazefast.distances(walls, start, costs=costs, moves=RASTER),
+            "chunked": _chunked_field,
             "volume": _volume_field,
             "weighted-volume": _volume_field,
             "clearance": mazefast.clearance,
+            "inflate": mazefast.inflate,
         },
     ),
     TEXTBOOK: Contender(
@@ -90,6 +104,8 @@ CONTENDERS = {
         short_route=peers.tcod_router(),
         diagonal_field=peers.tcod_diagonal_field,
         diagonal_route=peers.tcod_router(diagonal=2**0.5),
+        hexagon_field=peers.tcod_hexagon_field,
+        slope_field=peers.tcod_slope_field,
     ),
     "SciPy": _library(
         "scipy",
@@ -99,7 +115,10 @@ CONTENDERS = {
         route=peers.scipy_route,
         components=peers.scipy_components,
         weighted=peers.scipy_weighted,
+        hexagon_field=peers.scipy_hexagon_field,
+        slope_field=peers.scipy_slope_field,
         clearance=peers.scipy_clearance,
+        inflate=peers.scipy_inflate,
     ),
     "scikit-image": _library(
         "scikit-image",
@@ -114,6 +133,7 @@ CONTENDERS = {
         diagonal_field=peers.skimage_diagonal_field,
         diagonal_route=peers.skimage_router(diagonal=True, geometric=True),
         king_route=peers.skimage_router(diagonal=True),
+        cost_distance=peers.skimage_cost_distance,
         volume=peers.skimage_field,
         weighted_volume=peers.skimage_field,
     ),
@@ -132,6 +152,29 @@ CONTENDERS = {
         weighted_volume=peers.rs_field,
     ),
     "edt": _library("edt", "edt", clearance=peers.edt_clearance),
+    "OpenCV": _library(
+        "opencv-python-headless",
+        "cv2",
+        components=peers.opencv_components,
+        clearance=peers.opencv_clearance,
+        inflate=peers.opencv_inflate,
+    )._replace(prepare=peers.prepare_opencv),
+    "w9-pathfinding": _library(
+        "w9-pathfinding",
+        "w9_pathfinding.pf",
+        route=peers.w9_router(),
+        weighted_route=peers.w9_router("BiDijkstra"),  # costs blunt the heuristic of A*
+        short_route=peers.w9_router(),
+        diagonal_route=peers.w9_router(diagonal=2**0.5),
+        king_route=peers.w9_router(diagonal=1),
+        hexagon_route=peers.w9_router(hexagons=True),
+    ),
+    "xarray-spatial": _library(
+        "xarray-spatial",
+        "xrspatial",
+        cost_distance=peers.xrspatial_cost_distance,
+        chunked=partial(peers.xrspatial_cost_distance, in_chunks=True),
+    )._replace(prepare=peers.prepare_xrspatial),
     "plain Python": Contender("baseline", {"field": plain.field, "route": plain.route}),
 }
 
@@ -150,6 +193,7 @@ def load(name: str, jobs: Sequence[str]) -> Contender:
     contender = CONTENDERS.get(name) or _users_solver(name, jobs)
     for module in contender.modules:
         import_module(module)
+    contender.prepare()
     return contender
 
 
@@ -174,7 +218,9 @@ def _job_of(function: Callable[..., Any], jobs: Sequence[str]) -> str:
     positional = [p for p in signature.parameters.values() if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     required = [p for p in positional if p.default is p.empty]
     names = [p.name for p in (required if len(required) > 1 else positional)]
-    if "costs" in names[2:4]:
+    if names[1:] == ["radius"]:
+        suggested = "inflate"
+    elif "costs" in names[2:4]:
         suggested = "weighted" if names[2] == "costs" else "weighted-route"
     else:
         suggested = {1: "components", 2: "field"}.get(len(names), "route")

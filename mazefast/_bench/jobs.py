@@ -1,5 +1,6 @@
 """What contenders are asked."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,13 +11,17 @@ from numpy.typing import NDArray
 from .._base.types import AnyCell, Cell, WallBytes
 from .._values.moves import STRAIGHT, Moves
 from . import judging, textbook
-from .workloads import connected_cells, connected_pairs, stacked
+from .workloads import connected_cells, connected_pairs, hills, stacked
 
 # The other libraries all cut corners, and some know no length for a diagonal step but 1.
 DIAGONAL = Moves(diagonal=True, corners="cut")
 KING = Moves(diagonal=True, corners="cut", diagonal_length=1)
+RASTER = Moves(diagonal=True, corners="cut", average=True)  # as GIS programs have it
+AXIAL, OFFSET = Moves(hexagonal="axial"), Moves(hexagonal="odd-r")  # tcod is quickest on one; w9 has only the other
 
 _TOP_COST, _SHORT_STEPS = 9, 10
+_RADII = 2, 6
+_HILL_METRES, _CELL_METRES = 600, 30
 _LARGE = 2**22  # cells; a larger grid gets fewer questions
 
 
@@ -32,6 +37,7 @@ class Job(NamedTuple):
     judge: Callable[..., None]  # takes the answer, what is known, the moves, and the arguments
     moves: Moves = STRAIGHT
     times_input: bool = True  # whether a library makes its own form of the grid on the clock
+    extra: str | None = None  # of mazefast, that it needs; which is also a module's name
 
     def check(self, question: Question, answer: Any) -> None:
         """Raise `WrongAnswer` unless the answer is right."""
@@ -61,6 +67,21 @@ def _fields_by(moves: Moves, walls: WallBytes) -> list[Question]:
 def _weighted_fields(walls: WallBytes) -> list[Question]:
     costs = _costs(walls)
     return [Question((walls, at, costs), textbook.totals(walls, at, STRAIGHT, costs)) for at in _sources(walls)]
+
+
+def _cost_distances(walls: WallBytes) -> list[Question]:
+    costs = 1 + (_TOP_COST - 1) * hills(walls.shape)
+    return [Question((walls, at, costs), textbook.totals(walls, at, RASTER, costs)) for at in _sources(walls)]
+
+
+def _slope_fields(walls: WallBytes) -> list[Question]:
+    """The time of each step by Tobler's hiking function, in whole seconds, as tcod takes no others."""
+    heights, seconds = _HILL_METRES * hills(walls.shape), {}
+    for step in textbook.steps_of(KING, 2):
+        metres = _CELL_METRES * math.hypot(*step)
+        slopes = ((np.roll(heights, np.negative(step), (0, 1)) - heights) / metres).clip(-1, 1)
+        seconds[step] = (0.6 * metres * np.exp(3.5 * np.abs(slopes + 0.05))).round().astype(np.int32)
+    return [Question((walls, at, seconds), textbook.totals(walls, at, KING, seconds)) for at in _sources(walls)]
 
 
 def _routes(walls: WallBytes) -> list[Question]:
@@ -101,6 +122,10 @@ def _clearance(walls: WallBytes) -> list[Question]:
     return [Question((walls,), textbook.clearance(walls))]
 
 
+def _inflations(walls: WallBytes) -> list[Question]:
+    return [Question((walls, radius), textbook.inflate(walls, radius)) for radius in _RADII]
+
+
 _FIELD, _ROUTE = ("walls", "start"), ("walls", "start", "goal")
 _WITH_COSTS = f"with costs 1 to {_TOP_COST}"
 
@@ -120,9 +145,15 @@ JOBS = {
     "diagonal-field": Job("Diagonal field", _FIELD, partial(_fields_by, DIAGONAL), judging.field, DIAGONAL),
     "diagonal-route": Job("Diagonal route", _ROUTE, partial(_routes_by, DIAGONAL), judging.route, DIAGONAL),
     "king-route": Job("Route by king's moves", _ROUTE, partial(_routes_by, KING), judging.route, KING),
+    "hexagon-field": Job("Field on hexagons", _FIELD, partial(_fields_by, AXIAL), judging.field, AXIAL),
+    "hexagon-route": Job("Route on hexagons", _ROUTE, partial(_routes_by, OFFSET), judging.route, OFFSET),
+    "slope-field": Job("Walking time over slopes", (*_FIELD, "costs"), _slope_fields, judging.field, KING),
+    "cost-distance": Job("Cost distance", (*_FIELD, "costs"), _cost_distances, judging.field, RASTER),
+    "chunked": Job("Cost distance in chunks", (*_FIELD, "costs"), _cost_distances, judging.field, RASTER, extra="dask"),
     "volume": Job("Volume field", _FIELD, lambda walls: _fields_by(STRAIGHT, stacked(walls)), judging.field),
     "weighted-volume": Job(
         f"Volume field {_WITH_COSTS}", (*_FIELD, "costs"), lambda walls: _weighted_fields(stacked(walls)), judging.field
     ),
     "clearance": Job("Clearance", ("walls",), _clearance, judging.clearance),
+    "inflate": Job("Walls thickened by a disc", ("walls", "radius"), _inflations, judging.inflate),
 }

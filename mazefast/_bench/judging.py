@@ -19,12 +19,12 @@ class WrongAnswer(Exception):
     """Says what is wrong with a contender's answer."""
 
 
-def _numbers(answer: Any, shape: tuple[int, ...] | None = None) -> NDArray[Any]:
+def _numbers(answer: Any, shape: tuple[int, ...] | None = None, kinds: str = "iuf") -> NDArray[Any]:
     try:
         array = np.asarray(answer)
     except (TypeError, ValueError):
         array = np.asarray(None)
-    if array.dtype.kind not in "iuf" or not array.ndim:
+    if array.dtype.kind not in kinds or not array.ndim:
         raise WrongAnswer(f"it gave {'None' if answer is None else type(answer).__name__}, not an array of numbers")
     if shape is not None and array.shape != shape:
         raise WrongAnswer(f"it gave an array of shape {array.shape}, not {shape}")
@@ -71,7 +71,7 @@ def route(
     elif (cells < 0).any() or (cells >= walls.shape).any() or walls[cells[:, 0], cells[:, 1]].any():
         fault = "leaves the open ground"
     else:
-        fault = f"has a step that is not {'to a neighbour' if moves.diagonal else 'up, left, down or right'}"
+        fault = f"has a step that is not {'up, left, down or right' if moves._is_unit else 'to a neighbour'}"
     raise WrongAnswer(f"the route from {start} to {goal} {fault}")
 
 
@@ -89,3 +89,8 @@ def components(answer: Any, right: NDArray[np.int32], *_: Any) -> None:
 def clearance(answer: Any, right: NDArray[np.float64], *_: Any) -> None:
     found = _numbers(answer, right.shape)
     _refuse(~(np.abs(found - right) <= _SLACK * right), lambda cell: f"is {found[cell]}, not {right[cell]:.7g}")
+
+
+def inflate(answer: Any, right: NDArray[np.bool_], *_: Any) -> None:
+    found = _numbers(answer, right.shape, "biuf") != 0
+    _refuse(found != right, lambda cell: "is open, but too near a wall" if right[cell] else "is a wall, but is clear")

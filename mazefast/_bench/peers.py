@@ -12,10 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.types import AnyCell, Cell, WallBytes
+from .textbook import disc
+from .workloads import chunked
 
 Costs = NDArray[Any]  # uint8 or float32
+ByDirection = dict[Cell, NDArray[np.int32]]  # for each offset, the cost of that step from each cell
 
 _FLOAT_ONE = np.float32(1).view(np.uint32)
+_AXIAL = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]  # the neighbours of a hexagon
 _ROOT_2 = 408, 577  # for tcod, whose lengths are whole numbers: their ratio is √2 to 2 parts in a million
 
 
@@ -139,6 +143,26 @@ def tcod_diagonal_field(walls: WallBytes, start: Cell) -> Any:
     return tcod.path.dijkstra2d(field, _tcod_costs(walls), *_ROOT_2, out=field) / _ROOT_2[0]
 
 
+def tcod_hexagon_field(walls: WallBytes, start: Cell) -> Any:
+    import tcod.path
+
+    field = _tcod_start(walls, start)
+    return tcod.path.dijkstra2d(field, _tcod_costs(walls), edge_map=_AXIAL, out=field)
+
+
+def tcod_slope_field(walls: WallBytes, start: Cell, costs: ByDirection) -> Any:
+    """It reads a step's cost at the cell entered."""
+    import tcod.path
+
+    graph, ground = tcod.path.CustomGraph(walls.shape), walls ^ 1
+    for step, cost in costs.items():
+        graph.add_edge(step, cost=np.roll(cost, step, (0, 1)) * ground)
+    search = tcod.path.Pathfinder(graph)
+    search.add_root(start)
+    search.resolve()
+    return search.distance
+
+
 def tcod_router(diagonal: float = 0) -> Router:
     def search(costs: Any, start: Cell, goal: Cell) -> Any:
         import tcod.path
@@ -148,21 +172,27 @@ def tcod_router(diagonal: float = 0) -> Router:
     return Router(_tcod_costs, search)
 
 
-def _scipy_graph(walls: WallBytes, costs: Costs | None = None) -> Any:
-    """The grid written straight into CSR form: four edges a cell, of which a blocked one leads back to the cell."""
+def _scipy_graph(walls: WallBytes, steps: Any = ((-1, 0), (0, -1), (1, 0), (0, 1))) -> Any:
+    """The grid written straight into CSR form: an edge of length 1 for each step, which leads back if it is blocked."""
     import scipy.sparse
 
-    cols, ground = walls.shape[1], (walls ^ 1).ravel()
-    cells = np.arange(walls.size, dtype=np.int32)
-    ends = np.empty((walls.size, 4), np.int32)
-    moves: tuple[tuple[int, Any], ...] = (-cols, np.s_[0]), (-1, np.s_[:, 0]), (cols, np.s_[-1]), (1, np.s_[:, -1])
-    for slot, (offset, border) in enumerate(moves):
+    ground, cells = (walls ^ 1).ravel(), np.arange(walls.size, dtype=np.int32)
+    ends = np.empty((walls.size, len(steps)), np.int32)
+    for slot, (down, across) in enumerate(steps):
+        offset = down * walls.shape[1] + across
         can_move = np.roll(ground, -offset).reshape(walls.shape)
-        can_move[border] = 0
+        for lines, change in (can_move, down), (can_move.T, across):
+            if change:
+                lines[0 if change < 0 else -1] = 0
         np.add(cells, np.multiply(can_move.ravel(), offset, dtype=np.int32), out=ends[:, slot])
-    lengths = np.broadcast_to(1.0, ends.size) if costs is None else costs.ravel()[ends.ravel()].astype(np.float64)
-    firsts = np.arange(0, ends.size + 1, 4, dtype=np.int32)
-    return scipy.sparse.csr_array((lengths, ends.ravel(), firsts), shape=(walls.size, walls.size))
+    firsts = np.arange(0, ends.size + 1, len(steps), dtype=np.int32)
+    return scipy.sparse.csr_array((np.broadcast_to(1.0, ends.size), ends.ravel(), firsts), shape=(walls.size,) * 2)
+
+
+def _scipy_dijkstra(graph: Any, walls: WallBytes, start: Cell) -> Any:
+    from scipy.sparse import csgraph
+
+    return csgraph.dijkstra(graph, indices=start[0] * walls.shape[1] + start[1], min_only=True).reshape(walls.shape)
 
 
 def scipy_field(walls: WallBytes, start: Cell) -> Any:
@@ -199,10 +229,27 @@ def scipy_components(walls: WallBytes) -> Any:
 
 
 def scipy_weighted(walls: WallBytes, start: Cell, costs: Costs) -> Any:
-    from scipy.sparse import csgraph
+    graph = _scipy_graph(walls)
+    graph.data = costs.ravel()[graph.indices].astype(np.float64)
+    return _scipy_dijkstra(graph, walls, start)
 
-    source = start[0] * walls.shape[1] + start[1]
-    return csgraph.dijkstra(_scipy_graph(walls, costs), indices=source, min_only=True).reshape(walls.shape)
+
+def scipy_slope_field(walls: WallBytes, start: Cell, costs: ByDirection) -> Any:
+    graph = _scipy_graph(walls, list(costs))
+    graph.data = np.stack(list(costs.values()), axis=-1, dtype=np.float64).ravel()
+    return _scipy_dijkstra(graph, walls, start)
+
+
+def scipy_hexagon_field(walls: WallBytes, start: Cell) -> Any:
+    graph = _scipy_graph(walls, (np.argwhere(_AXIAL) - 1).tolist())
+    graph.data = np.ones(graph.nnz)
+    return _scipy_dijkstra(graph, walls, start)
+
+
+def scipy_inflate(walls: WallBytes, radius: float) -> Any:
+    from scipy import ndimage
+
+    return ndimage.binary_dilation(walls, disc(radius))
 
 
 def scipy_clearance(walls: WallBytes) -> Any:
@@ -231,6 +278,12 @@ def skimage_diagonal_field(walls: WallBytes, start: Cell) -> Any:
     return MCP_Geometric(_skimage_costs(walls)).find_costs([start])[0]
 
 
+def skimage_cost_distance(walls: WallBytes, start: Cell, costs: Costs) -> Any:
+    from skimage.graph import MCP_Geometric
+
+    return MCP_Geometric(_skimage_costs(walls, costs)).find_costs([start])[0]
+
+
 def skimage_router(diagonal: bool = False, geometric: bool = False) -> Router:
     def search(costs: Any, start: Cell, goal: Cell) -> Any:
         from skimage.graph import route_through_array
@@ -256,3 +309,65 @@ def edt_clearance(walls: WallBytes) -> Any:
     import edt
 
     return edt.edt(walls == 0)
+
+
+def prepare_opencv() -> None:
+    import cv2
+
+    cv2.setNumThreads(1)
+
+
+def opencv_components(walls: WallBytes) -> Any:
+    import cv2
+
+    return cv2.connectedComponents(walls ^ 1, connectivity=4)[1]
+
+
+def opencv_clearance(walls: WallBytes) -> Any:
+    import cv2
+
+    return cv2.distanceTransform(walls ^ 1, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+
+
+def opencv_inflate(walls: WallBytes, radius: float) -> Any:
+    import cv2
+
+    return cv2.dilate(walls, disc(radius).view(np.uint8))
+
+
+def w9_router(algorithm: str = "AStar", *, diagonal: float = 0, hexagons: bool = False) -> Router:
+    """Its cells are (x, y), and a cost of -1 blocks. It reads lists twice as fast as arrays."""
+
+    def convert(walls: WallBytes, costs: Costs | None) -> Any:
+        from w9_pathfinding import envs, pf
+
+        weights = np.where(walls, np.int8(-1), np.int8(1) if costs is None else costs).tolist()
+        if hexagons:
+            grid = envs.HexGrid(weights, layout=envs.HexLayout.odd_r)
+        else:
+            rule = envs.DiagonalMovement.always if diagonal else envs.DiagonalMovement.never
+            grid = envs.Grid(weights, diagonal_movement=rule, diagonal_movement_cost_multiplier=diagonal or 1)
+        return getattr(pf, algorithm)(grid)
+
+    def search(finder: Any, start: Cell, goal: Cell) -> Any:
+        return [(row, col) for col, row in finder.find_path(start[::-1], goal[::-1])]
+
+    return Router(convert, search)
+
+
+def prepare_xrspatial() -> None:
+    """Its first call compiles it."""
+    xrspatial_cost_distance(np.zeros((9, 9), np.uint8), (0, 0), np.ones((9, 9), np.float32))
+
+
+def xrspatial_cost_distance(walls: WallBytes, start: Cell, costs: Costs, *, in_chunks: bool = False) -> Any:
+    """A friction of 0 blocks. With no `max_cost`, it joins all chunks into one."""
+    import xarray
+    import xrspatial
+
+    sources = np.zeros(walls.shape, np.uint8)
+    sources[start] = 1
+    grids = [chunked(grid) if in_chunks else grid for grid in (sources, costs * (walls ^ 1))]
+    return xrspatial.cost_distance(
+        *(xarray.DataArray(grid, dims=("y", "x"), attrs={"res": 1}) for grid in grids)
+    ).values

@@ -42,7 +42,11 @@ class Contest:
                 raise MazeError(f"cannot use the solver {name}: {cause}") from None
             if jobs and job not in jobs:
                 raise MazeError(f"the solver {name} takes the arguments of --job {job}, which was not asked for")
-        self.jobs = list(jobs) or [job for job in JOBS if not solvers or [job] in self._jobs_of.values()]
+        lacking = [name for name, job in JOBS.items() if job.extra and not find_spec(job.extra)]
+        for job in set(jobs).intersection(lacking):
+            raise MazeError(f'the job {job} needs an extra; pip install "mazefast[{JOBS[job].extra}]"')
+        possible = [job for job in JOBS if job not in lacking]
+        self.jobs = list(jobs) or [job for job in possible if not solvers or [job] in self._jobs_of.values()]
         for name, contender in CONTENDERS.items():
             if contender.calls.keys().isdisjoint(self.jobs):
                 continue

@@ -1,5 +1,7 @@
 """The compiled textbook searches. They check nothing: `walls` is C-contiguous, a byte a cell, and cells lie on it."""
 
+import math
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -38,17 +40,46 @@ def components(walls: WallBytes) -> NDArray[np.int32]:
     return labels
 
 
+def steps_of(moves: Moves, dimensions: int) -> list[AnyCell]:
+    """The offsets that some cell may take."""
+    steps = [step for step in product((-1, 0, 1), repeat=dimensions) if any(step)]
+    if moves.hexagonal == "axial":
+        return [step for step in steps if step[0] != step[1]]
+    return [step for step in steps if moves.diagonal or moves.hexagonal or np.count_nonzero(step) == 1]
+
+
+def _entry_costs(shape: tuple[int, ...], moves: Moves, costs: Any) -> NDArray[np.float64]:
+    """Of entering each cell, inside a border: as one grid if that will do, and else as one for each step."""
+
+    def padded(grid: Any) -> NDArray[np.float64]:
+        return np.pad(np.broadcast_to(grid, shape).astype(np.float64), 1)
+
+    def left(grid: Any, step: AnyCell) -> NDArray[np.float64]:
+        return np.roll(padded(grid), step, tuple(range(len(shape))))
+
+    steps = steps_of(moves, len(shape))
+    if isinstance(costs, dict):
+        return np.array([left(costs[step], step) for step in steps])
+    if moves.average:
+        return np.array([(left(costs, step) + padded(costs)) / 2 for step in steps])
+    if moves.hexagonal == "odd-r":  # a slanting step leads right from an odd row, and left from an even one
+        is_odd = np.arange(shape[0])[:, None] % 2 == 1
+        return np.array([left(np.where(all(step) & (is_odd != (step[1] > 0)), np.inf, 1), step) for step in steps])
+    return padded(1 if costs is None else costs)
+
+
 def totals(
-    walls: WallBytes, start: AnyCell, moves: Moves, costs: NDArray[Any] | None = None, goal: AnyCell | None = None
+    walls: WallBytes, start: AnyCell, moves: Moves, costs: Any = None, goal: AnyCell | None = None
 ) -> NDArray[np.float64]:
-    """As `field`, by Dijkstra's search in any number of dimensions. Diagonal steps cut corners."""
-    padded = np.pad(walls, 1, constant_values=1)
-    steps = [step for step in product((-1, 0, 1), repeat=walls.ndim) if any(step)]
-    steps = [step for step in steps if moves.diagonal or np.count_nonzero(step) == 1]
+    """As `field`, by Dijkstra's search in any number of dimensions, under the rules that the jobs have.
+
+    Diagonal steps cut corners.
+    """
+    padded, steps = np.pad(walls, 1, constant_values=1), steps_of(moves, walls.ndim)
     found = np.full(padded.shape, np.inf)
     kernel.dijkstra(
         padded.ravel(),
-        np.ones(padded.size) if costs is None else np.pad(costs, 1).astype(np.float64).ravel(),
+        _entry_costs(walls.shape, moves, costs).ravel(),
         np.dot(steps, padded.strides),
         np.array([moves._lengths(len(step))[step] for step in steps]),
         np.dot(np.add(start, 1), padded.strides),
@@ -67,3 +98,21 @@ def clearance(walls: WallBytes) -> NDArray[np.float64]:
         kernel.lower_envelopes(squares, lowest, np.empty(squares.shape[1], np.int64))
         squares = lowest.T.copy()
     return np.sqrt(squares)
+
+
+@cache
+def disc(radius: float) -> NDArray[np.bool_]:
+    """Round a wall in the middle, the cells that `inflate` closes."""
+    reach = math.ceil(radius - 0.5)
+    gaps = (np.abs(np.arange(-reach, reach + 1)) - 0.5).clip(0)
+    closed: NDArray[np.bool_] = np.hypot.outer(gaps, gaps) < radius
+    return closed
+
+
+def inflate(walls: WallBytes, radius: float) -> NDArray[np.bool_]:
+    """The walls, laid down again at each offset of the disc."""
+    (rows, cols), reach = walls.shape, len(disc(radius)) // 2
+    thick = np.zeros((rows + 2 * reach, cols + 2 * reach), np.bool_)
+    for top, left in np.argwhere(disc(radius)):
+        thick[top : top + rows, left : left + cols] |= walls.view(np.bool_)
+    return thick[reach : reach + rows, reach : reach + cols]

@@ -1,5 +1,6 @@
 """The grids that solvers are compared on, and the cells that they are asked about."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -44,6 +45,23 @@ def stacked(walls: WallBytes) -> WallBytes:
     rows, cols = (-(-length // pieces) for length in walls.shape)
     tops, lefts = (np.linspace(0, last, pieces).astype(int) for last in np.subtract(walls.shape, (rows, cols)))
     return np.array([walls[top : top + rows, left : left + cols] for top in tops for left in lefts])
+
+
+def hills(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Heights from 0 to 1: waves of 60 to 400 cells, which run in random directions."""
+    rng, (rows, cols) = np.random.default_rng(1), np.indices(shape, np.float32, sparse=True)
+    heights = np.full(shape, 0.5, np.float32)
+    for length, angle in zip(np.geomspace(60, 400, 5).tolist(), rng.uniform(0, math.pi, 5).tolist(), strict=True):
+        heights += 0.1 * np.sin((rows * math.sin(angle) + cols * math.cos(angle)) * (math.tau / length))
+    return heights
+
+
+def chunked(grid: NDArray[Any]) -> Any:
+    """As a Dask array of 3 x 3 chunks. From then on, this process runs Dask on one thread."""
+    import dask.array
+
+    dask.config.set(scheduler="synchronous")
+    return dask.array.from_array(grid, tuple(-(-length // 3) for length in grid.shape), name=False)
 
 
 def connected_cells(walls: WallBytes, count: int, seed: int = 1) -> list[Any]:

@@ -144,10 +144,12 @@ def _files(args: argparse.Namespace) -> list[_Grid]:
     """A file that was named is read now, so that a bad one stops the run at once. One in a folder waits its turn."""
 
     def read(path: str) -> WallBytes:
-        walls = read_maze(path, args).walls
-        if walls.all():
+        maze = read_maze(path, args)
+        if maze._hexagonal:
+            raise MazeError(f"{path}: the map's cells are hexagons, and the jobs take their walls from squares")
+        if maze.walls.all():
             raise MazeError(f"{path}: the maze has no open cell")
-        return walls.astype(np.uint8)
+        return maze.walls.astype(np.uint8)
 
     paths = [file.path for file in Walk(_unique(args.paths), dash_is_stdin=True)]
     if args.paths and not paths:

@@ -132,12 +132,15 @@ def dijkstra(
     int64_t goal,
     double[::1] totals,
 ):
-    """Dijkstra's search with a binary heap, on a flat grid inside a border of walls. `totals` comes full of inf."""
+    """Dijkstra's search with a binary heap, on a flat grid inside a border of walls. `totals` comes full of inf.
+
+    `costs` are those of entering each cell: one grid, or one for each move laid end to end.
+    """
     cdef Heap heap = Heap(NULL, 0, 0)
     cdef WorkCounter counter = WorkCounter(0)
     cdef Entry nearest
     cdef int64_t cell
-    cdef Py_ssize_t move
+    cdef Py_ssize_t move, per_move = walls.shape[0] if costs.shape[0] > walls.shape[0] else 0
     cdef double total
     totals[start] = 0
     try:
@@ -151,7 +154,7 @@ def dijkstra(
                     continue
                 for move in range(offsets.shape[0]):
                     cell = nearest.item + offsets[move]
-                    total = totals[nearest.item] + lengths[move] * costs[cell]
+                    total = totals[nearest.item] + lengths[move] * costs[move * per_move + cell]
                     if not walls[cell] and total < totals[cell]:
                         totals[cell] = total
                         heap_push(&heap, key_of(total), cell)

@@ -25,6 +25,7 @@ QUESTIONS = {
     "king-route": Question((WALLS, (0, 0), (1, 2)), 2),
     "volume": Question((WALLS[None], (0, 0, 0)), FIELD[None]),
     "clearance": JOBS["clearance"].ask(np.zeros((5, 5), np.uint8))[0],
+    "inflate": JOBS["inflate"].ask(np.eye(1, 5, dtype=np.uint8))[0],
 }
 
 
@@ -38,6 +39,7 @@ def changed(array, cell, value):
 def test_every_contender_is_called_so_that_it_answers_rightly(name, job):
     for module in CONTENDERS[name].modules:
         pytest.importorskip(module)
+    pytest.importorskip(JOBS[job].extra or "mazefast")
 
     @given(grids(12, 12))
     @settings(max_examples=8)
@@ -110,6 +112,8 @@ def test_regions_may_be_numbered_in_any_order():
         ("volume", FIELD[None] + 1, r"cell \(0, 0, 0\) is 1, not 0"),
         ("clearance", np.pad(np.ones((3, 3)), 1), r"cell \(2, 2\) is 1.0, not 2"),
         ("weighted", np.where(WEIGHTED < 0, -1, WEIGHTED + 5), r"cell \(0, 0\) is 5"),
+        ("inflate", [[1, 1, 0, 0, 0]], r"cell \(0, 2\) is open, but too near a wall"),
+        ("inflate", np.ones((1, 5), bool), r"cell \(0, 3\) is a wall, but is clear"),
         ("weighted", changed(WEIGHTED, (0, 2), 10), r"cell \(0, 2\) is 10"),
     ],
 )

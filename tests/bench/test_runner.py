@@ -7,6 +7,7 @@ import pytest
 from mazefast import MazeError
 from mazefast._bench import contenders, memory, runner, workloads
 from mazefast._bench.contenders import CONTENDERS, OURS, TEXTBOOK
+from mazefast._bench.jobs import JOBS
 
 SOLVERS = """
 import itertools, os, sys, time
@@ -97,6 +98,12 @@ def test_peak_memory_counts_what_a_call_frees_again(contest, monkeypatch):
     results = contest.trial("field", "empty", np.zeros((9, 9), np.uint8), memory=True).results
     assert results[TEXTBOOK].peak_bytes < 5e6
     assert results["mine:hungry"].peak_bytes > 35e6
+
+
+def test_a_job_whose_extra_is_missing_is_refused_with_the_command_that_installs_it(contest, monkeypatch):
+    monkeypatch.setitem(JOBS, "route", JOBS["route"]._replace(extra="absent"))
+    with pytest.raises(MazeError, match=r'route needs an extra; pip install "mazefast\[absent\]"'):
+        contest.enter(["route"], [])
 
 
 def test_a_missing_library_is_skipped_with_the_command_that_installs_it(contest):
