@@ -1,6 +1,7 @@
 """What `Maze` and `Volume` share, and the reading of a search's endpoints."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from types import EllipsisType
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
@@ -173,9 +174,9 @@ class Grid(Generic[CellT]):
         return f"<{type(self).__name__} {size}, start={self._start}, goal={self._goal}{costs}>"
 
     def _repr_png_(self) -> bytes:
-        from .._pictures.rendering import render  # the one import that runs upward, for notebooks
-
-        return render(self)._repr_png_()
+        """For notebooks. It asks for `render` as a user would, so that the values depend on no picture."""
+        png: bytes = import_module("mazefast").render(self)._repr_png_()
+        return png
 
 
 def endpoint(maze: object, walls: WallBytes, given: CellLike | None, name: str, *, on_wall: bool = False) -> AnyCell:
