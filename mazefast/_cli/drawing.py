@@ -81,7 +81,7 @@ def write_picture(
         return
     scene = Scene.of(maze, route, field, args.scale, args.labels, title, **extras)
     if target == "-":
-        print(_drawing(scene, sys.stdout, compact=2 * scene.shape[1] > _screen(sys.stdout)[0]))
+        print(_drawing(scene, sys.stdout, compact=text.text_shape(scene)[1] > _screen(sys.stdout)[0]))
     else:
         Picture(scene).save(target)
     if args.labels and (target == "-" or not picture_suffix(target).startswith(".htm")):
@@ -96,10 +96,12 @@ def terminal_drawing(
     if isinstance(maze, Volume):
         return _volume_drawing(maze, route, stream) if 2 * maze._bytes.size <= columns * lines else None
     rows, cols = walls_of(maze).shape
-    fits = 2 * cols <= columns and rows <= lines
-    if fits or (has_colour(stream) and _has_blocks(stream) and cols <= columns and rows <= 2 * lines):
-        return _drawing(Scene.of(maze, route, field, **extras), stream, compact=not fits)
-    return None
+    if cols > columns or rows > 2 * lines:
+        return None
+    scene = Scene.of(maze, route, field, **extras)
+    height, width = text.text_shape(scene)
+    fits = width <= columns and height <= lines
+    return _drawing(scene, stream, compact=not fits) if fits or _can_be_compact(scene, stream) else None
 
 
 def _volume_drawing(volume: Volume, route: Route | None, stream: TextIO) -> str | None:
@@ -113,11 +115,15 @@ def _volume_drawing(volume: Volume, route: Route | None, stream: TextIO) -> str 
 def _drawing(scene: Scene, stream: TextIO, *, compact: bool) -> str:
     if not has_colour(stream):
         drawing = text.plain(scene)
-    elif compact and _has_blocks(stream):
+    elif compact and _can_be_compact(scene, stream):
         drawing = text.compact(scene, _escapes(stream))
     else:
         drawing = text.coloured(scene, _escapes(stream))
     return _printable_on(stream, drawing)
+
+
+def _can_be_compact(scene: Scene, stream: TextIO) -> bool:
+    return has_colour(stream) and _has_blocks(stream) and not scene.hexagonal
 
 
 def _printable_on(stream: TextIO, drawing: str) -> str:

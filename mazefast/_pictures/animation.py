@@ -15,7 +15,7 @@ from .._native import paint
 from . import palette, raster
 from .image_files import is_photograph
 from .scene import Scene
-from .sizes import route_widths, scale_of
+from .sizes import pixel_shape, route_widths, scale_of
 from .strokes import brush, draw_marks, in_pixels
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ Layer = tuple[NDArray[np.uint8] | np.uint8, NDArray[np.uint8]]  # its colours, a
 
 
 def write_gif(scene: Scene, file: BinaryIO) -> None:
-    scale = min(scale_of(scene), max(1, LONGEST_SIDE // max(scene.shape)))
-    shrink = raster.shrink_to(LONGEST_SIDE, max(scene.shape))
+    side = max(pixel_shape(scene, 1))
+    scale, shrink = min(scale_of(scene), max(1, LONGEST_SIDE // side)), raster.shrink_to(LONGEST_SIDE, side)
     searched = _searched(scene)
     (before, after), colours = _in_one_palette(
         _still(replace(scene, field=None), scale, shrink), _still(searched, scale, shrink)
@@ -39,7 +39,7 @@ def write_gif(scene: Scene, file: BinaryIO) -> None:
     layers: list[Layer] = []
     last = 0
     if searched.field is not None:
-        farthest = _by_pixel(np.maximum, searched.field, scale, shrink)
+        farthest = _by_pixel(scene, searched.field, scale, shrink)
         arrival = np.ceil(farthest / (searched.farthest or 1) * SEARCH_FRAMES).clip(1, SEARCH_FRAMES)
         layers.append((after, np.where(farthest < 0, NEVER, arrival).astype(np.uint8)))
         last = SEARCH_FRAMES
@@ -90,29 +90,34 @@ def _in_one_palette(*stills: "Image") -> tuple[list[NDArray[np.uint8]], NDArray[
     return np.split(np.asarray(stacked) + np.uint8(palette.NEAREST), len(stills)), colours
 
 
-def _by_pixel(pick: np.ufunc, grid: NDArray[Any], scale: int, shrink: int) -> NDArray[Any]:
-    """A value for each pixel: that of its cell, or the one that `pick` chooses among its cells."""
+def _by_pixel(scene: Scene, grid: NDArray[Any], scale: int, shrink: int) -> NDArray[Any]:
+    """A value for each pixel: that of its cell, or the largest among its cells."""
+    if scene.hexagons:
+        grid, scale = scene.hexagons.spread(grid, scale, outside=-1), 1
     if shrink == 1:
         return grid.repeat(scale, 0).repeat(scale, 1)
-    lines = [pick.reduce(grid[top : top + shrink]) for top in range(0, len(grid), shrink)]
-    return pick.reduceat(lines, np.arange(0, grid.shape[1], shrink), axis=1)
+    lines = [grid[top : top + shrink].max(axis=0) for top in range(0, len(grid), shrink)]
+    return np.maximum.reduceat(lines, np.arange(0, grid.shape[1], shrink), axis=1)
 
 
 def _route_layers(scene: Scene, shape: tuple[int, ...], scale: int, shrink: int, first: int) -> list[Layer]:
     """A pale edge and the line, which grow by an equal length in each frame from `first` on."""
-    points, widths = (scene.line() + 0.5) * (scale / shrink) - 0.25, route_widths(scene)
-    along = np.append(0, np.abs(np.diff(points, axis=0)).sum(axis=1).cumsum())
-    stops = np.linspace(0, along[-1], ROUTE_FRAMES + 1)
-    ends = np.column_stack([np.interp(stops, along, places) for places in points.T])
-    after = np.searchsorted(along, stops)
+    lines, widths = [(points + 0.5) * (scale / shrink) - 0.25 for points in scene.lines()], route_widths(scene)
+    lengths = [np.append(0, np.abs(np.diff(points, axis=0)).sum(axis=1).cumsum()) for points in lines]
+    begins = np.cumsum([0, *(along[-1] for along in lengths)])
     size = max(in_pixels(widths.plain_line / shrink, scale), 2)
     edge, line = np.full((2, *shape), NEVER, np.uint8)
-    for part in reversed(range(ROUTE_FRAMES)):  # so that a pixel is left with its earliest frame
-        piece = np.vstack([ends[part], points[after[part] : after[part + 1]], ends[part + 1]]).astype(np.int32)
-        paint.stroke(edge, piece, 1, brush(size + 2), first + part, first + part)
-        paint.stroke(line, piece, 1, brush(size), first + part, first + part)
+    # Backwards, so that a pixel is left with its earliest frame.
+    for points, along, begin in reversed(list(zip(lines, lengths, begins, strict=False))):
+        stops = np.linspace(0, begins[-1], ROUTE_FRAMES + 1) - begin
+        ends = np.column_stack([np.interp(stops, along, places) for places in points.T])
+        after = np.searchsorted(along, stops)
+        for part in np.flatnonzero((stops[1:] >= 0) & (stops[:-1] <= along[-1]))[::-1]:
+            piece = np.vstack([ends[part], points[after[part] : after[part + 1]], ends[part + 1]]).astype(np.int32)
+            paint.stroke(edge, piece, 1, brush(size + 2), first + part, first + part)
+            paint.stroke(line, piece, 1, brush(size), first + part, first + part)
     if widths.wash:  # a broad line goes under the walls that it hugs
-        walled = _by_pixel(np.maximum, scene.walls, scale, shrink) != 0
+        walled = _by_pixel(scene, scene.walls, scale, shrink) != 0
         edge[walled] = line[walled] = NEVER
     return [(np.uint8(palette.RIM), edge), (np.uint8(palette.ROUTE), line)]
 

@@ -81,7 +81,10 @@ def _cheapest(
     # A cube, so that a wide curve round a corner beats a tight one, and then a fourth root. Unlike `pow`, products and
     # square roots round alike on every CPU.
     dearness = np.sqrt(np.sqrt(needed / clear)) / (needed * needed * needed)
-    costs[lane] = dearness if own_costs is None else dearness * own_costs[lane]
+    if own_costs is not None:  # free ground has a middle too
+        paid = own_costs[lane].astype(float)
+        dearness = dearness * np.maximum(paid, paid.min(where=paid > 0, initial=1) / 4)
+    costs[lane] = dearness
     found = solve(off_lane, route[0], route[-1], diagonal=True, costs=costs)
     return None if found is None else found.cells
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from .scene import Scene
 
 UP, LEFT, DOWN, RIGHT, ON_ROUTE = 1, 2, 4, 8, 16
-LOOSE = 32  # a diagonal step begins or ends here
+LOOSE = 32  # a diagonal step or a jump begins or ends here
 
 
 def links_of(scene: Scene) -> NDArray[np.uint8]:

@@ -9,6 +9,7 @@ from . import palette
 _CSS_NAMES = {
     "wall": palette.WALL,
     "floor": palette.FLOOR,
+    "outline": palette.OUTLINE,
     "route": palette.ROUTE,
     "start": palette.START,
     "goal": palette.GOAL,

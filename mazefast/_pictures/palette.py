@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 # The glow, wash and tints are what a wide route makes of the walls and floor under it. The painter knows a wall by its
 # low index, so the three wall colours come first, in the order in which they are laid.
 WALL, WALL_GLOW, WALL_TINT, FLOOR, FLOOR_WASH, FLOOR_TINT, ROUTE, START, GOAL, RIM, NEAREST = range(11)
+OUTLINE = WALL_GLOW  # of hexagons
 HEAT_LEVELS = 256 - NEAREST
 
 # Route, start and goal differ in lightness as well as hue, so no kind of colour blindness confuses them.
@@ -56,5 +57,5 @@ OPACITY[[FLOOR, WALL_GLOW, FLOOR_WASH, WALL_TINT, FLOOR_TINT]] = 0, 110, 130, 17
 OPACITY[NEAREST:] = 150
 
 
-def css(colour: int) -> str:
-    return f"#{PALETTE[colour].tobytes().hex()}"
+def css(colour: int, colours: NDArray[np.uint8] = PALETTE) -> str:
+    return f"#{colours[colour].tobytes().hex()}"

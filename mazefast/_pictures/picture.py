@@ -15,7 +15,7 @@ from .._values.maze import Maze
 from . import animation, raster, table, text, vector, viewer
 from .image_files import FORMATS, check_size, encoded, write_image
 from .scene import Scene
-from .sizes import scale_of
+from .sizes import pixel_shape, scale_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -35,8 +35,8 @@ def _as_utf8(pieces: Callable[[Scene], Iterable[str]]) -> Writer:
 
 def _as_image(format: str) -> Writer:
     def write(scene: Scene, file: BinaryIO) -> None:
-        (rows, cols), scale = scene.shape, scale_of(scene)
-        check_size(cols * scale, rows * scale, format)  # before the work of drawing it
+        height, width = pixel_shape(scene, scale_of(scene))
+        check_size(width, height, format)  # before the work of drawing it
         write_image(raster.compact_image(scene), file, format)
 
     return write
@@ -185,7 +185,7 @@ class Picture:
         """The grid and the route, from which `render` makes a picture again, and what `_restore` must then add."""
         rest = {field.name: getattr(self._scene, field.name) for field in fields(Scene)}
         walls, start, goal, costs, route = map(rest.pop, ("walls", "start", "goal", "costs", "route"))
-        return (Maze(walls, *(() if route else (start, goal)), costs=costs), route), rest
+        return (Maze(walls, *(() if route else (start, goal)), costs=costs, allow_zero=True), route), rest
 
     def _restore(self, rest: dict[str, Any]) -> None:
         self._scene = replace(self._scene, **rest)

@@ -1,4 +1,4 @@
-"""Pictures made of pixels. Cell (row, col) is the square at (col, row) times the scale."""
+"""Pictures made of pixels. A square cell (row, col) lies at (col, row) times the scale."""
 
 import math
 from typing import TYPE_CHECKING, Any
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from .._base.types import WallBytes
 from .._native import paint
 from . import palette
+from .hexagons import Hexagons
 from .scene import Scene
-from .sizes import check_pixels, scale_of
+from .sizes import check_pixels, pixel_shape, scale_of
 from .strips import strips
 from .strokes import draw_marks, draw_route
 
@@ -22,10 +23,8 @@ _NO_FIELD = np.empty((0, 1), np.int32)
 
 
 def ground(scene: Scene, scale: int = 1) -> NDArray[np.uint8]:
-    """The colours of the walls, the floor and the heat."""
-    height, width = scene.shape[0] * scale, scene.shape[1] * scale
-    check_pixels(height, width, scale, scene.walls.size)
-    pixels = np.empty((height, width), np.uint8)
+    """The colours of the walls, the floor and the heat, as squares."""
+    pixels = np.empty((scene.shape[0] * scale, scene.shape[1] * scale), np.uint8)
     field = _NO_FIELD if scene.field is None else scene.field
     paint.shade(scene.walls, field, scene.farthest, palette.FLOOR, palette.NEAREST, pixels)
     return pixels
@@ -35,15 +34,25 @@ def terrain(walls: WallBytes, costs: NDArray[Any]) -> NDArray[np.uint8]:
     """Colours of `palette.TERRAIN`, from the cheapest open cell to the dearest, evenly in the logarithm."""
 
     def logarithms(rows: slice) -> Any:
-        return np.log(costs[rows], out=np.full(walls[rows].shape, np.nan), where=walls[rows] == 0, dtype=float)
+        paid = (walls[rows] == 0) & (costs[rows] > 0)
+        return np.log(costs[rows], out=np.full(paid.shape, np.nan), where=paid, dtype=float)
 
     ranges = [(np.fmin.reduce(logs, None), np.fmax.reduce(logs, None)) for logs in map(logarithms, strips(walls.shape))]
     least, most = np.nan_to_num([np.fmin.reduce(ranges, None), np.fmax.reduce(ranges, None)])
+    if any(((walls[rows] == 0) & (costs[rows] == 0)).any() for rows in strips(walls.shape)):
+        least -= (most - least) / 3 or 1  # which keeps the palest colours for the free cells
     pixels = np.empty(walls.shape, np.uint8)
     for rows in strips(walls.shape):
         above_least = np.fmax(logarithms(rows) - least, 0)
         paint.shade(walls[rows], above_least, most - least, palette.FLOOR, palette.NEAREST, pixels[rows])
     return pixels
+
+
+def cell_colours(scene: Scene) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """The colour of each cell, by its heat or else its cost, and the palette that they index."""
+    if scene.costs is not None and scene.field is None:
+        return terrain(scene.walls, scene.costs), palette.TERRAIN
+    return ground(scene), palette.PALETTE
 
 
 def backdrop(scene: Scene) -> "Image | None":
@@ -52,9 +61,7 @@ def backdrop(scene: Scene) -> "Image | None":
 
     if scene.background is not None:
         return Image.fromarray(scene.background)
-    if scene.costs is not None and scene.field is None:
-        return indexed(terrain(scene.walls, scene.costs), palette.TERRAIN)
-    return None
+    return indexed(*cell_colours(scene)) if scene.costs is not None and scene.field is None else None
 
 
 def indexed(pixels: NDArray[np.uint8], colours: NDArray[np.uint8] = palette.PALETTE) -> "Image":
@@ -68,6 +75,8 @@ def indexed(pixels: NDArray[np.uint8], colours: NDArray[np.uint8] = palette.PALE
 
 def compact_image(scene: Scene) -> "Image":
     """A palette image, unless there is a backdrop. Without heat the palette is short, and a PNG half the size."""
+    if scene.hexagons:
+        return _of_hexagons(scene, scene.hexagons)
     if under := backdrop(scene):
         return _in_rgb(scene, under, shrink=1)
     return indexed(_painted(scene, False), palette.PALETTE[: palette.NEAREST if scene.field is None else 256])
@@ -75,12 +84,14 @@ def compact_image(scene: Scene) -> "Image":
 
 def image(scene: Scene, shrink: int = 1) -> "Image":
     """An RGB image, in which each pixel is the mean of `shrink` x `shrink`."""
+    if scene.hexagons:
+        return _of_hexagons(scene, scene.hexagons).convert("RGB").reduce(shrink)
     return _in_rgb(scene, backdrop(scene), shrink)
 
 
 def preview(scene: Scene) -> "Image":
     """The picture, averaged down if it is much larger than a screen."""
-    shrink = shrink_to(PREVIEW_SIDE, max(scene.shape) * scale_of(scene))
+    shrink = shrink_to(PREVIEW_SIDE, max(pixel_shape(scene, scale_of(scene))))
     return compact_image(scene) if shrink == 1 else image(scene, shrink)
 
 
@@ -89,9 +100,26 @@ def shrink_to(most: int, side: int) -> int:
     return 1 if side <= most else 2 * math.ceil(side / most / 2)
 
 
+def _checked_scale(scene: Scene) -> int:
+    scale = scale_of(scene)
+    check_pixels(*pixel_shape(scene, scale), scale, scene.walls.size)
+    return scale
+
+
+def _of_hexagons(scene: Scene, hexagons: Hexagons) -> "Image":
+    scale, (cells, colours) = _checked_scale(scene), cell_colours(scene)
+    pixels = hexagons.spread(cells, scale, outside=palette.RIM, outline=palette.FLOOR_WASH)
+    if scene.route is not None:
+        draw_route(pixels, scene, scale)
+    draw_marks(pixels, scene, scale)
+    colours = colours.copy()
+    colours[palette.FLOOR_WASH] = colours[palette.OUTLINE]  # a route would take the outline's own index for a wall
+    return indexed(pixels, colours)
+
+
 def _painted(scene: Scene, over_backdrop: bool) -> NDArray[np.uint8]:
     """The colours of the whole picture. Over a backdrop, whatever is to show through has the floor's."""
-    scale = scale_of(scene)
+    scale = _checked_scale(scene)
     pixels = ground(scene, scale)
     if scene.route is not None:
         draw_route(pixels, scene, scale)

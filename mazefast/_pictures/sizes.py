@@ -35,7 +35,13 @@ class RouteWidths(NamedTuple):
 def scale_of(scene: Scene) -> int:
     if scene.background is not None:
         return scene.scale or 1
-    return scene.scale or min(math.ceil(LEAST_SIDE / max(scene.shape)), LARGEST_SCALE)
+    least = 2 if scene.hexagonal and math.prod(scene.size) <= MAX_PIXELS / 16 else 1  # their rows are under 1 apart
+    return scene.scale or min(max(math.ceil(LEAST_SIDE / max(scene.size)), least), LARGEST_SCALE)
+
+
+def pixel_shape(scene: Scene, scale: int) -> tuple[int, int]:
+    height, width = scene.size
+    return math.ceil(height * scale), math.ceil(width * scale)
 
 
 def check_pixels(height: int, width: int, scale: int, cells: int) -> None:
@@ -49,10 +55,10 @@ def check_pixels(height: int, width: int, scale: int, cells: int) -> None:
 
 def route_widths(scene: Scene) -> RouteWidths:
     """For a scene that has a route."""
-    side = max(scene.shape)
+    side = max(scene.size)
     if side <= SMALL_SIDE:
         return RouteWidths(LINE_SHARE)
-    halo, corridor = side / 280, corridor_width(scene.walls, scene.cells())
+    halo, corridor = side / 280, 1 if scene.hexagonal else corridor_width(scene.walls, scene.cells())
     line = max(LINE_SHARE, min(side / 200, 1), min(LINE_SHARE * corridor, side / 130))
     if scene.centred is not None and corridor >= 2 * halo:  # it touches no wall, so it needs no ribbon to show its side
         line = max(line, halo)
@@ -67,7 +73,7 @@ def route_widths(scene: Scene) -> RouteWidths:
 
 def mark_width(scene: Scene) -> float:
     """The width in cells of the mark on a start or goal: one cell, unless that would be too small to find."""
-    return max(1, min(1 + (max(scene.shape) - SMALL_SIDE) / 40, *scene.shape))
+    return max(1, min(1 + (max(scene.size) - SMALL_SIDE) / 40, *scene.size))
 
 
 def corridor_width(walls: WallBytes, route: NDArray[np.int32]) -> int:

@@ -1,4 +1,4 @@
-"""Draws the route and the marks of its ends onto pixels that are indices into the palette."""
+"""Draws the route and the marks of its ends and jumps onto pixels that are indices into the palette."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,22 +17,23 @@ def draw_route(pixels: NDArray[np.uint8], scene: Scene, scale: int) -> None:
     widths = route_widths(scene)
     if widths.wash:
         _pour_route(pixels, scene, widths, scale)
-    _brush_route(pixels, scene.line(), RouteWidths(1) if widths.wash else widths, scale)
+    _brush_route(pixels, scene.lines(), RouteWidths(1) if widths.wash else widths, scale)
 
 
 def draw_marks(pixels: NDArray[np.uint8], scene: Scene, scale: int, shrink: int = 1) -> None:
     """A mark that would reach over an edge is moved in. A pixel holds `shrink` cells each way, or a cell `scale`."""
     outer = min(in_pixels(mark_width(scene) / shrink, scale), *pixels.shape)
-    for cell, shape, fill, rim in (
-        (scene.start, DISC, palette.START, palette.RIM),
-        (scene.goal, DIAMOND, palette.GOAL, palette.WALL),
+    for points, shape, rim_share, fill, rim in (
+        (scene.rings(), DISC, 4.5, palette.RIM, palette.ROUTE),
+        (scene.points(scene.start or ()), DISC, 11, palette.START, palette.RIM),
+        (scene.points(scene.goal or ()), DIAMOND, 8, palette.GOAL, palette.WALL),
     ):
-        if cell is not None:
-            corner = np.array([cell]) // shrink * scale + (scale - outer) // 2
-            centre = (corner.clip(0, np.subtract(pixels.shape, outer)) + (outer - 1) // 2).astype(np.int32)
-            inner = outer - 2 * int(outer / (11 if shape == DISC else 8))
-            paint.stroke(pixels, centre, 1, brush(outer, shape), rim, rim)
-            paint.stroke(pixels, centre, 1, brush(inner, shape), fill, fill)
+        corners = (points * float(scale) + 0.5) // shrink + (scale - outer) // 2
+        centres = (corners.clip(0, np.subtract(pixels.shape, outer)) + (outer - 1) // 2).astype(np.int32)
+        outline, inside = brush(outer, shape), brush(outer - 2 * int(outer / rim_share), shape)
+        for centre in centres[:, None]:
+            paint.stroke(pixels, centre, 1, outline, rim, rim)
+            paint.stroke(pixels, centre, 1, inside, fill, fill)
 
 
 def _pour_route(pixels: NDArray[np.uint8], scene: Scene, widths: RouteWidths, scale: int) -> None:
@@ -48,21 +49,22 @@ def _pour_route(pixels: NDArray[np.uint8], scene: Scene, widths: RouteWidths, sc
                 np.copyto(squares[strip], np.uint8(colour), where=away[strip, None, :, None] <= int(width / 2))
 
 
-def _brush_route(pixels: NDArray[np.uint8], points: Line, widths: RouteWidths, scale: int) -> None:
+def _brush_route(pixels: NDArray[np.uint8], lines: list[Line], widths: RouteWidths, scale: int) -> None:
     line, halo, glow = (in_pixels(width, scale) for width in (widths.line, widths.halo, widths.glow))
     if line == 1 and glow == scale:  # one red pixel between two white ones would read as white
         line = scale
-    if points.dtype != np.int32:  # they lie between the centres of cells
-        points, scale = ((points + 0.5) * scale - 0.25).astype(np.int32), 1
-    turns = np.asarray(points, np.int32)
+    if lines[0].dtype != np.int32:  # they lie between the centres of squares
+        lines, scale = [((points + 0.5) * scale - 0.25).astype(np.int32) for points in lines], 1
     # Wide bands follow the route on a coarser grid, which looks the same and saves repainting at every twist.
-    grain = max(1, halo // (4 * scale))
-    rough = turns // grain * grain + grain // 2
-    if glow > max(halo, line):
-        paint.stroke(pixels, rough, scale, brush(glow), palette.WALL_GLOW, palette.RIM)
-    if halo > line:
-        paint.stroke(pixels, rough, scale, brush(halo), palette.WALL_TINT, palette.FLOOR_TINT)
-    paint.stroke(pixels, turns, scale, brush(line), palette.WALL_TINT, palette.ROUTE)
+    rough = max(1, halo // (4 * scale))
+    bands = [(glow, rough, palette.WALL_GLOW, palette.RIM)] * (glow > max(halo, line))
+    bands += [(halo, rough, palette.WALL_TINT, palette.FLOOR_TINT)] * (halo > line)
+    for width, grain, on_wall, on_floor in [*bands, (line, 1, palette.WALL_TINT, palette.ROUTE)]:
+        insets = brush(width)
+        for points in lines:
+            paint.stroke(
+                pixels, np.asarray(points, np.int32) // grain * grain + grain // 2, scale, insets, on_wall, on_floor
+            )
 
 
 def in_pixels(cells: float, scale: int) -> int:

@@ -1,4 +1,4 @@
-"""SVG: the walls as merged rectangles, the route as one polyline, and the heat or a backdrop as one image."""
+"""SVG: the walls as merged rectangles or hexagons, the route as polylines, and the heat or a backdrop as one image."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.types import Cell, WallBytes
+from .._base.types import WallBytes
 from . import palette, raster
+from .hexagons import Hexagons
 from .image_files import data_url
 from .markup import escaped
 from .palette import css
 from .scene import Line, Scene
-from .sizes import mark_width, route_widths, scale_of
+from .sizes import mark_width, pixel_shape, route_widths, scale_of
 from .strips import strips
+
+MOST_HEXAGONS = 1 << 17  # that are drawn as shapes, at 75 bytes each; more are an image
 
 
 def svg(scene: Scene) -> str:
@@ -28,15 +31,20 @@ def svg_lines(scene: Scene) -> Iterator[str]:
 
 
 def _elements(scene: Scene) -> Iterator[str]:
-    (rows, cols), scale = scene.shape, scale_of(scene)
+    scale = scale_of(scene)
+    (height, width), (rows, cols) = pixel_shape(scene, scale), (round(length, 2) for length in scene.size)
     yield (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{cols * scale}" height="{rows * scale}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {cols} {rows}" role="img">'
     )
     yield f"<title>{escaped(scene.title)}</title>"
     yield f"<desc>{scene.summary()}</desc>"
-    yield f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>'
-    layers = _walls(scene) if scene.background is None else iter(())
+    layers: Iterator[str] = iter(())
+    if scene.hexagons and scene.walls.size <= MOST_HEXAGONS:
+        yield from _hexagons(scene, scene.hexagons)
+    elif not scene.hexagons:
+        yield f'<rect width="{cols}" height="{rows}" fill="{css(palette.FLOOR)}"/>'
+        layers = _walls(scene) if scene.background is None else layers
     if ground := _ground(scene):
         yield (
             f'<image width="{cols}" height="{rows}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" '
@@ -47,7 +55,7 @@ def _elements(scene: Scene) -> Iterator[str]:
         # In wide corridors the line goes under the walls that it hugs, to show which side it is on. It cannot go under
         # those of a background, so there it is thinner.
         thinning = 3 if widths.wash and scene.background is not None else 1
-        line = [_polyline(scene.line(), widths.plain_line / thinning)]
+        line = [_polyline(points, widths.plain_line / thinning) for points in scene.lines()]
         layers = chain(line, layers) if widths.wash else chain(layers, line)
     yield from chain(layers, _marks(scene), ["</svg>"])
 
@@ -61,16 +69,29 @@ def _walls(scene: Scene) -> Iterator[str]:
             yield f'<path fill="{css(palette.WALL)}" d="{outline}"/>'
 
 
+def _hexagons(scene: Scene, hexagons: Hexagons) -> Iterator[str]:
+    """One path for each colour."""
+    cells, colours = raster.cell_colours(scene)
+    corners = hexagons.corners()
+    sides = " ".join(f"{x:g} {y:g}" for y, x in np.diff(corners, axis=0).round(3) + 0.0)
+    yield f'<g stroke="{css(palette.OUTLINE)}" stroke-width="0.04" stroke-linejoin="round">'
+    for colour in np.unique(cells):
+        y, x = (hexagons.centres(np.argwhere(cells == colour)) + corners[0]).T
+        yield f'<path fill="{css(colour, colours)}" d="{_repeated(f"M%.2f %.2fl{sides}z", x, y)}"/>'
+    yield "</g>"
+
+
 def _ground(scene: Scene) -> str | None:
     """The address of an image of the background, the heat or the costs, if there is any."""
+    bare = replace(scene, route=None, start=None, goal=None)
+    if scene.hexagons:
+        return data_url(raster.compact_image(replace(bare, scale=None))) if scene.walls.size > MOST_HEXAGONS else None
     if scene.background is not None:
-        own_scale = len(scene.background) // scene.shape[0]
-        return data_url(raster.image(replace(scene, route=None, start=None, goal=None, scale=own_scale)))
-    if scene.field is not None:
-        return data_url(raster.indexed(_under_walls(raster.ground(scene))))
-    if scene.costs is not None:
-        return data_url(raster.indexed(_under_walls(raster.terrain(scene.walls, scene.costs)), palette.TERRAIN))
-    return None
+        return data_url(raster.image(replace(bare, scale=len(scene.background) // scene.shape[0])))
+    if scene.field is None and scene.costs is None:
+        return None
+    cells, colours = raster.cell_colours(scene)
+    return data_url(raster.indexed(_under_walls(cells), colours))
 
 
 def _under_walls(ground: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -93,19 +114,23 @@ def _polyline(line: Line, width: float) -> str:
 def _marks(scene: Scene) -> Iterator[str]:
     width = mark_width(scene)
 
-    def centre(cell: Cell) -> list[float]:
-        """(y, x), moved in from the edges as far as a whole mark needs."""
-        inside = np.clip(np.add(cell, 0.5), width / 2, np.subtract(scene.shape, width / 2))
-        return [round(place, 2) for place in inside.tolist()]
+    def centres(points: Line) -> list[list[float]]:
+        """Each as (y, x), moved in from the edges as far as a whole mark needs."""
+        inside = np.clip(points + 0.5, width / 2, np.subtract(scene.size, width / 2))
+        return [[round(y, 2), round(x, 2)] for y, x in inside.tolist()]
 
-    if scene.start is not None:
-        y, x = centre(scene.start)
+    for y, x in centres(scene.rings()):
+        yield (
+            f'<circle cx="{x}" cy="{y}" r="{0.38 * width:.2f}" '
+            f'fill="{css(palette.RIM)}" stroke="{css(palette.ROUTE)}" stroke-width="{width / 4.5:.2f}"/>'
+        )
+    for y, x in centres(scene.points(scene.start or ())):
         yield (
             f'<circle cx="{x}" cy="{y}" r="{0.45 * width:.2f}" '
             f'fill="{css(palette.START)}" stroke="{css(palette.RIM)}" stroke-width="{width / 12:.2f}"/>'
         )
-    if scene.goal is not None:
-        (y, x), r = centre(scene.goal), f"{0.44 * width:.2f}"
+    for y, x in centres(scene.points(scene.goal or ())):
+        r = f"{0.44 * width:.2f}"
         yield (
             f'<path d="M{x} {y}m0-{r}l{r} {r}-{r} {r}-{r}-{r}z" '
             f'fill="{css(palette.GOAL)}" stroke="{css(palette.WALL)}" stroke-width="{width / 12:.2f}"/>'

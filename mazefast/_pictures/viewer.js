@@ -4,6 +4,7 @@
 
 const WALL = 0, FLOOR = 1, NEAREST = 2, LEVELS = 4096; // shades
 const LINE_ZOOM = 4; // pixels a cell from which the route is a line, and not cells of the raster
+const OUTLINE_ZOOM = 8; // and from which hexagons have outlines
 const MAX_ZOOM = 160, MARGIN = 20, PLAY_SECONDS = 6;
 
 const element = (id) => document.getElementById(id);
@@ -11,16 +12,19 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const colourOf = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 const maze = JSON.parse(element("maze").textContent);
-const { rows, cols } = maze;
+const { rows, cols, hexagonal, size: [tall, wide] } = maze; // neighbouring centres are 1 apart
+const breaks = new Set(maze.breaks);
 const canvas = element("view"), pen = canvas.getContext("2d");
 const raster = document.createElement("canvas"), rasterPen = raster.getContext("2d");
-const palette = Object.fromEntries(["wall", "floor", "route", "start", "goal"].map((name) => [name, colourOf(name)]));
+const palette = Object.fromEntries(
+  ["wall", "floor", "outline", "route", "start", "goal"].map((name) => [name, colourOf(name)]),
+);
 
 const view = { zoom: 1, left: 0, top: 0, fitted: true }; // cell (0, 0) is at (left, top), and `zoom` pixels wide
 const playback = { share: 1, playing: false, clock: 0 };
 const pointers = new Map();
 let shades, distances, route, onRoute, lineRows, lineCols;
-let backdrop = null, farthest = 0, hovered = null, image = null, frameWanted = false;
+let backdrop = null, terrain = null, farthest = 0, hovered = null, image = null, frameWanted = false;
 
 // ---- Reading the maze
 
@@ -58,6 +62,7 @@ async function load() {
   const line = Float64Array.from(points, (place) => place / maze.lineGrain);
   [lineRows, lineCols] = [line.subarray(0, line.length / 2), line.subarray(line.length / 2)];
   if (maze.backdrop) await (backdrop = Object.assign(new Image(), { src: maze.backdrop })).decode();
+  if (backdrop && hexagonal) terrain = pixelsOf(backdrop);
   spread(cells, maze.whole ? bits : new Float32Array(bits.buffer));
   route = steps;
   onRoute = new Uint8Array(cells.length);
@@ -68,7 +73,43 @@ async function load() {
   element("time").style.background = `linear-gradient(to right, ${maze.ramp})`;
 }
 
+// ---- Where cells lie. hexagons.py explains the layouts.
+
+const RADIUS = 1 / Math.sqrt(3), PITCH = 1.5 * RADIUS, flatTops = hexagonal?.endsWith("q");
+const evenShifted = Number(hexagonal?.startsWith("even"));
+const shift = hexagonal === "axial" ? (line) => line / 2 : (line) => (line + evenShifted & 1) / 2;
+
+// The number of the cell at a place in the picture, or -1.
+function cellAt(y, x) {
+  let row = Math.floor(y), col = Math.floor(x);
+  if (hexagonal) {
+    const depth = flatTops ? x : y, along = flatTops ? y : x;
+    let line = Math.floor(depth / PITCH);
+    const inLine = along - shift(line);
+    if (depth - line * PITCH < RADIUS * Math.abs(inLine - Math.floor(inLine) - 0.5)) line--;
+    const place = Math.floor(along - shift(line));
+    row = flatTops ? place : line;
+    col = flatTops ? line : place;
+  }
+  return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : -1;
+}
+
+const onCanvas = (y, x) => [view.left + x * view.zoom, view.top + y * view.zoom];
+const linePoint = (i) => onCanvas(lineRows[i] + 0.5, lineCols[i] + 0.5);
+
+function centre(row, col) {
+  if (!hexagonal) return onCanvas(row + 0.5, col + 0.5);
+  if (flatTops) return onCanvas(row + 0.5 + shift(col), col * PITCH + RADIUS);
+  return onCanvas(row * PITCH + RADIUS, col + 0.5 + shift(row));
+}
+
 // ---- Painting
+
+function pixelsOf(picture) {
+  const copier = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+  copier.drawImage(picture, 0, 0);
+  return new Int32Array(copier.getImageData(0, 0, picture.width, picture.height).data.buffer);
+}
 
 function pixelOf(colour, opacity = 255) {
   const bytes = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
@@ -76,7 +117,7 @@ function pixelOf(colour, opacity = 255) {
 }
 
 const ramp = Int32Array.from(maze.ramp, (colour) => pixelOf(colour, maze.heatOpacity));
-const [wallPixel, floorPixel] = [palette.wall, palette.floor].map((colour) => pixelOf(colour, maze.backdrop ? 0 : 255));
+const [wallPixel, floorPixel] = [palette.wall, palette.floor].map((colour) => maze.backdrop ? 0 : pixelOf(colour));
 const mean = (a, b) => (a & b) + (((a ^ b) & 0xfefefefe) >>> 1) | 0; // of each byte of two pixels
 
 function shadeColours() {
@@ -96,8 +137,8 @@ function blocksInView() {
     const first = clamp(Math.floor(-offset / view.zoom / stride), 0, Math.ceil(cells / stride) - 1) * stride;
     return [first, Math.max(1, Math.ceil((Math.min(cells, (length - offset) / view.zoom) - first) / stride))];
   };
-  const [top, height] = span(view.top, canvas.clientHeight, rows);
-  const [left, width] = span(view.left, canvas.clientWidth, cols);
+  const [top, height] = span(view.top, canvas.clientHeight, tall);
+  const [left, width] = span(view.left, canvas.clientWidth, wide);
   return { top, left, height, width, stride };
 }
 
@@ -132,14 +173,37 @@ function fillRoute(pixels, { top, left, height, width, stride }, steps, colour, 
   }
 }
 
-function drawCells(blocks, withRoute) {
-  const { top, left, height, width, stride } = blocks;
+function pixelsFor(height, width) {
   if (!image || image.width < width || image.height < height) {
     raster.width = Math.max(width, raster.width);
     raster.height = Math.max(height, raster.height);
     image = new ImageData(raster.width, raster.height);
   }
-  const pixels = new Int32Array(image.data.buffer), size = stride * view.zoom;
+  return new Int32Array(image.data.buffer);
+}
+
+// Each pixel of the canvas looks up its own cell.
+function drawHexagons() {
+  const { clientHeight: height, clientWidth: width } = canvas, pixels = pixelsFor(height, width);
+  const colours = shadeColours(), outline = pixelOf(palette.outline), above = new Int32Array(width).fill(-1);
+  const outlined = view.zoom >= OUTLINE_ZOOM;
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, before = -1; x < width; x++) {
+      const at = cellAt((y + 0.5 - view.top) / view.zoom, (x + 0.5 - view.left) / view.zoom);
+      const onEdge = outlined && x > 0 && y > 0 && (at !== before || at !== above[x]);
+      pixels[y * image.width + x] = onEdge ? outline : at < 0 ? 0 : colours[shades[at]] || terrain[at];
+      before = above[x] = at;
+    }
+  }
+  rasterPen.putImageData(image, 0, 0, 0, 0, width, height);
+  pen.drawImage(raster, 0, 0, width, height, 0, 0, width, height);
+}
+
+function drawSquares(blocks, withRoute) {
+  const { top, left, height, width, stride } = blocks;
+  const pixels = pixelsFor(height, width), size = stride * view.zoom, frame = clamp(view.zoom / 2, 2, 8);
+  pen.fillStyle = palette.wall;
+  pen.fillRect(view.left - frame, view.top - frame, cols * view.zoom + 2 * frame, rows * view.zoom + 2 * frame);
   fillCells(pixels, blocks, shadeColours(), shades);
   if (withRoute) {
     const red = pixelOf(palette.route), least = Math.ceil(1.75 / size);
@@ -154,16 +218,14 @@ function drawCells(blocks, withRoute) {
   pen.drawImage(raster, 0, 0, width, height, x, y, width * size, height * size);
 }
 
-const centre = (row, col) => [view.left + (col + 0.5) * view.zoom, view.top + (row + 0.5) * view.zoom];
-
-function drawRouteLine({ top, left, height, width }) {
+function drawRouteLine({ top, left, height, width, stride }) {
   const meets = (places, i, first, length) =>
-    Math.max(places[i - 1], places[i]) >= first - 1 && Math.min(places[i - 1], places[i]) <= first + length;
+    Math.max(places[i - 1], places[i]) >= first - 1 && Math.min(places[i - 1], places[i]) <= first + length * stride;
   pen.beginPath();
   for (let i = 1, drawing = false; i < lineRows.length; i++) {
-    const seen = meets(lineRows, i, top, height) && meets(lineCols, i, left, width);
-    if (seen && !drawing) pen.moveTo(...centre(lineRows[i - 1], lineCols[i - 1]));
-    if (seen) pen.lineTo(...centre(lineRows[i], lineCols[i]));
+    const seen = !breaks.has(i) && meets(lineRows, i, top, height) && meets(lineCols, i, left, width);
+    if (seen && !drawing) pen.moveTo(...linePoint(i - 1));
+    if (seen) pen.lineTo(...linePoint(i));
     drawing = seen;
   }
   // A thin line gets square joins, which are quicker, and a white edge that sets it off from the heat.
@@ -176,13 +238,11 @@ function drawRouteLine({ top, left, height, width }) {
   Object.assign(pen, { strokeStyle: palette.route, lineWidth: Math.max(3.5, 0.44 * view.zoom) }).stroke();
 }
 
-function drawMark(cell, fill, rim, outline) {
-  if (!cell) return;
-  const size = Math.max(view.zoom, 18);
+function drawMark(place, fill, rim, outline, size = Math.max(view.zoom, 18), rimWidth = size / 12) {
   pen.beginPath();
-  outline(...centre(...cell), 0.44 * size);
+  outline(...place, 0.44 * size);
   pen.closePath();
-  Object.assign(pen, { fillStyle: fill, strokeStyle: rim, lineWidth: size / 12, lineJoin: "miter" });
+  Object.assign(pen, { fillStyle: fill, strokeStyle: rim, lineWidth: rimWidth, lineJoin: "miter" });
   pen.fill();
   pen.stroke();
 }
@@ -194,13 +254,15 @@ function draw() {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   const blocks = blocksInView(), routeShown = element("show-route").checked && playback.share === 1;
-  const frame = clamp(view.zoom / 2, 2, 8);
-  pen.fillStyle = palette.wall;
-  pen.fillRect(view.left - frame, view.top - frame, cols * view.zoom + 2 * frame, rows * view.zoom + 2 * frame);
-  drawCells(blocks, routeShown && view.zoom < LINE_ZOOM);
-  if (routeShown && view.zoom >= LINE_ZOOM) drawRouteLine(blocks);
-  drawMark(maze.start, palette.start, "white", disc);
-  drawMark(maze.goal, palette.goal, palette.wall, diamond);
+  const asLine = hexagonal || view.zoom >= LINE_ZOOM, ring = Math.max(0.85 * view.zoom, 12);
+  if (hexagonal) drawHexagons();
+  else drawSquares(blocks, routeShown && !asLine);
+  if (routeShown && asLine) drawRouteLine(blocks);
+  for (const i of routeShown ? breaks : []) {
+    for (const end of [i - 1, i]) drawMark(linePoint(end), "white", palette.route, disc, ring, ring / 4);
+  }
+  if (maze.start) drawMark(centre(...maze.start), palette.start, "white", disc);
+  if (maze.goal) drawMark(centre(...maze.goal), palette.goal, palette.wall, diamond);
 }
 
 // ---- The read-outs
@@ -220,10 +282,8 @@ function describe(row, col) {
 }
 
 function showHovered() {
-  const row = hovered && Math.floor((hovered.y - view.top) / view.zoom);
-  const col = hovered && Math.floor((hovered.x - view.left) / view.zoom);
-  const inside = hovered && row >= 0 && row < rows && col >= 0 && col < cols;
-  element("readout").value = inside ? describe(row, col) : "";
+  const at = hovered ? cellAt((hovered.y - view.top) / view.zoom, (hovered.x - view.left) / view.zoom) : -1;
+  element("readout").value = at < 0 ? "" : describe(Math.floor(at / cols), at % cols);
 }
 
 function showPlayback() {
@@ -256,22 +316,22 @@ function redraw() {
 
 function fittingZoom() {
   const usable = (length) => Math.max(length - 2 * MARGIN, 1);
-  const zoom = Math.min(usable(canvas.clientWidth) / cols, usable(canvas.clientHeight) / rows, MAX_ZOOM / 2);
+  const zoom = Math.min(usable(canvas.clientWidth) / wide, usable(canvas.clientHeight) / tall, MAX_ZOOM / 2);
   return zoom >= 3 ? Math.floor(zoom) : zoom; // whole pixels make all walls equally thick
 }
 
 function fit() {
   view.zoom = fittingZoom();
-  view.left = Math.round((canvas.clientWidth - cols * view.zoom) / 2);
-  view.top = Math.round((canvas.clientHeight - rows * view.zoom) / 2);
+  view.left = Math.round((canvas.clientWidth - wide * view.zoom) / 2);
+  view.top = Math.round((canvas.clientHeight - tall * view.zoom) / 2);
   view.fitted = true;
   redraw();
 }
 
 // Some of the maze always stays in the window.
 function pan(right, down) {
-  view.left = clamp(view.left + right, MARGIN - cols * view.zoom, canvas.clientWidth - MARGIN);
-  view.top = clamp(view.top + down, MARGIN - rows * view.zoom, canvas.clientHeight - MARGIN);
+  view.left = clamp(view.left + right, MARGIN - wide * view.zoom, canvas.clientWidth - MARGIN);
+  view.top = clamp(view.top + down, MARGIN - tall * view.zoom, canvas.clientHeight - MARGIN);
   view.fitted = false;
   redraw();
 }

@@ -31,10 +31,13 @@ def viewer_page(scene: Scene) -> str:
     field = np.full(scene.shape, -1, np.int32) if scene.field is None else scene.field
     reached = (field >= 0) & (scene.walls == 0)
     distances = _in_four_bytes(field[reached])
-    route, line = scene.cells(), (scene.line() * LINE_GRAIN).round().astype(np.int32)
+    route, lines = scene.cells(), scene.lines()
+    line = (np.concatenate([scene.points([]), *lines]) * LINE_GRAIN).round().astype(np.int32)
     maze = {
         "rows": rows,
         "cols": cols,
+        "hexagonal": scene.hexagonal,
+        "size": scene.size,
         "start": scene.start,
         "goal": scene.goal,
         "broadLine": _broad_line(scene),
@@ -45,6 +48,7 @@ def viewer_page(scene: Scene) -> str:
         "distances": _packed(distances),  # of the reached cells, in reading order
         "route": _packed(route[:, 0] * cols + route[:, 1]),
         "line": _packed(line.T.ravel()),  # the rows, and then the columns
+        "breaks": np.cumsum([len(points) for points in lines[:-1]], dtype=int).tolist(),  # the points after jumps
         "lineGrain": LINE_GRAIN,
         "backdrop": None if backdrop is None else data_url(backdrop),
         "heatOpacity": 255 if scene.background is None else int(palette.OPACITY[palette.NEAREST]),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .._values.maze import Maze, Volume
 from .._values.route import Route
 from . import palette, raster
-from .scene import Scene
+from .scene import Scene, jumps_of
 from .sizes import check_pixels
 
 if TYPE_CHECKING:
@@ -77,8 +77,10 @@ def _layers(volume: Volume, field: NDArray[Any] | None, axis: int) -> Iterator[P
     def tall(array: NDArray[Any] | None) -> Any:
         return None if array is None else np.concatenate(list(np.moveaxis(array, axis, 0)))
 
-    maze = Maze(tall(volume.walls), None, None, costs=tall(volume.costs))
-    ground = np.asarray(raster.image(Scene.of(maze, field=tall(field), scale=1)))
+    scene = Scene.of(Maze(tall(volume._bytes), None, None), field=tall(field), scale=1)
+    ground = np.asarray(
+        raster.image(replace(scene, costs=tall(volume.costs) if isinstance(volume.costs, np.ndarray) else None))
+    )
     for depth, pixels in enumerate(np.split(ground, volume.shape[axis])):
         yield Panel(f"{AXES[axis]} {depth}", _image_of(pixels), axis, depth)
 
@@ -104,7 +106,9 @@ def _image_of(pixels: NDArray[np.uint8]) -> "Image":
 
 
 class _Marks:
-    """Draws a route on one panel. An arrow points to the panel that it leaves for, and a ring is where it arrives."""
+    """Draws a route on one panel. An arrow points to the panel that it leaves for, and a ring is where it
+    arrives, or jumps.
+    """
 
     def __init__(self, pen: "ImageDraw", panel: Panel, corner: tuple[int, int], scale: int, sheet_side: int):
         self._pen, self._panel, self._corner, self._scale = pen, panel, corner, scale
@@ -112,15 +116,15 @@ class _Marks:
 
     def draw(self, volume: Volume, route: Route | None) -> None:
         if route is not None:
-            self._draw_route(route.cells)
+            self._draw_route(route.cells, jumps_of(route))
         ends = (volume.start, volume.goal) if route is None else (route[0], route[-1])
         for cell, colour in zip(ends, (palette.START, palette.GOAL), strict=True):
             if cell is not None and self._panel.depth in (None, cell[self._panel.axis]):
                 self._disc(self._points(np.array([cell]))[0], colour, palette.WALL)
 
-    def _draw_route(self, cells: Cells) -> None:
+    def _draw_route(self, cells: Cells, jumps: NDArray[np.intp]) -> None:
         depths = cells[:, self._panel.axis] if self._panel.depth is not None else np.zeros(len(cells), np.int32)
-        bounds = np.flatnonzero(np.diff(depths, prepend=-1, append=-1))
+        bounds = np.union1d(np.flatnonzero(np.diff(depths, prepend=-1, append=-1)), jumps + 1)
         shown = depths[bounds[:-1]] == (self._panel.depth or 0)
         legs = list(zip(bounds[:-1][shown].tolist(), bounds[1:][shown].tolist(), strict=True))
         for first, end in legs:
@@ -130,7 +134,9 @@ class _Marks:
             arrival, departure = self._points(cells[[first, end - 1]])
             if first > 0:
                 self._disc(arrival, palette.RIM, palette.ROUTE)
-            if end < len(cells):
+            if end < len(cells) and depths[end] == depths[first]:
+                self._disc(departure, palette.RIM, palette.ROUTE)
+            elif end < len(cells):
                 self._arrow(departure, 1 if depths[end] > depths[first] else -1)
 
     def _points(self, cells: Cells) -> list[Point]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from .._base.checks import whole_number
 from .._base.errors import MazeError
 from .._values.maze import Volume
+from .._values.moves import Moves, checked_moves
 from .._values.route import Route
 from .image_files import FORMATS, data_url, encoded, write_image
 from .markup import escaped, page
@@ -28,13 +29,15 @@ class VolumePicture(Picture):
         field: ArrayLike | None,
         scale: int | None,
         title: str | None = None,
+        *,
+        moves: Moves | None = None,
         **only_flat: object,
     ):
         for name, value in only_flat.items():
             if value is not None and value is not False:
                 raise MazeError(f"the picture of a volume takes no {name}")
         self._volume, self._title = volume, title or "Volume"
-        self._route = checked_route(route, volume.shape)
+        self._route = checked_route(route, volume.shape, checked_moves(False, moves, 3))
         self._field = None if field is None else copied_field(field, volume.shape)[0]
         self._scale = None if scale is None else whole_number(scale, "scale", 1)
 

@@ -5,6 +5,7 @@ import sys
 from subprocess import CompletedProcess
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -61,7 +62,7 @@ def test_bad_input_is_one_line(cli, words, message):
 
 def test_a_picture_never_replaces_its_maze(cli, tmp_path):
     (tmp_path / "maze.txt").write_text(MAP)
-    assert "would replace the maze" in cli("render", "maze.txt", "./maze.txt").stderr
+    assert "--force" in cli("render", "maze.txt", "./maze.txt").stderr
     assert (tmp_path / "maze.txt").read_text() == MAP
 
 
@@ -71,3 +72,12 @@ def test_a_file_name_stays_text_in_svg(cli, tmp_path, name, title):
     (tmp_path / name).write_text(MAP)
     cli("render", name, "out.svg")
     assert ElementTree.parse(tmp_path / "out.svg").find("{*}title").text == title
+
+
+def test_the_commands_draw_hexagons_and_only_where_they_fit(cli, tmp_path):
+    for name, rows in ("low.npy", 2), ("tall.npy", 50):  # a hexagon with a flat top takes two lines
+        np.save(tmp_path / name, np.zeros((rows, 3), bool))
+    assert cli("solve", "low.npy", "--hexagonal", "odd-q", "--picture", "a.svg").stdout.startswith("S   · \n  • ")
+    assert 'viewBox="0 0 2.89 2.5"' in (tmp_path / "a.svg").read_text("utf-8")
+    assert cli("solve", "tall.npy", "--hexagonal", "odd-q").stdout.startswith("tall.npy")
+    assert cli("solve", "tall.npy", "--hexagonal", "odd-r").stdout.startswith("S ")
