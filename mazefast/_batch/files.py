@@ -1,5 +1,7 @@
 """`solve_files`: `mazefast batch` for Python."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor

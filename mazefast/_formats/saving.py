@@ -1,5 +1,7 @@
 """`save`, and the table of the formats that it writes."""
 
+from __future__ import annotations
+
 import io
 import os
 from collections.abc import Callable, Iterable

@@ -1,5 +1,7 @@
 """`generate` and `generate_many`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

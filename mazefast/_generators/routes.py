@@ -1,5 +1,7 @@
 """`random_route` and `maze_from_route`."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,5 +1,7 @@
 """`clearance`: how far cells are from walls."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`inflate`: where the centre of a round robot can be."""
 
+from __future__ import annotations
+
 import math
 import sys
 from numbers import Real

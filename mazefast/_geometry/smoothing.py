@@ -1,5 +1,7 @@
 """`smooth`: a route as a few straight legs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from typing import Any

@@ -1,5 +1,7 @@
 """Straight lines across the grid: `visible`."""
 
+from __future__ import annotations
+
 from typing import Any, overload
 
 import numpy as np

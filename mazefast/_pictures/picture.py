@@ -1,5 +1,7 @@
 """`Picture`, and the kinds of file that it writes."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -111,7 +113,7 @@ class Picture:
     def _write(self, suffix: str, file: BinaryIO) -> None:
         WRITERS[suffix](self._scene, file)
 
-    def image(self) -> "Image":
+    def image(self) -> Image:
         """The picture as pixels.
 
         Returns

@@ -1,5 +1,7 @@
 """`render`."""
 
+from __future__ import annotations
+
 from numpy.typing import ArrayLike
 
 from .._values.maze import GridLike, Volume
@@ -17,7 +19,7 @@ def render(
     field: ArrayLike | None = None,
     scale: int | None = None,
     labels: str | None = None,
-    background: "Background | None" = None,
+    background: Background | None = None,
     centre: bool = False,
     moves: Moves | None = None,
 ) -> Picture:

@@ -1,5 +1,7 @@
 """`run_scenarios`, and the `Scenarios` that it returns."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """`nearest_open`: the open cell that stands in for one on a wall."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`Routes`: what `solve_many` returns."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Sequence
 from typing import Any, overload
@@ -55,7 +57,7 @@ class Routes(Sequence[Route | None]):
         raise TypeError("Routes are made by mazefast.solve_many")
 
     @classmethod
-    def _adopt(cls, *state: Any) -> "Routes":
+    def _adopt(cls, *state: Any) -> Routes:
         """From the shape, starts, steps, first moves, moves, costs, sizes and rules."""
         routes = cls.__new__(cls)
         routes.__setstate__((_LAYOUT, *state))
@@ -64,7 +66,7 @@ class Routes(Sequence[Route | None]):
     @classmethod
     def _gather(
         cls, shape: tuple[int, ...], starts: NDArray[np.int32], batch: Batch, rules: Rules | list[Rules]
-    ) -> "Routes":
+    ) -> Routes:
         moves = np.frombuffer(batch.moves, np.uint8)
         firsts = _end_to_end(np.maximum(batch.steps, 0) if batch.sizes is None else batch.sizes)
         each = np.fromiter(rules, object, len(rules)) if isinstance(rules, list) else rules
@@ -126,8 +128,8 @@ class Routes(Sequence[Route | None]):
     @overload
     def __getitem__(self, item: int) -> Route | None: ...
     @overload
-    def __getitem__(self, item: slice | Sequence[int] | NDArray[Any]) -> "Routes": ...
-    def __getitem__(self, item: Any) -> "Route | Routes | None":
+    def __getitem__(self, item: slice | Sequence[int] | NDArray[Any]) -> Routes: ...
+    def __getitem__(self, item: Any) -> Route | Routes | None:
         if isinstance(item, slice):
             return self._chosen(item)
         if isinstance(item, tuple):
@@ -145,7 +147,7 @@ class Routes(Sequence[Route | None]):
         rules = self._rules if isinstance(self._rules, tuple) else self._rules[item]
         return Route._adopt(self._cells(slice(item, item + 1), steps + 1)[0], cost, rules)
 
-    def _chosen(self, items: slice | NDArray[Any]) -> "Routes":
+    def _chosen(self, items: slice | NDArray[Any]) -> Routes:
         each = self._starts[items], self._steps[items], self._first_moves[items]
         more = (one[items] if isinstance(one, np.ndarray) else one for one in (self._costs, self._sizes, self._rules))
         return self._adopt(self._shape, *each, self._moves, *more)
