@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from . import general as general
     from . import jump_points as jump_points
     from . import search as search
+    from . import sweep as sweep
 
 PATHS = ("avx2", "portable") if cpu.has_avx2() and find_spec(f"{__package__}.search_avx2") else ("portable",)
 path = "portable" if os.environ.get("MAZEFAST_PORTABLE", "0") not in ("", "0") else PATHS[0]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from .kernels.base import Kernel
 from .kernels.general import General
 from .kernels.jumps import JumpPoints
-from .kernels.sweep import NarrowBricks, Tiles, WideBricks
+from .kernels.sweep import F64Sweep, U16Sweep
 from .kernels.unit import UnitSearch
 from .kernels.volume import Beeline, Levels, TwoWay
 
@@ -18,11 +18,10 @@ PLAN: tuple[type[Kernel], ...] = (
     UnitSearch,  # a maze, straight steps that cost 1
     JumpPoints,  # routes: one layer, diagonal steps of √2 or 1, no costs
     Beeline,  # routes: a volume, straight steps that cost 1
-    NarrowBricks,
+    U16Sweep,  # steps that cost small whole numbers; in a volume, straight ones
     Levels,  # a volume, straight steps that cost 1
     TwoWay,  # routes: a volume, regular steps that all add something
-    Tiles,
-    WideBricks,
+    F64Sweep,  # all but turns; in a volume, no costs by direction
     General,  # anything
 )
 

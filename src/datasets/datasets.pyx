@@ -5,7 +5,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_ND, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from bfs.small_grids cimport LANES, Question, is_small
+from unit.small_grids cimport LANES, Question, is_small
 from core.grid cimport Cell, Grid
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release

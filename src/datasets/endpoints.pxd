@@ -11,7 +11,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
-from bfs.small_grids cimport Question
+from unit.small_grids cimport Question
 from core.grid cimport Cell, Grid, flat_offset
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_big, release

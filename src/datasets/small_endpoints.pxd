@@ -1,4 +1,4 @@
-# Draws endpoints as endpoints.pxd does, for 8 small grids at once, as planes of bits (bfs/small_grids.pxd).
+# Draws endpoints as endpoints.pxd does, for 8 small grids at once, as planes of bits (unit/small_grids.pxd).
 #
 # The cells far enough from a start are its region less the cells near it. Only the near ones need a search by levels:
 #
@@ -8,7 +8,7 @@
 from libc.stdint cimport int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
-from bfs.small_grids cimport LANES, PLANE, SMALL_SIDE, Question, pack_eight
+from unit.small_grids cimport LANES, PLANE, SMALL_SIDE, Question, pack_eight
 from core.grid cimport Cell
 from core.interrupt cimport WorkCounter, poll_interrupt
 from datasets.endpoints cimport STARTS_TRIED

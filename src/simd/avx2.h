@@ -23,10 +23,15 @@ MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     return bits;
 }
 
+MF_INLINE unsigned nonzero_bits(const uint8_t *bytes) {
+    return 0xffff ^ _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_setzero_si128()));
+}
+
 typedef __m256i Lanes;
 
 MF_INLINE Lanes lanes_add(Lanes a, Lanes b) { return _mm256_adds_epu16(a, b); }
 MF_INLINE Lanes lanes_excess(Lanes a, Lanes b) { return _mm256_subs_epu16(a, b); }
+MF_INLINE Lanes lanes_times(Lanes a, Lanes b) { return _mm256_mullo_epi16(a, b); }
 MF_INLINE Lanes lanes_min(Lanes a, Lanes b) { return _mm256_min_epu16(a, b); }
 MF_INLINE Lanes lanes_max(Lanes a, Lanes b) { return _mm256_max_epu16(a, b); }
 MF_INLINE Lanes lanes_signed_min(Lanes a, Lanes b) { return _mm256_min_epi16(a, b); }
@@ -39,6 +44,8 @@ MF_INLINE Lanes lanes_shift_down(Lanes a, int bits) { return _mm256_srl_epi16(a,
 MF_INLINE Lanes lanes_load(const uint16_t *from) { return _mm256_loadu_si256((const __m256i *)from); }
 MF_INLINE void lanes_store(uint16_t *to, Lanes a) { _mm256_storeu_si256((__m256i *)to, a); }
 MF_INLINE Lanes lanes_of(uint16_t value) { return _mm256_set1_epi16((short)value); }
+MF_INLINE Lanes lanes_from_left(Lanes a) { return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(lanes_of(0xffff), a, 0x21), 14); }
+MF_INLINE Lanes lanes_from_right(Lanes a) { return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, lanes_of(0xffff), 0x21), a, 2); }
 MF_INLINE Lanes lanes_widen(const uint8_t *from) { return _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)from)); }
 MF_INLINE void lanes_store_wide(int32_t *to, Lanes a) {
     _mm256_storeu_si256((__m256i *)to, _mm256_cvtepi16_epi32(_mm256_castsi256_si128(a)));

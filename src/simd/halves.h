@@ -1,11 +1,14 @@
-/* Lanes as two registers of 128 bits, for sse2.h and neon.h. Each first defines Half, half_load, half_store, zip_low
- * and zip_high. */
+/* Lanes as two registers of 128 bits, for sse2.h and neon.h. Each first defines Half, half_load, half_store, half_of,
+ * zip_low, zip_high, and half_after_first and half_before_last, which are as their namesakes for a Vector in rows.h. */
 
 typedef struct { Half low, high; } Lanes;
 
 MF_INLINE Lanes lanes_from(Half low, Half high) { Lanes a = {low, high}; return a; }
 MF_INLINE Lanes lanes_load(const uint16_t *from) { return lanes_from(half_load(from), half_load(from + 8)); }
 MF_INLINE void lanes_store(uint16_t *to, Lanes a) { half_store(to, a.low), half_store(to + 8, a.high); }
+MF_INLINE Lanes lanes_of(uint16_t value) { return lanes_from(half_of(value), half_of(value)); }
+MF_INLINE Lanes lanes_from_left(Lanes a) { return lanes_from(half_before_last(half_of(0xffff), a.low), half_before_last(a.low, a.high)); }
+MF_INLINE Lanes lanes_from_right(Lanes a) { return lanes_from(half_after_first(a.low, a.high), half_after_first(a.high, half_of(0xffff))); }
 
 #define LANEWISE(name, result) \
     MF_INLINE Half name##_half(Half a, Half b) { return result; } \

@@ -33,7 +33,8 @@ MF_INLINE void prefetch(const void *address) { (void)address; }
 MF_INLINE int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 MF_INLINE int highest_bit(uint64_t word) { return 63 - __builtin_clzll(word); }
 MF_INLINE uint64_t reverse_bytes(uint64_t word) { return __builtin_bswap64(word); }
-MF_INLINE void prefetch(const void *address) { __builtin_prefetch(address); }
+/* Without the empty statement, GCC deletes a loop or a call that does nothing but prefetch. */
+MF_INLINE void prefetch(const void *address) { __builtin_prefetch(address); __asm__ volatile(""); }
 #endif
 
 /* A big block costs far fewer page faults in huge pages, which Linux gives only on request. */

@@ -14,6 +14,7 @@ cdef extern from "simd/intrinsics.h" nogil:
     void store_word(void *target, uint64_t word) noexcept
     void add_to_four(uint64_t *target, const void *four_words, uint64_t word) noexcept
     uint64_t equal_bits(const uint8_t *sixty_four_bytes, uint8_t value) noexcept
+    unsigned nonzero_bits(const uint8_t *sixteen_bytes) noexcept
     void pick_bytes(uint8_t *target, const uint8_t *eight_bytes, const uint8_t *order) noexcept
 
     ctypedef struct Lanes:  # 16 uint16
@@ -26,6 +27,7 @@ cdef extern from "simd/intrinsics.h" nogil:
     void lanes_store_wide(int32_t *target, Lanes a) noexcept  # each lane read as signed
     Lanes lanes_add(Lanes a, Lanes b) noexcept  # stops at 0xFFFF
     Lanes lanes_excess(Lanes a, Lanes b) noexcept  # a - b, stops at 0
+    Lanes lanes_times(Lanes a, Lanes b) noexcept  # the low 16 bits
     Lanes lanes_min(Lanes a, Lanes b) noexcept
     Lanes lanes_max(Lanes a, Lanes b) noexcept
     Lanes lanes_signed_min(Lanes a, Lanes b) noexcept
@@ -34,6 +36,8 @@ cdef extern from "simd/intrinsics.h" nogil:
     Lanes lanes_and(Lanes a, Lanes b) noexcept
     Lanes lanes_xor(Lanes a, Lanes b) noexcept
     Lanes lanes_shift_down(Lanes a, int bits) noexcept  # within each lane
+    Lanes lanes_from_left(Lanes a) noexcept  # lane i - 1 in lane i, and 0xFFFF in lane 0
+    Lanes lanes_from_right(Lanes a) noexcept  # lane i + 1 in lane i, and 0xFFFF in lane 15
     bint lanes_any(Lanes a) noexcept
     uint16_t lanes_least(Lanes a) noexcept
     void transpose_16x16(const uint16_t *source, uint16_t *target) noexcept  # they must not overlap

@@ -8,6 +8,9 @@ MF_INLINE Half half_load(const uint16_t *from) { return vld1q_u16(from); }
 MF_INLINE void half_store(uint16_t *to, Half a) { vst1q_u16(to, a); }
 MF_INLINE Half zip_low(Half a, Half b) { return vzip1q_u16(a, b); }
 MF_INLINE Half zip_high(Half a, Half b) { return vzip2q_u16(a, b); }
+MF_INLINE Half half_of(uint16_t value) { return vdupq_n_u16(value); }
+MF_INLINE Half half_after_first(Half a, Half b) { return vextq_u16(a, b, 1); }
+MF_INLINE Half half_before_last(Half a, Half b) { return vextq_u16(a, b, 7); }
 
 #include "simd/halves.h"
 
@@ -31,8 +34,15 @@ MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
+MF_INLINE unsigned nonzero_bits(const uint8_t *bytes) {
+    uint8x16_t values = vld1q_u8(bytes);
+    uint8x16_t bits = vandq_u8(vtstq_u8(values, values), vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    return vaddv_u8(vget_low_u8(bits)) | vaddv_u8(vget_high_u8(bits)) << 8;
+}
+
 LANEWISE(lanes_add, vqaddq_u16(a, b))
 LANEWISE(lanes_excess, vqsubq_u16(a, b))
+LANEWISE(lanes_times, vmulq_u16(a, b))
 LANEWISE(lanes_min, vminq_u16(a, b))
 LANEWISE(lanes_max, vmaxq_u16(a, b))
 LANEWISE(lanes_signed_min, vreinterpretq_u16_s16(vminq_s16(vreinterpretq_s16_u16(a), vreinterpretq_s16_u16(b))))
@@ -44,7 +54,6 @@ LANEWISE(lanes_xor, veorq_u16(a, b))
 MF_INLINE Lanes lanes_shift_down(Lanes a, int bits) {
     return lanes_from(vshlq_u16(a.low, vdupq_n_s16((int16_t)-bits)), vshlq_u16(a.high, vdupq_n_s16((int16_t)-bits)));
 }
-MF_INLINE Lanes lanes_of(uint16_t value) { return lanes_from(vdupq_n_u16(value), vdupq_n_u16(value)); }
 MF_INLINE Lanes lanes_widen(const uint8_t *from) {
     uint8x16_t bytes = vld1q_u8(from);
     return lanes_from(vmovl_u8(vget_low_u8(bytes)), vmovl_high_u8(bytes));

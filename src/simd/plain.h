@@ -20,6 +20,13 @@ MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     return bits;
 }
 
+/* Bit i of the result says whether bytes[i] != 0, for 16 bytes. */
+MF_INLINE unsigned nonzero_bits(const uint8_t *bytes) {
+    unsigned bits = 0;
+    for (int i = 0; i < 16; i++) bits |= (unsigned)(bytes[i] != 0) << i;
+    return bits;
+}
+
 typedef struct { uint16_t lane[16]; } Lanes;
 
 #define LANEWISE(name, result) \
@@ -31,6 +38,7 @@ typedef struct { uint16_t lane[16]; } Lanes;
 
 LANEWISE(lanes_add, a + (b < (uint16_t)~a ? b : (uint16_t)~a))
 LANEWISE(lanes_excess, a - (b < a ? b : a))
+LANEWISE(lanes_times, (unsigned)a * b)
 LANEWISE(lanes_min, a < b ? a : b)
 LANEWISE(lanes_max, a < b ? b : a)
 LANEWISE(lanes_signed_min, (int16_t)a < (int16_t)b ? a : b)
@@ -41,6 +49,14 @@ LANEWISE(lanes_xor, a ^ b)
 
 MF_INLINE Lanes lanes_shift_down(Lanes a, int bits) {
     for (int i = 0; i < 16; i++) a.lane[i] >>= bits;
+    return a;
+}
+MF_INLINE Lanes lanes_from_left(Lanes a) {
+    memmove(a.lane + 1, a.lane, 30), a.lane[0] = 0xffff;
+    return a;
+}
+MF_INLINE Lanes lanes_from_right(Lanes a) {
+    memmove(a.lane, a.lane + 1, 30), a.lane[15] = 0xffff;
     return a;
 }
 MF_INLINE Lanes lanes_load(const uint16_t *from) { Lanes a; memcpy(&a, from, 32); return a; }

@@ -1,9 +1,10 @@
-/* A Row: 16 doubles side by side, for the weighted tiles. rows.pxd declares it for Cython.
+/* A Row: 16 doubles side by side, for the f64 loops. rows.pxd declares it for Cython.
  * It is made of Vectors, which hold four doubles in AVX2, two in SSE2 and NEON, and one in plain C. None is NaN. */
 #ifndef MAZEFAST_ROWS_H
 #define MAZEFAST_ROWS_H
 
 #include <math.h>
+#include <stddef.h>
 
 #include "simd/intrinsics.h"
 
@@ -19,6 +20,8 @@ MF_INLINE Vector vector_times(Vector a, Vector b) { return _mm256_mul_pd(a, b); 
 MF_INLINE Vector vector_min(Vector a, Vector b) { return _mm256_min_pd(a, b); }
 MF_INLINE Vector vector_max(Vector a, Vector b) { return _mm256_max_pd(a, b); }
 MF_INLINE unsigned vector_below(Vector a, Vector b) { return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
+MF_INLINE Vector vector_if_below(Vector a, Vector b, Vector yes, Vector no) { return _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ)); }
+MF_INLINE Vector vector_gather(const double *from, ptrdiff_t stride) { return _mm256_setr_pd(from[0], from[stride], from[2 * stride], from[3 * stride]); }
 /* From a and b laid end to end: all of a but its first, and then one of b; and one of a, then all of b but its last. */
 MF_INLINE Vector vector_after_first(Vector a, Vector b) { return _mm256_shuffle_pd(a, _mm256_permute2f128_pd(a, b, 0x21), 5); }
 MF_INLINE Vector vector_before_last(Vector a, Vector b) { return _mm256_shuffle_pd(_mm256_permute2f128_pd(a, b, 0x21), b, 5); }
@@ -43,6 +46,11 @@ MF_INLINE Vector vector_times(Vector a, Vector b) { return _mm_mul_pd(a, b); }
 MF_INLINE Vector vector_min(Vector a, Vector b) { return _mm_min_pd(a, b); }
 MF_INLINE Vector vector_max(Vector a, Vector b) { return _mm_max_pd(a, b); }
 MF_INLINE unsigned vector_below(Vector a, Vector b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
+MF_INLINE Vector vector_if_below(Vector a, Vector b, Vector yes, Vector no) {
+    Vector is_below = _mm_cmplt_pd(a, b);
+    return _mm_or_pd(_mm_and_pd(is_below, yes), _mm_andnot_pd(is_below, no));
+}
+MF_INLINE Vector vector_gather(const double *from, ptrdiff_t stride) { return _mm_setr_pd(from[0], from[stride]); }
 MF_INLINE Vector vector_after_first(Vector a, Vector b) { return _mm_shuffle_pd(a, b, 1); }
 MF_INLINE Vector vector_before_last(Vector a, Vector b) { return _mm_shuffle_pd(a, b, 1); }
 MF_INLINE void transpose_block(const double *from, double *to) {
@@ -65,6 +73,8 @@ MF_INLINE unsigned vector_below(Vector a, Vector b) {
     static const uint64_t bits[2] = {1, 2};
     return (unsigned)vaddvq_u64(vandq_u64(vcltq_f64(a, b), vld1q_u64(bits)));
 }
+MF_INLINE Vector vector_if_below(Vector a, Vector b, Vector yes, Vector no) { return vbslq_f64(vcltq_f64(a, b), yes, no); }
+MF_INLINE Vector vector_gather(const double *from, ptrdiff_t stride) { return vcombine_f64(vld1_f64(from), vld1_f64(from + stride)); }
 MF_INLINE Vector vector_after_first(Vector a, Vector b) { return vextq_f64(a, b, 1); }
 MF_INLINE Vector vector_before_last(Vector a, Vector b) { return vextq_f64(a, b, 1); }
 MF_INLINE void transpose_block(const double *from, double *to) {
@@ -84,6 +94,8 @@ MF_INLINE Vector vector_times(Vector a, Vector b) { return a * b; }
 MF_INLINE Vector vector_min(Vector a, Vector b) { return a < b ? a : b; }
 MF_INLINE Vector vector_max(Vector a, Vector b) { return a > b ? a : b; }
 MF_INLINE unsigned vector_below(Vector a, Vector b) { return a < b; }
+MF_INLINE Vector vector_if_below(Vector a, Vector b, Vector yes, Vector no) { return a < b ? yes : no; }
+MF_INLINE Vector vector_gather(const double *from, ptrdiff_t stride) { (void)stride; return *from; }
 MF_INLINE Vector vector_after_first(Vector a, Vector b) { (void)a; return b; }
 MF_INLINE Vector vector_before_last(Vector a, Vector b) { (void)b; return a; }
 MF_INLINE void transpose_block(const double *from, double *to) { *to = *from; }
@@ -92,7 +104,7 @@ MF_INLINE void transpose_block(const double *from, double *to) { *to = *from; }
 
 /* As vector_max, but a NaN gives `least`. NEON's FMAXNM would let a signalling one through. */
 #if defined(MF_NEON)
-MF_INLINE Vector vector_at_least(Vector a, Vector least) { return vbslq_f64(vcgtq_f64(a, least), a, least); }
+MF_INLINE Vector vector_at_least(Vector a, Vector least) { return vector_if_below(least, a, a, least); }
 #else
 MF_INLINE Vector vector_at_least(Vector a, Vector least) { return vector_max(a, least); }
 #endif
@@ -115,12 +127,14 @@ static const double barriers[16][4] = {
 };
 
 MF_INLINE Row row_load(const double *from) ROW_OF(vector_load(from + VECTOR * i))
+MF_INLINE Row row_gather(const double *from, ptrdiff_t stride) ROW_OF(vector_gather(from + VECTOR * i * stride, stride))
 MF_INLINE Row row_of(double value) ROW_OF(vector_of(value))
 MF_INLINE Row row_add(Row a, Row b) ROW_OF(vector_add(a.part[i], b.part[i]))
 MF_INLINE Row row_times(Row a, double factor) ROW_OF(vector_times(a.part[i], vector_of(factor)))
 MF_INLINE Row row_min(Row a, Row b) ROW_OF(vector_min(a.part[i], b.part[i]))
 MF_INLINE Row row_max(Row a, Row b) ROW_OF(vector_max(a.part[i], b.part[i]))
 MF_INLINE Row row_at_least(Row a, double least) ROW_OF(vector_at_least(a.part[i], vector_of(least)))
+MF_INLINE Row row_if_below(Row a, Row b, Row yes, Row no) ROW_OF(vector_if_below(a.part[i], b.part[i], yes.part[i], no.part[i]))
 MF_INLINE Row row_barred(Row a, unsigned bits) ROW_OF(vector_max(a.part[i], vector_load(barriers[bits >> VECTOR * i & 15])))
 MF_INLINE Row row_from_left(Row a) ROW_OF(vector_before_last(i ? a.part[i - !!i] : vector_of(INFINITY), a.part[i]))
 MF_INLINE Row row_from_right(Row a)

@@ -10,6 +10,9 @@ MF_INLINE Half half_load(const void *from) { return _mm_loadu_si128((const Half 
 MF_INLINE void half_store(void *to, Half a) { _mm_storeu_si128((Half *)to, a); }
 MF_INLINE Half zip_low(Half a, Half b) { return _mm_unpacklo_epi16(a, b); }
 MF_INLINE Half zip_high(Half a, Half b) { return _mm_unpackhi_epi16(a, b); }
+MF_INLINE Half half_of(uint16_t value) { return _mm_set1_epi16((short)value); }
+MF_INLINE Half half_after_first(Half a, Half b) { return _mm_or_si128(_mm_srli_si128(a, 2), _mm_slli_si128(b, 14)); }
+MF_INLINE Half half_before_last(Half a, Half b) { return _mm_or_si128(_mm_srli_si128(a, 14), _mm_slli_si128(b, 2)); }
 
 #include "simd/halves.h"
 
@@ -26,8 +29,13 @@ MF_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t value) {
     return bits;
 }
 
+MF_INLINE unsigned nonzero_bits(const uint8_t *bytes) {
+    return 0xffff ^ _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_setzero_si128()));
+}
+
 LANEWISE(lanes_add, _mm_adds_epu16(a, b))
 LANEWISE(lanes_excess, _mm_subs_epu16(a, b))
+LANEWISE(lanes_times, _mm_mullo_epi16(a, b))
 LANEWISE(lanes_min, _mm_sub_epi16(a, _mm_subs_epu16(a, b)))
 LANEWISE(lanes_max, _mm_add_epi16(b, _mm_subs_epu16(a, b)))
 LANEWISE(lanes_signed_min, _mm_min_epi16(a, b))
@@ -39,7 +47,6 @@ LANEWISE(lanes_xor, _mm_xor_si128(a, b))
 MF_INLINE Lanes lanes_shift_down(Lanes a, int bits) {
     return lanes_from(_mm_srl_epi16(a.low, _mm_cvtsi32_si128(bits)), _mm_srl_epi16(a.high, _mm_cvtsi32_si128(bits)));
 }
-MF_INLINE Lanes lanes_of(uint16_t value) { return lanes_from(_mm_set1_epi16((short)value), _mm_set1_epi16((short)value)); }
 MF_INLINE Lanes lanes_widen(const uint8_t *from) {
     Half bytes = half_load(from), zeros = _mm_setzero_si128();
     return lanes_from(_mm_unpacklo_epi8(bytes, zeros), _mm_unpackhi_epi8(bytes, zeros));

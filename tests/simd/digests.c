@@ -53,12 +53,16 @@ static void totals(int round) {
 #define OPERATIONS \
     VALUE(any_bits, count_bits, in.words[0]) \
     VALUE(any_bits, equal_bits, in.bytes + 1, in.bytes[round & 63]) \
+    VALUE(any_bits, nonzero_bits, in.bytes + 1) \
     WRITES(an_order, pick_bytes, out.bytes + 1, in.bytes, in.bytes + 8) \
     WRITES(any_bits, add_to_four, out.words + 1, in.bytes + 1, in.words[9]) \
     LANES(any_bits, lanes_of, in.lanes[0]) \
     LANES(any_bits, lanes_widen, in.bytes + 1) \
     LANES(any_bits, lanes_add, A, B) \
     LANES(any_bits, lanes_excess, A, B) \
+    LANES(any_bits, lanes_times, A, B) \
+    LANES(any_bits, lanes_from_left, A) \
+    LANES(any_bits, lanes_from_right, A) \
     LANES(any_bits, lanes_min, A, B) \
     LANES(any_bits, lanes_max, A, B) \
     LANES(any_bits, lanes_signed_min, A, B) \
@@ -78,6 +82,8 @@ static void totals(int round) {
     ROW(totals, row_min, P, Q) \
     ROW(totals, row_max, P, Q) \
     ROW(any_bits, row_at_least, P, 0.25) \
+    ROW(any_bits, row_if_below, P, Q, Q, row_of(-1)) \
+    ROW(totals, row_gather, in.doubles + 1, round & 15) \
     ROW(totals, row_barred, P, round * 40503u & 0xffff) \
     ROW(totals, row_from_left, P) \
     ROW(totals, row_from_right, P) \

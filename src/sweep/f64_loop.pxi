@@ -1,0 +1,395 @@
+# The inner loop for a maze under any moves and costs: fast sweeping of a tile of float64 totals.
+#
+# A pass carries totals from row to row in one direction, by the three steps that lead that way. The diagonal ones
+# come from the row before, shifted by a lane. A transpose turns the passes sideways.
+#
+#     row before     a   b   c
+#                      \ | /         x = min(x, b + straight step, a + diagonal step, c + diagonal step)
+#     this row           x
+#
+# Each of the four directions keeps a bit for every line that has changed since it last passed. A pass begins at the
+# first of them and ends after the last, and the tile is settled when none is left. Its changed edges are then
+# carried into the neighbouring tiles, which take those cells as their own changed lines: those are a tile's `news`.
+#
+# A tile keeps only its walls, as bits, and for a route its totals. A visit reads the costs afresh, which is about as
+# quick as fetching a copy. A wall costs infinity, and bits bar the diagonals that a corner rule or a hexagon lacks.
+
+cdef enum:
+    BY_STEP = BOTH + 1  # beside the ways to pay for cells: a plane for each direction holds the whole cost of its steps
+    RINGED = SIDE + 2  # the lines of a tile, with the one before and the one after
+
+    # Work, in about processor cycles
+    F64_VISIT_WORK = 900
+    TRANSPOSE_WORK = 120
+    STRAIGHT_LINE_WORK = 10
+    DIAGONAL_LINE_WORK = 20
+
+ctypedef struct F64Tile:
+    Tile tile
+    uint16_t walls[2][SIDE]  # for each axis and line, a bit a lane
+    double totals[AREA]  # left out if they are in `sweep.field`
+
+# The steps in one direction. Each pointer is to line 0 of a plane.
+ctypedef struct Crossing:
+    const double *costs  # of the cells, halved if BOTH pay; or of the straight steps
+    const double *lower  # the costs of the diagonal steps, BY_STEP
+    const double *higher
+    double straight, diagonal  # lengths
+    Py_ssize_t onward  # from one line to the next, in a plane
+
+ctypedef struct Barriers:  # the lanes of the next line that each of the three steps cannot enter
+    uint32_t straight, lower, higher
+
+# A tile during its visit. Each plane for axis 1 is the transpose of that for axis 0.
+ctypedef struct Visit:
+    Sweep *sweep
+    const F64Tile *tile
+    Py_ssize_t first  # the flat index of its corner
+    int pays
+    bint has_diagonals, has_barriers
+    bint turns_back  # whether a cell that a pass has lowered may lower the one that it faces in the line before
+    uint32_t pending[4]  # for each direction, the lines that it has yet to pass on
+    uint32_t changed[2]
+    uint32_t made  # a bit for each plane of costs that has been filled
+    int work
+    Row totals[2][SIDE]
+    Row costs[2][8][RINGED]  # unless BY_STEP, only the first of the eight
+
+
+cdef inline double *totals_of(const Sweep *sweep, const Tile *tile) noexcept nogil:
+    return &(<F64Tile *> tile).totals[0] if sweep.field == NULL else sweep.field + index_in(sweep, tile.corner)
+
+
+cdef inline Py_ssize_t pitch_of(const Sweep *sweep) noexcept nogil:
+    return <Py_ssize_t> SIDE if sweep.field == NULL else sweep.strides[1]
+
+
+cdef void start_f64(Sweep *sweep, Tile *tile) noexcept nogil:
+    cdef int line
+    prefetch_walls(sweep, tile)
+    for line in range(SIDE if sweep.field == NULL else 0):
+        row_store((<F64Tile *> tile).totals + SIDE * line, row_of(-1))
+
+
+cdef double total_f64(const Sweep *sweep, Voxel cell) noexcept nogil:
+    if sweep.field != NULL:
+        return total_from(sweep.field[index_in(sweep, cell)])
+    cdef const F64Tile *tile = <const F64Tile *> place_of(sweep, cell)[0]
+    return INFINITY if tile == NULL else total_from(tile.totals[spot_of(cell)])
+
+
+cdef int lower_f64(Sweep *sweep, Voxel cell, double total) except -1 nogil:
+    if total >= min(total_f64(sweep, cell), sweep.beyond):
+        return 0
+    cdef Tile *tile = tile_of(sweep, cell)
+    totals_of(sweep, tile)[(cell.row & 15) * pitch_of(sweep) + (cell.col & 15)] = total
+    tile.news[0] |= 1U << (cell.row & 15)
+    tile.news[1] |= 1U << (cell.col & 15)
+    enqueue_tile(sweep, tile, total, NOWHERE)
+    return 0
+
+
+# Reading the terrain
+
+cdef void load_f64(Sweep *sweep, F64Tile *tile, Py_ssize_t first) noexcept nogil:
+    cdef const uint16_t *bits = wall_bits(sweep, tile.tile.corner)
+    cdef Lanes columns = lanes_of(0)
+    cdef int walls = 0, row
+    cdef uint16_t line
+    for row in range(SIDE):
+        line = bits[STRIP * row] | infinite_costs(sweep, first + row * sweep.strides[1], 1)
+        tile.walls[0][row], walls = line, walls + count_bits(line)
+        columns = lanes_or(columns, lanes_and(lanes_of_bits(line), lanes_of(1 << row)))
+    lanes_store(tile.walls[1], columns)
+    tile.tile.is_loaded = True
+    earn_for_cells(sweep, AREA - walls)
+
+
+cdef inline Row cell_costs(const Visit *visit, Py_ssize_t first, Py_ssize_t stride, uint32_t walls) noexcept nogil:
+    cdef Row costs = cost_line(visit.sweep, &visit.sweep.steps.costs[0], first, stride)
+    if visit.pays == BOTH:
+        costs = row_times(costs, 0.5)
+    return row_barred(costs, walls) if visit.has_barriers else costs
+
+
+cdef void read_cell_costs(const Visit *visit, Row *plane) noexcept nogil:
+    cdef int row
+    for row in range(SIDE):
+        plane[row] = cell_costs(visit, visit.first + row * visit.sweep.strides[1], 1, visit.tile.walls[0][row])
+
+
+cdef void read_step_costs(const Visit *visit, int direction, Row *plane) noexcept nogil:
+    """That of the step from each cell, if there were no walls."""
+    cdef const Sweep *sweep = visit.sweep
+    cdef const Steps *steps = sweep.steps
+    cdef const Costs *costs = &steps.costs[direction]
+    cdef Py_ssize_t first = visit.first + (steps.offsets[direction] if steps.pays == ENTERED else 0), top
+    cdef Row paid, other
+    cdef int row
+    for row in range(SIDE):
+        paid = cost_line(sweep, costs, first, 1)
+        top = min(visit.tile.tile.corner.row + <Py_ssize_t> row, steps.rows - 1)
+        if steps.pays == BOTH:
+            other = cost_line(sweep, costs, first + steps.offsets[direction], 1)
+            paid = row_add(row_times(paid, 0.5), row_times(other, 0.5))
+        plane[row] = row_times(paid, length_from(steps, top, direction) if steps.directions >> direction & 1 else 1)
+        first += sweep.strides[1]
+
+
+cdef const double *cost_plane(Visit *visit, int axis, int direction) noexcept nogil:
+    """A plane is filled when it is first needed."""
+    cdef Row *plane = visit.costs[axis][direction] + 1
+    if not visit.made >> 8 * axis + direction & 1:
+        visit.made |= 1 << 8 * axis + direction
+        if axis:
+            turn(cost_plane(visit, 0, direction), <double *> plane)
+        elif visit.pays == BY_STEP:
+            read_step_costs(visit, direction, plane)
+        else:
+            read_cell_costs(visit, plane)
+    return <const double *> plane
+
+
+cdef void turn(const double *plane, double *target) noexcept nogil:
+    transpose_rows(plane, target)
+
+
+cdef inline Crossing crossing_for(Visit *visit, int direction) noexcept nogil:
+    cdef const double *lengths = &visit.sweep.steps.lengths[0]
+    cdef int axis = direction & 1
+    cdef Crossing crossing = Crossing(NULL, NULL, NULL, lengths[axis], lengths[5], SIDE * ((direction & 2) - 1))
+    crossing.costs = cost_plane(visit, axis, direction if visit.pays == BY_STEP else 0)
+    if visit.pays == BY_STEP and visit.has_diagonals:
+        crossing.lower = cost_plane(visit, axis, to_lower_lane(direction))
+        crossing.higher = cost_plane(visit, axis, to_higher_lane(direction))
+    return crossing
+
+
+ctypedef struct Corners:  # masks that stand for the corner rule and the hexagons, in one direction
+    uint32_t avoid, touch
+    uint32_t lower[2]  # the lanes that such a step cannot enter, from an even and from an odd line
+    uint32_t higher[2]
+
+
+cdef inline Corners corners_for(const Steps *steps, int direction) noexcept nogil:
+    cdef Corners corners
+    cdef int line
+    corners.avoid, corners.touch = -<uint32_t> (steps.corners == AVOID), -<uint32_t> (steps.corners == TOUCH)
+    for line in range(2):
+        corners.lower[line] = corners.higher[line] = 0
+        if steps.staggered[0] != IN_PLANE:
+            corners.lower[line] = missing_lanes(steps, to_lower_lane(direction), direction & 1, line) >> 1
+            corners.higher[line] = missing_lanes(steps, to_higher_lane(direction), direction & 1, line) << 1
+    return corners
+
+
+cdef inline Barriers barriers_for(const Corners *corners, int line, uint32_t here, uint32_t there) noexcept nogil:
+    """From the walls of a line and of the next."""
+    cdef uint32_t either = there | here & corners.avoid, beside = corners.avoid | here & corners.touch
+    return Barriers(
+        there,
+        either | there >> 1 & beside | corners.lower[line & 1],
+        either | there << 1 & beside | corners.higher[line & 1],
+    )
+
+
+# Passes
+
+cdef inline Row lowered(
+    int pays, bint diagonal, bint barred, const Crossing *crossing, Py_ssize_t at, Barriers barriers, Row totals,
+    Row known,
+) noexcept nogil:
+    """The `known` totals of the next line, lowered by the steps from the one `at` this place in the planes.
+
+    Where the first three are constants, their branches compile away.
+    """
+    cdef const double *costs = crossing.costs + at
+    cdef Row paid = row_load(costs + crossing.onward if pays == ENTERED else costs), straight, lower, higher
+    if pays == BOTH:
+        paid = row_add(paid, row_load(costs + crossing.onward))
+    straight = row_add(totals, paid if pays == BY_STEP else row_times(paid, crossing.straight))
+    known = row_min(known, row_barred(straight, barriers.straight) if barred and pays & 1 else straight)
+    if not diagonal:
+        return known
+    lower = higher = totals
+    if pays == LEFT_BEHIND:
+        lower = higher = row_add(totals, row_times(paid, crossing.diagonal))
+    elif pays == BY_STEP:
+        lower, higher = row_add(totals, row_load(crossing.lower + at)), row_add(totals, row_load(crossing.higher + at))
+    lower, higher = row_from_right(lower), row_from_left(higher)
+    if pays == BOTH:
+        paid = row_load(costs + crossing.onward)
+        lower = row_add(lower, row_times(row_add(row_from_right(row_load(costs)), paid), crossing.diagonal))
+        higher = row_add(higher, row_times(row_add(row_from_left(row_load(costs)), paid), crossing.diagonal))
+    if barred:
+        lower, higher = row_barred(lower, barriers.lower), row_barred(higher, barriers.higher)
+    lower = row_min(lower, higher)
+    return row_min(known, row_add(lower, row_times(paid, crossing.diagonal)) if pays == ENTERED else lower)
+
+
+cdef inline uint32_t pass_as(int pays, bint diagonal, bint barred, Visit *visit, int direction) noexcept nogil:
+    cdef int axis = direction & 1, way = (direction & 2) - 1, last = last_line(direction)
+    cdef uint32_t pending = visit.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
+    cdef int first = lowest_bit(pending) if way > 0 else highest_bit(pending), line = first
+    cdef int last_pending = highest_bit(pending) if way > 0 else lowest_bit(pending)
+    cdef Crossing crossing = crossing_for(visit, direction)
+    cdef Corners corners = corners_for(visit.sweep.steps, direction)
+    cdef const uint16_t *walls = visit.tile.walls[axis]
+    cdef Row *totals = visit.totals[axis]
+    cdef Row front = totals[first]
+    cdef Barriers barriers
+    while line != last:
+        barriers = barriers_for(&corners, line, walls[line], walls[line + way])
+        front = lowered(pays, diagonal, barred, &crossing, SIDE * line, barriers, front, totals[line + way])
+        line += way
+        fell = row_below(front, totals[line])
+        row_store(<double *> (totals + line), front)
+        lanes |= fell
+        lines |= <uint32_t> (fell != 0) << line
+        if not fell | <uint32_t> ((line - last_pending) * way <= 0):
+            break
+    visit.work += (line - first) * way * (DIAGONAL_LINE_WORK if diagonal else STRAIGHT_LINE_WORK)
+    visit.pending[direction ^ 2] |= lines if visit.turns_back else 0
+    visit.pending[direction ^ 1] |= lanes
+    visit.pending[direction ^ 3] |= lanes
+    visit.changed[axis] |= lines
+    visit.changed[1 - axis] |= lanes
+    return lanes
+
+
+cdef uint32_t make_f64_pass(Visit *visit, int direction) noexcept nogil:
+    """Pass on the lines that are pending in one direction, not all of them the last. Returns the lanes that fell."""
+    if not visit.has_diagonals:
+        return pass_as(visit.pays, False, True, visit, direction)
+    if visit.pays == ENTERED:
+        if visit.has_barriers:
+            return pass_as(ENTERED, True, True, visit, direction)
+        return pass_as(ENTERED, True, False, visit, direction)
+    if visit.pays == LEFT_BEHIND:
+        return pass_as(LEFT_BEHIND, True, visit.has_barriers, visit, direction)
+    if visit.pays == BOTH:
+        return pass_as(BOTH, True, visit.has_barriers, visit, direction)
+    return pass_as(BY_STEP, True, visit.has_barriers, visit, direction)
+
+
+cdef void settle_f64(Visit *visit) noexcept nogil:
+    """Make passes until none is pending. The planes of totals then agree."""
+    cdef int axis = count_bits(visit.changed[1]) < count_bits(visit.changed[0]), direction
+    cdef bint fell = axis == 0  # the turned plane is yet to be made
+    if axis:
+        turn(<double *> visit.totals[0], <double *> visit.totals[1])
+    while fell | visit.pending[UP] | visit.pending[LEFT] | visit.pending[DOWN] | visit.pending[RIGHT]:
+        direction = axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
+        while visit.pending[axis] | visit.pending[axis + 2]:
+            if visit.pending[direction] & ~(1U << last_line(direction)):
+                fell |= make_f64_pass(visit, direction) != 0
+            visit.pending[direction] = 0
+            direction ^= 2
+        if fell:
+            turn(<double *> visit.totals[axis], <double *> visit.totals[1 - axis])
+            visit.work += TRANSPOSE_WORK
+        axis, fell = 1 - axis, False
+
+
+# On to the neighbours
+
+cdef int carry_f64_edge(Visit *visit, int side) except -1 nogil:
+    """Take the steps from one edge of a settled tile into the tile on that side."""
+    cdef Sweep *sweep = visit.sweep
+    cdef const Tile *tile = &visit.tile.tile
+    cdef int axis = side & 1, line = last_line(side), outside = SIDE if side & 2 else -1, facing = SIDE - 1 - line
+    cdef int count = inside(sweep, tile, 2 - axis)
+    cdef Py_ssize_t first = visit.first + outside * sweep.strides[1 + axis], stride = sweep.strides[2 - axis]
+    cdef Tile *neighbour = place_beside(&sweep.store, tile, side)[0]
+    cdef uint32_t walls
+    if neighbour != NULL and neighbour.is_loaded:
+        walls = (<F64Tile *> neighbour).walls[axis][facing]
+    else:
+        walls = wall_line(sweep, first, stride, count)
+    if walls == ALL_LANES:
+        return 0
+    cdef Py_ssize_t pitch = pitch_of(sweep), start = facing if axis else facing * pitch, apart = pitch if axis else 1
+    cdef Row known = row_of(sweep.beyond)
+    if neighbour != NULL:
+        known = read_totals(sweep, totals_of(sweep, neighbour) + start, apart, count)
+    cdef Crossing crossing = crossing_for(visit, side)
+    cdef Corners corners = corners_for(sweep.steps, side)
+    cdef Barriers barriers = barriers_for(&corners, line, visit.tile.walls[axis][line], walls)
+    if not visit.pays & 1:
+        visit.costs[axis][0][1 + outside] = row_barred(cell_costs(visit, first, stride, 0), walls)
+    cdef Row totals = visit.totals[axis][line]
+    totals = lowered(visit.pays, visit.has_diagonals, True, &crossing, SIDE * line, barriers, totals, known)
+    cdef uint32_t fell = row_below(totals, known)
+    if not fell:
+        return 0
+    cdef double least = row_least(row_barred(totals, ~fell))
+    neighbour = tile_beside(sweep, tile, side)
+    write_totals(sweep, totals_of(sweep, neighbour) + start, apart, count, totals)
+    neighbour.news[axis] |= 1U << facing
+    neighbour.news[1 - axis] |= fell
+    enqueue_tile(sweep, neighbour, least, side)
+    return 0
+
+
+cdef int carry_f64_corner(const Visit *visit, int direction) except -1 nogil:
+    """Take the one step from a corner of a settled tile into the tile that touches it there."""
+    cdef Sweep *sweep = visit.sweep
+    cdef int row = (SIDE - 1) * (CHANGES[direction][1] > 0), col = (SIDE - 1) * (CHANGES[direction][2] > 0)
+    if not visit.changed[0] >> row & visit.changed[1] >> col & has_beside(sweep, &visit.tile.tile, direction):
+        return 0
+    cdef double total = (<const double *> visit.totals[0])[SIDE * row + col]
+    cdef Voxel here = Voxel(0, visit.tile.tile.corner.row + row, visit.tile.tile.corner.col + col)
+    cdef Voxel there = Voxel(0, here.row + CHANGES[direction][1], here.col + CHANGES[direction][2])
+    if total < min(total_f64(sweep, there), sweep.beyond):
+        lower_f64(sweep, there, total + step_cost(sweep.steps, here, direction))
+    return 0
+
+
+cdef void prefetch_f64(const Sweep *sweep, const Tile *tile) noexcept nogil:
+    """Start to fetch what a visit reads."""
+    cdef const Costs *costs = &sweep.steps.costs[0]
+    cdef size_t first = index_in(sweep, tile.corner), totals = <size_t> totals_of(sweep, tile), paid
+    cdef int row
+    for row in range(SIDE):
+        prefetch(<const void *> (totals - 8))
+        prefetch(<const void *> (totals + 64))
+        prefetch(<const void *> (totals + 128))
+        if costs.kind != NUMBER:
+            paid = <size_t> costs.values + first * costs.kind
+            prefetch(<const void *> (paid - costs.kind))
+            prefetch(<const void *> (paid + SIDE // 2 * costs.kind))
+            prefetch(<const void *> (paid + SIDE * costs.kind))
+        first, totals = first + sweep.strides[1], totals + 8 * pitch_of(sweep)
+
+
+cdef int visit_f64(Sweep *sweep, Tile *tile) except -1 nogil:
+    cdef const Steps *steps = sweep.steps
+    cdef const Tile *following = <const Tile *> likely_next(sweep.queue)
+    cdef double *totals = totals_of(sweep, tile)
+    cdef Py_ssize_t pitch = pitch_of(sweep)
+    cdef int height = inside(sweep, tile, 1), width = inside(sweep, tile, 2), row, direction
+    cdef Visit visit
+    visit.sweep, visit.tile, visit.first = sweep, <F64Tile *> tile, index_in(sweep, tile.corner)
+    if following != NULL:
+        prefetch_f64(sweep, following)
+    if not tile.is_loaded:
+        load_f64(sweep, <F64Tile *> tile, visit.first)
+    visit.pays = <int> BY_STEP if steps.by_direction or steps.row_lengths != NULL else steps.pays
+    visit.has_diagonals, visit.turns_back = has_diagonals(steps), can_turn_back(steps)
+    visit.has_barriers = lanes_any(lanes_load(visit.tile.walls[0]))
+    visit.has_barriers |= visit.has_diagonals and steps.staggered[0] != IN_PLANE
+    visit.made, visit.work = 0, F64_VISIT_WORK
+    visit.changed[0] = visit.pending[UP] = visit.pending[DOWN] = tile.news[0]
+    visit.changed[1] = visit.pending[LEFT] = visit.pending[RIGHT] = tile.news[1]
+    tile.news[0] = tile.news[1] = 0
+    for row in range(SIDE):
+        visit.totals[0][row] = read_totals(sweep, totals + row * pitch, 1, width) if row < height else row_of(INFINITY)
+    settle_f64(&visit)
+    for row in range(height):
+        write_totals(sweep, totals + row * pitch, 1, width, visit.totals[0][row])
+    for direction in range(4):
+        if visit.changed[direction & 1] >> last_line(direction) & has_beside(sweep, tile, direction):
+            carry_f64_edge(&visit, direction)
+    for direction in range(4, 8 if visit.has_diagonals else 4):
+        carry_f64_corner(&visit, direction)
+    return visit.work
