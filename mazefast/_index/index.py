@@ -33,8 +33,12 @@ _SEARCHES_AT_ONCE = 64  # whose routes are held together
 class Index:
     """A map prepared for many questions. It gives exact lengths and routes between any two open cells.
 
-    Building one takes longer than a search. It holds up to 40 bytes a cell, or 80 with diagonals, and its `repr` says
-    what those are. It never changes, serves many threads at once, and pickles.
+    It holds up to 40 bytes a cell, or 80 with diagonals, and its build takes about three times that at its peak. That
+    work is counted, not timed, so a map gets the same index on every machine. It never changes, and serves many
+    threads at once.
+
+    A pickle holds the maze, the tables and their checksums, which catch accidents and not forgery. Tables that are
+    damaged or of another layout are built again, and a damaged maze is a `MazeError`.
 
     Parameters
     ----------

@@ -135,7 +135,8 @@ def _summarised(tables: Tables, diagonal: bool, spare: int, open_cells: int) -> 
     most_work = min(budget.block_work_per_open_cell * open_cells, _MOST_BLOCK_WORK)
     if most_work and (labels := kernels.label_hubs(tables, diagonal, most_edges)):
         lookup = kernels.Lookup(tables | labels, diagonal, 0)
-        if blocks := kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), most_work):
+        blocks: Tables | None = kernels.label_blocks(lookup, min(spare, _MOST_BLOCK_BYTES), most_work)
+        if blocks:
             return {name: table for name, table in tables.items() if name not in _HIERARCHY} | blocks
     if _LANDMARK_BYTES * count < left:
         tables, left = tables | kernels.place_landmarks(tables, diagonal), left - _LANDMARK_BYTES * count
