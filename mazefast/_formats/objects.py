@@ -43,10 +43,6 @@ class Found(NamedTuple):
         return not isinstance(self.rows[0], str) and cell_in(self.rows[0]) is not None
 
 
-def _start(text: bytes) -> int:
-    return above.end() if (above := _ABOVE.match(text)) else 0
-
-
 def parse(text: bytes, request: Request) -> Table:
     document = parsed(text)
     grids = list(_grids(document))
@@ -72,7 +68,8 @@ def parsed(text: bytes) -> Any:
     """A file with an object on each line is a list of them."""
     if len(text) > LONGEST:
         raise FormatError(f"a JSON object has at most {LONGEST:,} bytes; keep only its list of rows")
-    words = "\n" * text.count(b"\n", 0, _start(text)) + text[_start(text) :].rstrip(b"`\r\n").decode(errors="replace")
+    start = above.end() if (above := _ABOVE.match(text)) else 0
+    words = "\n" * text.count(b"\n", 0, start) + text[start:].rstrip(b"`\r\n").decode(errors="replace")
     if re.match(r"\{.*\}\r?\n\{", words):
         words = "[" + re.sub(r"\}\r?\n(?=\{)", "},\n", words) + "]"
     try:
@@ -122,6 +119,10 @@ def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
         value = value.splitlines() if "\n" in value else _cut_to_size(value, owner)
     if not isinstance(value, list) or not value:
         return None
+    if len(value) > 2 and all(isinstance(item, dict) and len(item) == 1 for item in value):  # a row in each
+        value = [row for item in value for row in item.values()]
+        if not all(map(_is_row, value)):
+            return None
     kinds = set(map(type, value))
     if kinds == {str} and len(value[0]) > 1:
         text = "\n".join(value).encode(errors="replace")
@@ -136,6 +137,10 @@ def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
     if kinds == {dict} and room_objects.named_sides(value[0]):
         return room_objects.in_rows(value)
     return _cut_to_size(value, owner) if kinds <= {int, float, bool, str} else None
+
+
+def _is_row(value: Any) -> bool:
+    return "\n" not in value if isinstance(value, str) else isinstance(value, list) and list not in map(type, value)
 
 
 def _cut_to_size(cells: str | list[Any], owner: Mapping[str, Any]) -> list[Any] | None:

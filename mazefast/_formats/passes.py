@@ -38,7 +38,7 @@ PASSES = (
     Pass("numeric.values.check_polarity", "numbers"),
     Pass("image.tones.find_walls", "pixels", infers=False),
     Pass("image.tones.find_outer_wall", "pixels"),
-    Pass("image.tones.check_polarity", "pixels"),
+    Pass("image.polarity.check_polarity", "pixels"),
     Pass("image.ends.close_outside", "pixels"),
     Pass("ascii.outside.close_outside", "characters"),
     Pass("infer.ends.find_gaps", "numbers rooms"),

@@ -7,6 +7,7 @@ from .._base.errors import FormatError
 from .._search.doubts import confirm
 from .._values.maze import Maze
 from . import text_formats
+from .numeric.lines import TITLE_OR_ROW
 from .request import Request
 from .rooms.tables import pyamaze_header
 from .selection import Choice, choose
@@ -34,7 +35,8 @@ def read_text(text: bytes, request: Request, finish: Callable[[Table, Request], 
                 confirm(found)  # what is in doubt may be prose
             return found, table.format
         except FormatError as error:
-            if (request.literal and request.select is None) or not (parts := _parts(text, request)):
+            is_final = request.select is None and (request.literal or error.args[0] == TITLE_OR_ROW)
+            if is_final or not (parts := _parts(text, request)):
                 raise
             if "parts the rows" in error.args[0] and request.select is None:
                 advice = ", or remove what parts them if they are one"

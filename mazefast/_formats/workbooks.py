@@ -120,13 +120,8 @@ def _lines(rows: list[list[str]], request: Request) -> list[str]:
         raise FormatError(f"the sheet spans over {MOST_CELLS:,} cells; save it as CSV")
     fields = {field for row in filled for field in row[indent:]}
     empty = ""
-    if (
-        not request.costs
-        and "1" in fields
-        and "0" not in fields
-        and "" in fields
-        and all(len(field) < 2 for field in fields)
-    ):
+    has_only_walls = fields & {"", "0", "1"} == {"", "1"} and all(len(field) < 2 for field in fields)
+    if has_only_walls and not request.costs and not request.literal:
         request.note("alphabet", "the sheet has no 0, and its empty cells are open", "")
         empty = "0"
     padded = (row[indent:] + [""] * (width - len(row)) if any(row) else [] for row in rows)

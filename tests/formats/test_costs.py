@@ -123,6 +123,11 @@ def test_an_esri_grid_has_a_frame_and_may_hold_walls(tmp_path):
     assert maze.frame == Frame.from_transform((10, 0, 95, 0, -10, 215), 2, "EPSG:32633")
 
 
+def test_a_raster_of_several_values_is_no_grid_of_walls():
+    refusal(ASC + "1.5 9999 2\n1 1 1\n", "--costs reads them as costs, and --wall lists")
+    assert loaded(ASC + "0 9999 255\n0 0 0\n").walls.tolist() == [[False, True, True], [False] * 3]
+
+
 def test_one_channel_of_a_tiff_is_selected():
     data = tiff(np.stack([2 * COSTS, COSTS]).astype(np.uint8), imagej=True, metadata={"axes": "CYX"})
     refusal(data, "1: channel 1; 2: channel 2; pick one with --select", costs=True)
@@ -140,6 +145,8 @@ def test_one_channel_of_a_tiff_is_selected():
         ("123\n45\n", "2 cells"),
         ("1 2 3\n4 -1 9\n", r"cost of open cell \(1, 1\) is -1"),
         ('"1,5",2,3\n4,5,9\n', "without its comma"),
+        ("about 5,2,3\n4,5,9\n7,8,6\n", "a title or a row"),
+        ("1;1.200\n3;4\n", "decimals or thousands"),
         ("1,000\t2\n3\t4\n", "decimals or thousands"),
         ("S.#\n..G\n", "not a number"),
         ("type octile\nheight 1\nwidth 1\nmap\n.\n", "no costs"),
@@ -152,7 +159,7 @@ def test_one_channel_of_a_tiff_is_selected():
         (tiff(COSTS.astype(complex)), "TIFF of numbers"),
         (tiff(COSTS)[:-20], "damaged or cut short"),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_what_cannot_be_read_as_stored_is_refused(content, cause):
     refusal(content, cause, costs=True)

@@ -176,13 +176,14 @@ def grey_samples(image: "Image") -> tuple[NDArray[Any], NDArray[np.bool_] | None
 def plain_grey(image: "Image", negative: bool = False) -> WallBytes | None:
     """The brightness of an image that is one channel of it, of any depth."""
     clear = image.info.get("transparency")
-    if image.mode == "L" and clear is None:
-        return ~np.asarray(image) if negative else np.asarray(image)
-    if not image.mode.startswith(("I", "F")):
+    if not is_grey(image):
         return None
-    values = np.nan_to_num(np.asarray(image), posinf=0)
+    values = np.asarray(image)
+    if image.mode == "L" and clear is None and (values[len(values) // 2].max() > 1 or values.max() > 1):
+        return ~values if negative else values
+    values = np.nan_to_num(values, posinf=0)
     peak = values.max()
-    # A camera may use only 10 or 12 of the bits.
+    # A camera may use only 10 or 12 of the bits, and a mask just one.
     white = 2 ** min(int(peak).bit_length(), 32) - 1 if peak > 255 else 255 if peak > 1 else 1
     grey: WallBytes = (np.clip(values, 0, white) * np.float32(255 / white) + 0.5).astype(np.uint8)
     grey = ~grey if negative else grey

@@ -67,7 +67,7 @@ def parse(text: bytes, request: Request) -> Table:
             f"{option('costs', True)} reads them as costs",
         )
     walls = select(grey, _levels(percent >= (100 if request.costs else 1)))
-    walls |= transparent is not None and transparent
+    walls |= transparent is not None and mode != "raw" and transparent
     own = settings.get(OWN_KEY)
     own = own if isinstance(own, dict) and own.get("shape") == list(grey.shape) else {}
     frame = _frame(settings, request)

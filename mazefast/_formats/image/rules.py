@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.types import WallBytes
-from ..infer.rectangle import Box
+from ..infer.rectangle import Box, whole
 from .pixels import as_rgb, from_array
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def without_rules(image: "Image", walls: WallBytes, box: Box) -> "Image | None":
                     before, after = grid[first - 2], grid[stop + 1]  # beyond any anti-aliasing
                     is_darker = before.sum(axis=1, keepdims=True) < after.sum(axis=1, keepdims=True)
                     grid[first - 1 : stop + 1] = np.where(is_darker == bool(rule), before, after)
+                for edge in (grid, grid[::-1]) if rule and box == whole(colours) else ():  # which may be a rule too
+                    edge[: stop - first] = edge[stop - first + 1]
             return from_array(colours)
     return None
 

@@ -4,7 +4,7 @@
 |----------|----------------------------------------------------------------|-------|
 | frame    | the walls enclose the grid                                     | 1     |
 | width    | the walls are thin, and the floor is wide                      | 1     |
-| marks    | both marks stand on the floor                                  | 2     |
+| marks    | the marks stand on the floor, and none within a wall           | 2; 1  |
 | route    | the endpoints are joined; or else the floor is in a piece      | 2; 1  |
 
 The usual reading stands if it wins, or if nothing speaks against it. The other is taken if two kinds of evidence speak
@@ -44,6 +44,12 @@ class View(NamedTuple):
         return all(is_open(self.walls, end) for end in self.ends) and len(set(regions.at(self.ends))) == 1, is_whole
 
 
+def vote_of_marks(surroundings: Sequence[WallBytes]) -> int:
+    """From the walls round each of two marks: 2 if both stand clear of them, and less 1 for each that is sealed in."""
+    vote = sum(int(around.mean() < 0.1) - int(around.mean() > 0.9) for around in surroundings if around.size)
+    return 0 if len(surroundings) != 2 or vote == 1 else vote
+
+
 def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, object], marks: int = 0) -> bool:
     """Whether to take the other reading. `names` are the `wall` of each, and `marks` is the vote of the marks."""
     floor, wall = sampled_width(usual.walls, whole(usual.walls)), sampled_width(other.walls, whole(other.walls))
@@ -51,7 +57,7 @@ def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, o
     if reading.table.ends is None and (reading.marks or reading.table.kind == "pixels") and min(usual.walls.shape) < 4:
         return False  # in so few cells, anything may be chance
     frame = (usual.frame > other.frame) - (usual.frame < other.frame)
-    votes = {"frame": frame, "width": width, "marks": 2 * marks}
+    votes = {"frame": frame, "width": width, "marks": marks}
     if min(votes.values()) == 0 and (max(votes.values()) > 0 or not other.ends):
         return False
     is_joined, is_whole = other.connection()
@@ -66,8 +72,9 @@ def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, o
     if not against or sum(votes.values()) > 0:
         return False
     cause = f"by the {', the '.join(against[:-1])}{' and the ' * (len(against) > 1)}{against[-1]}, {names[1]} "
+    # One mark that is sealed in says no more than that there is no route.
+    is_agreed = len(against) > 1 + (marks == -1) and max(votes.values()) <= 0 and (other.ends or other.frame)
     # A file of 0s and 1s alone may be one that `save` wrote, whose walls must come back whatever they look like.
-    is_agreed = len(against) > 1 and max(votes.values()) <= 0 and (other.ends or other.frame)
     if is_agreed and (reading.table.kind == "pixels" or reading.marks):
         reading.request.note("polarity", f"{cause}is the wall", f"{option('wall', names[0])} turns it round")
         return True

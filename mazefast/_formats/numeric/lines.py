@@ -10,6 +10,7 @@ from .values import NUMBER
 
 SEPARATORS = b" \t,;\"'\r\n"
 DIGITS = b"0123456789"
+TITLE_OR_ROW = "this line could be a title or a row; remove it, or its words"
 MOST_ASIDE = 8  # lines of numbers at either end of a grid, and numbers in each
 
 TOKEN = re.compile(r"""[^\s,;"'()\[\]{}]+""")
@@ -81,19 +82,15 @@ def without_captions(text: bytes) -> tuple[int, int]:
 
 
 def refuse_stray_words(text: bytes, start: int, end: int, width: int) -> None:
-    """A line next to text[start:end] is no caption if, but for one word, it is a row."""
+    """A line next to text[start:end] is no caption if, but for one field, it is a row."""
     for lines in lines_back(text, 0, start - 1), lines_from(text, end + text.startswith(b"\n", end), len(text)):
         line = next(lines, (0, 0))
         words = text[slice(*line)].decode(errors="replace")
-        tokens = TOKEN.findall(words)
-        numbers = sum(map(is_cell, tokens))
-        if (
-            not _COMMENT.match(words)
-            and ":" not in words
-            and 1 < numbers == len(tokens) - 1
-            and width - numbers in (0, 1)
-        ):
-            raise error_at(text, line[0], "this line could be a title or a row; remove it, or its word")
+        fields = re.split(r"[,;\t]" if re.search(r"[,;\t]", words) else " +", words.strip(" \t,;\r"))
+        numbers = sum(is_cell(field.strip(' "')) for field in fields)
+        is_row = 1 < numbers == len(fields) - 1 and width - numbers in (0, 1)
+        if is_row and not _COMMENT.match(words) and ":" not in words:
+            raise error_at(text, line[0], TITLE_OR_ROW)
 
 
 def even_rows(text: bytes, start: int, end: int) -> tuple[int, int]:

@@ -39,6 +39,7 @@ _PACKED = re.compile(rb"""[\s"']*(?![Tt][Rr][Uu][Ee]|[Ff][Aa][Ll][Ss][Ee])[0-9A-
 _NUMBER_LINE = re.compile(rb"(?m)^[^\d\n]*+\d.*")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
 _DIGIT_ROW = re.compile(rb"""[\s"']*+[0-9]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
+_DECIMAL_POINT = rb"\.(?!\d{3}(?![\de]))|(?<!\d)0\."  # which is no mark of thousands
 _AS_TEXT = option("format", "ascii")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
@@ -171,6 +172,10 @@ def _has_decimal_commas(sheet: Sheet, start: int) -> bool:
     text, end = sheet.text, sheet.end
     if not sheet.request.costs:
         return _DECIMAL_COMMAS.match(text, start, end) is not None
+    if b";" in text and b"," not in text and b"." in text and not re.compile(_DECIMAL_POINT).search(text, start, end):
+        point = text.find(b".", start, end)
+        if point >= 0 and re.compile(rb'(?m)(?:^|;)[ "]*\d+[ "]*[;\r\n]').search(text, start, end):
+            raise sheet.error(point, "this point could mark decimals or thousands; write a comma, or nothing")
     if b"," not in text or not (comma := re.compile(rb"\d,\d").search(text, start, end)):
         return False
     if quoted_comma := re.compile(rb'(?m)(?:^|,)"-?\d+(,)[\d.]+"(?=,)|,"-?\d+(,)[\d.]+"').search(text, start, end):
@@ -280,7 +285,8 @@ def _with_header(sheet: Sheet, header: SizeLine) -> Table:
         request.note("captions", "passed over the numbers between the size and the cells", "")
         body = sheet.scan(body.rows.first_break)
     if len(numbers) in (1, 2, 6) and (shape := _fit(body.rows, *sizes, may_wrap=len(numbers) > 1)):
-        if shape[1] != body.rows.width and _is_width_first(sheet.text[: header.end], body.values, shape):
+        is_wrapped = shape[1] != body.rows.width and not request.literal
+        if is_wrapped and _is_width_first(sheet.text[: header.end], body.values, shape):
             request.note("rows", f"the size is the width and then the height, so a row has {shape[0]} cells", "")
             shape = shape[1], shape[0]
         return sheet.table(body, shape, _stated_ends(numbers, transposed=shape[0] != sizes[0]))

@@ -13,8 +13,8 @@ from ..._base.arrays import blocks, first_in
 from ..._base.errors import FormatError
 from ..._base.types import Cell, WallBytes
 from ..._native import tuned
-from ..infer.polarity import View, is_turned, keep_in_doubt
-from ..infer.rectangle import count_runs, ends_of_numbers, whole
+from ..infer.polarity import View, is_turned, keep_in_doubt, vote_of_marks
+from ..infer.rectangle import Box, count_runs, ends_of_numbers, whole
 from ..marks import MARK_LETTERS, marks_among
 from ..reading import Marks, Reading
 from ..request import WALL, Request
@@ -93,8 +93,15 @@ def check_polarity(reading: Reading) -> None:
     if has_corners and not ends:  # a route between them would only run along the 0s
         if is_other_framed:
             keep_in_doubt(reading, "by the frame, 0 ", (1, 0), has_ends=True)
-    elif is_turned(reading, usual, View(other, is_other_framed, ends or _own_ends(other)), (1, 0)):
+        return
+    vote = min(vote_of_marks([_round(walls, cell) for cell in ends if has_marks]), 0)
+    if is_turned(reading, usual, View(other, is_other_framed, ends or _own_ends(other)), (1, 0), vote):
         reading.walls = other
+
+
+def _round(walls: WallBytes, cell: Cell) -> WallBytes:
+    """The neighbours of an open cell, in no order."""
+    return np.sort(walls[Box(*cell, *cell).grown(1, walls).slices], axis=None)[1:]
 
 
 def _own_ends(walls: WallBytes) -> list[Cell]:
@@ -161,9 +168,14 @@ def _take_non_zero(reading: Reading) -> None:
     reading.walls = walls.view(np.uint8)
     if is_binary or request.literal or array.ndim == 3:
         return
+    if table.format in ("asc", "tiff"):  # a mask may be of 0 and 255, but a raster of heights is no maze
+        if np.ptp(array[walls if table.no_data is None else walls > table.no_data]):
+            advice = f"{option('costs', True)} reads them as costs, and {WALL} lists those that are walls"
+            raise FormatError(f"the raster has several values other than 0; {advice}")
+        return
     from ..rooms.sides import inferred_sides
 
-    could_be_rooms = table.frame is None and array.min() >= 0 and array.max() < 16 and not (array % 1).any()
+    could_be_rooms = array.min() >= 0 and array.max() < 16 and not (array % 1).any()
     if could_be_rooms and (sides := inferred_sides(array.astype(np.uint8), request)):
         table.kind, reading.walls = "rooms", sides.table(request).values
         return

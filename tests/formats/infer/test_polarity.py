@@ -81,3 +81,33 @@ def test_rules_between_all_tiles_are_neither_walls_nor_floor(rule, wall):
     maze = loaded(encoded(Image.fromarray(colours)))
     truth = mazefast.solve(CLOSED.repeat(16, 0).repeat(16, 1), maze.start, maze.goal).steps
     assert ("rules" in passes(maze), mazefast.solve(maze).steps) == (True, pytest.approx(truth, rel=0.1))
+
+
+def tiled(walls, wall, floor, marks=(FIRST, LAST)):
+    tiles = np.where(walls[..., None], [wall] * 3, [floor] * 3).astype(np.uint8)
+    tiles[marks[0]], tiles[marks[1]] = (0, 255, 0), (255, 0, 0)
+    return tiles.repeat(12, 0).repeat(12, 1)
+
+
+def test_marks_that_only_the_light_walls_would_join_raise_the_doubt():
+    content = encoded(Image.fromarray(tiled(CLOSED, 255, 0)))
+    refusal(content, "use --wall light if it is")
+    assert mazefast.solve(loaded(content, wall="light")).steps == pytest.approx(12 * STEPS, rel=0.25)
+
+
+def test_a_mark_that_is_sealed_in_speaks_for_the_other_reading():
+    cave = np.ones((20, 20), bool)
+    cave[2:5, 2:5] = cave[3, 3:16] = cave[3:17, 15] = False
+    refusal(marked(~cave, (3, 3), (16, 15)), "by the marks and the route, 0 may be the wall")
+    refusal(encoded(Image.fromarray(tiled(cave, 255, 0, [(3, 3), (16, 15)]))), "light may be the wall")
+
+
+def test_a_rule_along_the_edge_closes_no_gap():
+    shades = np.pad(np.where(MAZE.walls, 0, 255).astype(np.uint8).repeat(16, 0).repeat(16, 1), (0, 1))
+    shades[::16] = shades[:, ::16] = 0
+    maze = loaded(encoded(Image.fromarray(shades)))
+    assert (maze.start[0], maze.goal[0]) == (0, len(shades) - 1)
+
+
+def test_a_mask_of_0_and_1_is_black_and_white():
+    assert loaded(encoded(Image.fromarray((~MAZE.walls).view(np.uint8)))) == MAZE
