@@ -63,14 +63,19 @@ class Query(NamedTuple):
 
     def fitted(self, grid: Maze | Volume) -> "Query":
         """With the hexagons that the grid's file declares. In a volume, the rows and columns are the last two axes."""
-        moves = self.moves
         if isinstance(grid, Volume):
-            wrap = moves.wrap
+            moves, wrap = self.moves, self.moves.wrap
             return self._replace(moves=moves._but("wrap", (False, *wrap))) if isinstance(wrap, tuple) else self
-        if moves.hexagonal or not (layout := grid._hexagonal):
+        return self.among(grid._hexagonal)
+
+    def among(self, layout: str | None) -> "Query":
+        """With the layout of hexagons that a file declares, if it does."""
+        if layout in (None, self.moves.hexagonal):
             return self
         try:
-            return self._replace(moves=moves._but("hexagonal", layout)).checked()
+            if self.moves.hexagonal:
+                raise MazeError(f"not as {self.moves.hexagonal}")
+            return self._replace(moves=self.moves._but("hexagonal", layout)).checked()
         except MazeError as error:
             raise MazeError(f"the map's cells are hexagons, laid out as {layout}, and {error}") from None
 

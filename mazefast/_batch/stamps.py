@@ -115,11 +115,20 @@ class StampsFile:
 
 def _lock(descriptor: int) -> bool:
     """Keep a second run from doubling the rows. The lock ends with the process, however that ends."""
-    if sys.platform != "win32":
-        import fcntl
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        try:
+            place = os.lseek(descriptor, 0, os.SEEK_CUR)
+            os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)  # past the content, as others cannot read a locked byte
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            finally:
+                os.lseek(descriptor, place, os.SEEK_SET)
+        else:
+            import fcntl
+
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            return error.errno != errno.EWOULDBLOCK  # any other error is from a file system that has no locks
+    except OSError as error:
+        return error.errno not in (errno.EWOULDBLOCK, errno.EACCES)  # any other is from a file system without locks
     return True

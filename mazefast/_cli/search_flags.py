@@ -65,6 +65,7 @@ def query_of(args: argparse.Namespace, *, with_costs: bool = True) -> Query:
     if args.costs is None or not with_costs:
         return query
     table = selected(lambda select: read_costs(args.costs, args, select), args)
+    query = query.among(table.hexagonal)
     return query._replace(costs=table.masked_values, costs_name=args.costs, costs_frame=table.frame)
 
 

@@ -97,6 +97,9 @@ def test_a_hexagonal_map_is_solved_among_its_hexagons(run):
     assert json.loads(run(f"solve hex.tmj {ends} --format json")[1])["steps"] == 1
     assert rows(run(f"batch hex.tmj {ends}")[1])[0]["steps"] == "1"
     assert next(mazefast.solve_files("hex.tmj", wall=2, start=(0, 1), goal=(1, 0))).steps == 1
+    mazefast.save(np.zeros((3, 3)), "maze.map")
+    assert json.loads(run("solve --costs hex.tmj --start 0,1 --goal 1,0 --format json")[1])["steps"] == 1
+    assert rows(run("batch maze.map --costs hex.tmj --start 0,1 --goal 1,0")[1])[0]["steps"] == "1"
     assert run("solve hex.tmj --wall 2 --farthest")[0] == run("info hex.tmj --wall 2")[0] == 0
 
 
@@ -108,7 +111,7 @@ def test_a_hexagonal_map_takes_no_rule_of_squares(run, flags):
 
 def test_no_other_command_takes_hexagons_for_squares(run):
     Path("a.scen").write_text("version 1\n0\thex.tmj\t3\t3\t0\t0\t2\t0\t2\n")
-    for line in "scen a.scen", "scen a.scen --index", "convert hex.tmj a.csv":
+    for line in "scen a.scen", "scen a.scen --index", "convert hex.tmj a.csv", "bench hex.tmj":
         status, _, err = run(f"{line} --wall 2")
         assert (status, "hexagon" in err) == (2, True)
 
@@ -144,3 +147,10 @@ def test_costs_by_direction(run, diagonals):
         assert run(line)[0] == 2
     results = mazefast.solve_files("maze.map", costs=maze.costs, diagonal=bool(diagonals), output="a.csv")
     assert [result.cost for result in results] == [cost]
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "html", "gif", "txt"])
+def test_costs_by_direction_are_drawn(run, suffix):
+    mazefast.save(Maze(WALLS, costs=EASTWARD), "a.npz")
+    for line in "render a.npz", "solve a.npz --picture", "solve a.npz --heat --picture":
+        assert run(f"{line} a.{suffix}")[0] == 0
