@@ -26,15 +26,20 @@ def generate(
     Parameters
     ----------
     shape : (rows, cols)
-        The size in cells, walls included.
+        The size in cells, walls included. There is no outer wall; ``np.pad(maze.walls, 1, constant_values=True)`` adds
+        one. In a perfect maze, an even side adds a line of wall, through which open cells lead to the far corner.
     algorithm : str, optional
         These make a perfect maze, with one route between any two cells: "backtracker", "kruskal", "prim", "wilson",
         "aldous-broder", "eller", "hunt-and-kill", "growing-tree", "sidewinder", "binary-tree", "division".
-        These make terrain: "random", "rooms", "caves".
+        These make terrain: "random", "rooms", "caves". In "caves", 48% of the cells start as rock, and five times over
+        a cell becomes rock just when five of the 3 x 3 around it are. "random" and "caves" open the fewest walls that
+        connect the corners, and may leave other pockets cut off.
     seed : int or numpy.random.Generator, optional
-        An int gives the same maze for ever.
+        An int of any size gives the same maze for ever: the stream is SplitMix64, since NumPy does not promise its
+        own, and shares count to the nearest 2**-32. Of a Generator, one 64-bit draw is the seed.
     loops : float, optional
-        The share of the closed doors to open afterwards, from 0 to 1.
+        The share of the closed doors to open afterwards, from 0 to 1. In terrain, a door is any wall cell with open
+        ground on two opposite sides. With the same seed, a larger share opens the same doors and more.
     **options
         For "random", ``density=0.3`` is the chance that a cell is a wall. For "rooms", ``room_size=31`` is the
         number of open cells along a room's side.
