@@ -1,7 +1,8 @@
-"""Whole directories of files, against merely reading them, and two threads against one."""
+"""Whole directories of files, against merely reading them, two threads against one, and a resume against a first run."""
 
 import contextlib
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -20,7 +21,10 @@ def folder_of(factory, count, side):
     steps = [len(textbook.route(maze.walls.view(np.uint8), maze.start, maze.goal)) - 1 for maze in mazes]
     files = [folder / f"{item:05}.map" for item in range(count)]
     for item, file in enumerate(files):
-        mazefast.save(mazes[item % KINDS], file)
+        if item < KINDS:
+            mazefast.save(mazes[item], file)
+        else:
+            shutil.copyfile(files[item % KINDS], file)
     return folder, files, [steps[item % KINDS] for item in range(count)]
 
 

@@ -12,6 +12,7 @@ from libc.string cimport memchr, memcmp, memcpy, memset, strlen
 
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release, resize
+from core.union_find cimport number_sets, unite
 from simd.intrinsics cimport count_bits, equal_bits, lowest_bit, pick_bytes
 
 

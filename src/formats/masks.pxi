@@ -1,7 +1,7 @@
 # Connected patches and dilation, on masks of 0s and 1s. Both work by runs, of which a picture has few.
 #
-# `Patches` is run-based labelling with union-find (He, Chao and Suzuki, 2008). Unlike `bfs/regions.pyx`, it joins runs
-# across corners, as a thin slanting line needs, and it keeps the runs, so that patches can be chosen and painted.
+# `Patches` is run-based labelling with union-find (He, Chao and Suzuki, 2008). Unlike `unit/regions.pyx`, it keeps the
+# runs, so that patches can be measured, chosen and painted without a label for each pixel.
 #
 # `within` dilates by a disc. A cell that is w columns from the nearest set cell of its row lies under a disc that
 # reaches sqrt(r * r - w * w) rows up and down. So each run lays down a copy of the disc's profile, and a sweep in each
@@ -12,7 +12,6 @@
 
 ctypedef struct Run:
     int32_t row, first, stop
-    int32_t patch  # an earlier run of its patch, and in the end the patch's number
     int32_t covered  # how many of its cells have one of the patch above them
 
 cdef enum:
@@ -24,13 +23,6 @@ cdef inline Py_ssize_t find(const uint8_t *cells, Py_ssize_t begin, Py_ssize_t e
     return found - cells if found else end
 
 
-cdef inline int32_t root_of(Run *runs, int32_t run) noexcept nogil:
-    while runs[run].patch != run:
-        runs[run].patch = runs[runs[run].patch].patch
-        run = runs[run].patch
-    return run
-
-
 @cython.final
 cdef class Patches:
     """The connected patches of the cells that equal `value`, numbered from 0 in reading order.
@@ -40,6 +32,7 @@ cdef class Patches:
 
     cdef readonly object area, edge, boxes
     cdef Run *runs
+    cdef int32_t *patches  # for each run an earlier one of its patch, and in the end the patch's number
     cdef Py_ssize_t rows, cols, size, capacity, count
     cdef WorkCounter counter
 
@@ -56,15 +49,18 @@ cdef class Patches:
 
     def __dealloc__(self):
         release(self.runs)
+        release(self.patches)
 
     cdef int add_runs(self, const uint8_t *cells, Py_ssize_t row, bint value) except -1 nogil:
         cdef Py_ssize_t first = find(cells, 0, self.cols, value), stop
         while first < self.cols:
             if self.size == self.capacity:
                 self.runs = <Run *> resize(self.runs, (2 * self.capacity + 256) * sizeof(Run))
+                self.patches = <int32_t *> resize(self.patches, (2 * self.capacity + 256) * sizeof(int32_t))
                 self.capacity = 2 * self.capacity + 256
             stop = find(cells, first + 1, self.cols, not value)
-            self.runs[self.size] = Run(<int32_t> row, <int32_t> first, <int32_t> stop, <int32_t> self.size, 0)
+            self.runs[self.size] = Run(<int32_t> row, <int32_t> first, <int32_t> stop, 0)
+            self.patches[self.size] = <int32_t> self.size
             self.size += 1
             first = find(cells, stop, self.cols, value)
             poll_interrupt(&self.counter, 8)
@@ -74,12 +70,11 @@ cdef class Patches:
         """Unites the runs from `here` on with those that they touch, from `above` on."""
         cdef Run *runs = self.runs
         cdef Py_ssize_t run = here
-        cdef int32_t overlap, one, other
+        cdef int32_t overlap
         while above < here and run < self.size:
             overlap = min(runs[above].stop, runs[run].stop) - max(runs[above].first, runs[run].first)
             if overlap + diagonal > 0:
-                one, other = root_of(runs, <int32_t> above), root_of(runs, <int32_t> run)
-                runs[max(one, other)].patch = min(one, other)
+                unite(self.patches, <int32_t> above, <int32_t> run)
                 runs[run].covered += overlap
             if runs[above].stop < runs[run].stop:
                 above += 1
@@ -89,19 +84,16 @@ cdef class Patches:
     cdef measure(self):
         cdef Run *run
         cdef int64_t *facts
-        cdef Py_ssize_t at, count = 0
+        cdef Py_ssize_t at, count
         with nogil:
-            for at in range(self.size):
-                run = &self.runs[at]
-                count += run.patch == at
-                run.patch = <int32_t> (count - 1) if run.patch == at else self.runs[run.patch].patch
-                poll_interrupt(&self.counter, 1)
+            count = number_sets(self.patches, self.size)
         array = np.zeros((count, 6), np.int64)
         cdef int64_t[:, ::1] table = array
         with nogil:
             for at in range(self.size):
                 run = &self.runs[at]
-                facts = &table[run.patch, 0]
+                self.patches[at] -= 1
+                facts = &table[self.patches[at], 0]
                 if not facts[AREA]:
                     facts[TOP], facts[LEFT] = run.row, run.first
                 facts[AREA] += run.stop - run.first
@@ -123,7 +115,7 @@ cdef class Patches:
         with nogil:
             for at in range(self.size):
                 run = self.runs[at]
-                if wanted[run.patch]:
+                if wanted[self.patches[at]]:
                     memset(&mask[run.row, run.first], 1, run.stop - run.first)
                 poll_interrupt(&self.counter, 4 + (run.stop - run.first) // 16)
         return array
@@ -145,7 +137,7 @@ cdef class Patches:
                     else:
                         high = middle
                 if low < self.size and self.runs[low].row == row and self.runs[low].first <= col:
-                    patches[item] = self.runs[low].patch
+                    patches[item] = self.patches[low]
                 poll_interrupt(&self.counter, 32)
         return array
 
@@ -160,7 +152,8 @@ cdef class Patches:
         with nogil:
             for at in range(self.size):
                 run = self.runs[at]
-                met[run.patch] = met[run.patch] or find(&mask[run.row, 0], run.first, run.stop, 1) < run.stop
+                if not met[self.patches[at]]:
+                    met[self.patches[at]] = find(&mask[run.row, 0], run.first, run.stop, 1) < run.stop
                 poll_interrupt(&self.counter, 4 + (run.stop - run.first) // 16)
         return array.view(bool)
 

@@ -63,6 +63,12 @@ def test_a_volume(tmp_path, format, data, layer, has_costs):
     assert load_volume(tmp_path / "walls") == Volume(walls)
 
 
+@pytest.mark.parametrize("format", MAZE_FORMATS)
+@pytest.mark.parametrize("costs", [np.eye(3), {(0, 1): np.eye(3), (0, -1): False, (1, 0): 2, (-1, 0): np.eye(3) > 0}])
+def test_zero_costs_and_costs_by_direction(tmp_path, format, costs):
+    check_kept_or_refused(Maze(np.zeros((3, 3)), costs=costs, allow_zero=True), tmp_path, format)
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".json", ".npy"])
 def test_endpoints_are_never_swapped_for_the_corners(tmp_path, suffix):
     maze, path = Maze(np.zeros((2, 5)), (0, 2), (0, 3)), tmp_path / f"a{suffix}"
