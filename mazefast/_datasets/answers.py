@@ -75,8 +75,8 @@ def parts_of(answers: Answers, begin: int, end: int, spelled: Callable[[str, int
         counts = np.full(_CELLS_AT_ONCE // (longest + 1) + 1, longest, np.int64)
         firsts = np.cumsum(counts) - longest
         for first in range(begin, end, len(counts)):
-            cells = _signed(answers[first : min(first + len(counts), end)])
-            yield Part(cells, None, firsts, counts[: len(cells)])
+            some = _signed(answers[first : min(first + len(counts), end)])
+            yield Part(some, None, firsts, counts[: len(some)])
 
 
 def _signed(cells: NDArray[Any]) -> NDArray[np.int32 | np.int64]:

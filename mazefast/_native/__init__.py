@@ -1,7 +1,7 @@
 """The modules compiled from src/."""
 
 try:
-    from . import cpu as cpu
+    from . import core as core
 except ImportError as error:
     raise ImportError(
         f"mazefast's compiled modules are missing from {__path__[0]}. In a checkout, build them with `pip install .`"

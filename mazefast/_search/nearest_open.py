@@ -57,7 +57,7 @@ def nearest_open(maze: MazeLike, cell: CellLike) -> Cell:
         return straight
     reach = math.ceil(1.1 * math.dist(straight, (row, col)))  # enough for a walk there, if no wall is in the way
     if inflation.walls(slice(row, row + 1), slice(col, col + 1)).item():
-        floor = tuned.geometry.nearest_open(inflation.walls(), row, col)
+        floor = tuned.geometry.nearest_open(inflation.walls(), row, col) or straight
         return _nearest_on_foot(walls, inflation, floor, reach) or straight
     if found := _nearest_on_foot(walls, inflation, (row, col), reach):
         return found

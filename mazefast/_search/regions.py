@@ -11,7 +11,7 @@ from .._base.cells import NO_OPEN_CELL
 from .._base.errors import EndpointError
 from .._base.labels import labelled, labels_of
 from .._base.types import AnyCell, Cell
-from .._native import tuned, volume
+from .._native import tuned
 from .._values.costs import CostsLike
 from .._values.maze import GridLike, Maze
 from .._values.moves import Moves
@@ -63,7 +63,7 @@ def components_of(problem: Problem) -> tuple[NDArray[np.int32], int]:
     labels = np.empty(walls.shape, np.int32)
     if walls.ndim == 3:
         shape = sorted(walls.shape, key=lambda side: side > 1)  # the same cells in the same order, in longer rows
-        return labels, volume.label_regions(walls.reshape(shape), cuts, labels.reshape(shape))
+        return labels, tuned.regions.label_regions(walls.reshape(shape), cuts, labels.reshape(shape))
     regions = tuned.regions.Regions(walls, cuts)
     regions.paint(labels)
     return labels, regions.count

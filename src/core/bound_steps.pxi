@@ -2,10 +2,9 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t
 
 from core.steps cimport (
-    BYTES, CHANGES, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND, NUMBER, TIE, Costs, Link, Steps,
+    BYTES, CHANGES, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, LEFT_BEHIND, NUMBER, TIE, Costs, Link, Steps,
     cheapest_step, highest_total, read_moves, reverse,
 )
 
@@ -94,8 +93,3 @@ cdef class BoundSteps:
     def highest(self):
         """No cheapest route costs more."""
         return highest_total(&self.steps)
-
-    @property
-    def is_planar(self):
-        """Whether every direction lies in one layer."""
-        return not self.steps.directions & ~<uint32_t> IN_PLANE

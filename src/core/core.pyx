@@ -1,4 +1,4 @@
-"""The small compiled helpers: of `Route` and `Routes`, of the steps, and of the argument checks."""
+"""The small compiled helpers: of `Route` and `Routes`, of the steps, of the argument checks, and of `tuned`."""
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -8,10 +8,18 @@ from libc.string cimport memcpy
 from core.grid cimport JUMP, Cell, Grid, direction_of, is_inside, take_move
 from core.interrupt cimport WorkCounter, poll_interrupt
 
+
+cdef extern from "simd/cpu.h":
+    bint cpu_has_avx2()
+
 include "arrays.pxi"
 include "bound_steps.pxi"
 include "routes.pxi"
 include "window.pxi"
+
+
+def has_avx2():
+    return cpu_has_avx2()
 
 
 def open_pair(walls, start, goal, /):

@@ -69,7 +69,8 @@ def window_round(grid, start, goal, int64_t margin, bint wraps, /):
             from_start, to_goal = min(from_start, first[axis] - low[axis]), min(to_goal, last[axis] - low[axis])
         if wraps or high[axis] < shape[axis]:
             window.rims.append((axis, -1))
-            from_start, to_goal = min(from_start, high[axis] - 1 - first[axis]), min(to_goal, high[axis] - 1 - last[axis])
+            from_start = min(from_start, high[axis] - 1 - first[axis])
+            to_goal = min(to_goal, high[axis] - 1 - last[axis])
     window.way_out = from_start + to_goal
     window.part = tuple([slice(low[axis], high[axis]) for axis in range(ndim)])
     window.start = tuple([first[axis] - low[axis] for axis in range(ndim)])

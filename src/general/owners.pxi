@@ -69,7 +69,8 @@ def find_owners(bound, totals, const int32_t[:, ::1] sources, bint is_exact):
                     if ways[i] & IRREGULAR:
                         exits = irregular_exits(steps, queue[head + i])
                         while next_exit(steps, &exits):
-                            if total_at(&field, exits.tail) + exits.cost <= total_at(&field, exits.head) * slack < INFINITY:
+                            exits.cost += total_at(&field, exits.tail)
+                            if exits.cost <= total_at(&field, exits.head) * slack < INFINITY:
                                 tail += claim(owners, exits.head, item, queue + tail)
                 head += batch
                 poll_interrupt(&counter, 2 * batch << leaving.shift)

@@ -1,5 +1,5 @@
-# A route under any regular steps, whose totals cannot overflow: A* from both ends. A cell's key is the least that a route through it must add to the span,
-# which is the free-space distance between the ends. No step lowers a key.
+# A route under any regular steps, whose totals cannot overflow: A* from both ends. A cell's key is the least that a
+# route through it must add to the span, which is the free-space distance between the ends. No step lowers a key.
 #
 #                                .-----------.
 #         ##                    (  ##     ##  )         ##       ##
@@ -271,6 +271,7 @@ cdef class TwoWaySearch:
         cdef Py_ssize_t before, after, i
         cdef double cost = 0
         cdef bint done
+        cdef int direction
         with nogil:
             done = self.run(first, last, patience, budget)
         if not done or self.best == INFINITY:
@@ -285,8 +286,7 @@ cdef class TwoWaySearch:
             self.walk(1, route + before)
             for i in range(before + after):
                 first, last = route[i], route[i + 1]
-                cost += step_cost(
-                    &self.steps[0], first, direction_to(last.layer - first.layer, last.row - first.row, last.col - first.col)
-                )
+                direction = direction_to(last.layer - first.layer, last.row - first.row, last.col - first.col)
+                cost += step_cost(&self.steps[0], first, direction)
                 poll_interrupt(&self.counter, 8)
         return cells, cost

@@ -6,7 +6,6 @@ from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t,
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
-from core.bit_rows cimport bits_from, pack_row, words_for
 from core.heap cimport Entry, Heap, key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release, resize
@@ -14,8 +13,7 @@ from core.steps cimport (
     AVOID, DIRECTION_TO, NUMBER, STRAIGHT_IN_SPACE, Steps, Voxel, cell_of, direction_to, paid, reverse, step_cost,
     steps_in,
 )
-from core.union_find cimport number_sets, unite
-from simd.intrinsics cimport count_bits, lowest_bit, prefetch
+from simd.intrinsics cimport lowest_bit, prefetch
 from volume.labels cimport (
     PLACES, Labels, LabelStore, clear_labels, close_store, labels_at, open_store, own_labels, slot_of, surroundings_of,
 )
@@ -32,4 +30,3 @@ import numpy as np
 include "two_way.pxi"
 include "beeline.pxi"
 include "levels.pxi"
-include "regions.pxi"

@@ -1,4 +1,4 @@
-# Connected regions, by uniting runs: a run is a row's stretch of open cells, and runs are numbered in reading order.
+# The regions of a volume, whose walls hold only 0s and 1s. Its runs are as in mazes.pxi.
 #
 #     open, moved by a step    1 1 0 1 1 1 0 1      The whole volume is one row of bits, whatever its shape. A step is
 #     open                     0 1 1 1 1 0 1 1      a shift, so an AND finds 64 cells' contacts with earlier cells.
@@ -7,8 +7,20 @@
 # By induction, earlier cells that touch are joined. So a contact adds nothing if its cell is joined that way to a
 # contact that is taken before it. The first, with the cell to the left, lies within a run and costs nothing.
 
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport abs
+
+from core.bit_rows cimport bits_from, pack_row, words_for
+from core.interrupt cimport WorkCounter, poll_interrupt
+from core.steps cimport Voxel
+from core.union_find cimport number_sets, unite
+from simd.intrinsics cimport count_bits, lowest_bit
+from volume.space cimport STAY, STEPS, Space, change_of, shape_space
+
+
 cdef enum:
-    LEFT = 12  # the steps of space.pxd to some earlier cells
+    LEFT = 12  # the steps of volume/space.pxd to some earlier cells
     UP = 10
     ABOVE = 4
     UP_LEFT = 9

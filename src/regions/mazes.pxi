@@ -1,16 +1,12 @@
-# build: portable and avx2
-"""Connected-component labelling by runs, with a union-find.
-
-A run is a row's stretch of open cells. Runs are numbered in reading order, and each points to an earlier run of its
-region, or to itself if it is the first.
-
-    row above    0 0 # 1 1 1 # 2      Run 3 first touches run 0, and simply takes its pointer: most contacts are of
-    this row     # 3 3 3 # # 4 4      this kind. Only its later contact, with run 1, has to unite two regions.
-
-Rows are packed 64 cells to a word, so contacts are found by AND, and a run's number by counting the starts before it.
-"""
-
-import numpy as np
+# The regions of a maze.
+#
+# A run is a row's stretch of open cells. Runs are numbered in reading order, and each points to an earlier run of its
+# region, or to itself if it is the first.
+#
+#     row above    0 0 # 1 1 1 # 2      Run 3 first touches run 0, and simply takes its pointer: most contacts are of
+#     this row     # 3 3 3 # # 4 4      this kind. Only its later contact, with run 1, has to unite two regions.
+#
+# Rows are packed 64 cells to a word, so contacts are found by AND, and a run's number by counting the starts before it.
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
