@@ -20,7 +20,7 @@ def imports():
 
 
 def test_a_part_imports_only_what_is_drawn_after_it():
-    drawing = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").split("```")[1]
+    drawing = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").partition("## Layers")[2].split("```")[1]
     order = re.findall(r"\b_[a-z]+\b", drawing)
     assert sorted(order) == sorted(path.stem for path in PACKAGE.glob("_[a-z]*"))
     assert {(user, used) for user, used in imports() if order.index(user) > order.index(used)} == set()
