@@ -1,4 +1,4 @@
-"""Whole directories of files, against merely reading them, two threads against one, and a resume against a first run."""
+"""Whole directories of files, against merely reading them; two threads against one; a resume against a first run."""
 
 import contextlib
 import os

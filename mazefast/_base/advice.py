@@ -1,8 +1,6 @@
 """Advice that names an option. A message holds it as Python writes it, and the command line shows it as a flag."""
 
-import ast
 import re
-import shlex
 
 _OPTION = re.compile(r"`([a-z_]+)=(?:Moves\(([a-z_]+)=)?([^`]*?)(?(2)\))`")
 
@@ -18,6 +16,9 @@ def as_flags(message: str) -> str:
 
 
 def _flag(found: re.Match[str]) -> str:
+    import ast
+    import shlex
+
     flag = "--" + (found[2] or found[1]).replace("_", "-").replace("format", "from")
     if found[3] in ("", "True"):
         return flag

@@ -55,7 +55,7 @@ def _epilog(example: str) -> str:
 
 
 def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
-    """The parser, with the arguments of the `wanted` commands only, so that the others are never imported."""
+    """The parser, with only the `wanted` commands, so that the others are never imported; with none, it lists all."""
     parser = _Parser(
         "mazefast",
         description="Solve, make and draw grid mazes.",
@@ -65,7 +65,8 @@ def build_parser(wanted: Sequence[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"mazefast {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, job in COMMANDS.items():
+    for name in [name for name in COMMANDS if name in wanted] or COMMANDS:
+        job = COMMANDS[name]
         command = commands.add_parser(
             name, help=job, description=f"{job[0].upper()}{job[1:]}.", formatter_class=_layout, allow_abbrev=False
         )

@@ -19,7 +19,7 @@ WALL, SELECT, THRESHOLD, LITERAL = option("wall"), option("select"), option("thr
 ENDS = f"{option('start')} and {option('goal')}"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Request:
     """One reading of one file."""
 

@@ -51,7 +51,7 @@ class Symbol(NamedTuple):
     error: Callable[[str], FormatError] = FormatError  # at its first use
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Table:
     format: str
     kind: Kind

@@ -1,6 +1,5 @@
 """Routes and tables of numbers as text. It comes in pieces of bounded size, however large the maze."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -37,6 +36,8 @@ def json_text(
     shape: Sequence[int], start: Sequence[int], goal: Sequence[int], route: Route | None, **more: Any
 ) -> Iterator[str]:
     """One line with the JSON object of a search. `more` gives further keys, which come last."""
+    import json
+
     sides = dict(zip(("layers", "rows", "cols")[-len(shape) :], shape, strict=True))
     facts = {**sides, "start": start, "goal": goal, "solved": route is not None}
     if route is None:

@@ -60,7 +60,7 @@ def test_notes_go_to_stderr(capsys, tmp_path, words):
     [
         ("--version", "numpy"),
         ("--help", "numpy"),
-        ("solve", "PIL yaml rich concurrent.futures mazefast._pictures.picture"),
+        ("solve", "PIL yaml rich json concurrent.futures mazefast._pictures.picture"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(cli, word, unwanted):
