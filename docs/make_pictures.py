@@ -90,6 +90,7 @@ def draw_panels(name, panels, gap=24, caption=40):
 def draw_examples(name, first, end):
     """Runs the examples of a page, from one heading up to another."""
     page = (IMAGES.parent / name).read_text("utf-8").partition(first)[2].partition(end)[0]
+    page = page.replace('"examples/', '"../../examples/')  # they run in the folder of the images
     doctest.run_docstring_examples(
         "\n".join(re.findall(r"```pycon\n(.*?)```", page, re.DOTALL)), {"mazefast": mazefast}
     )
@@ -110,4 +111,5 @@ if __name__ == "__main__":
     with contextlib.chdir(IMAGES):
         draw_examples("tutorial.md", "#", "## Files")
         draw_examples("pictures.md", "## Hexagons", "## Your own picture")
+        draw_examples("terrain.md", "## Walking", "## Metres")
         runpy.run_path(str(IMAGES.parents[1] / "examples" / "robot.py"))

@@ -26,6 +26,7 @@ from tests.conftest import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 OTHER_LIBRARIES = {module.partition(".")[0] for each in CONTENDERS.values() for module in each.modules}
+OTHER_LIBRARIES |= {"dask", "rasterio", "xarray"}
 
 
 def check_doctest(text, names, name):
@@ -67,7 +68,7 @@ def test_a_command_must_exit_as_the_page_says():
 )
 def test_examples(page, tmp_path, monkeypatch):
     for library in OTHER_LIBRARIES & set(re.findall(r"^>>> (?:import|from) (\w+)", page.read_text("utf-8"), re.M)):
-        pytest.importorskip(library, reason='pip install ".[bench]"')
+        pytest.importorskip(library, reason='pip install ".[bench,dev]"')
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -3,6 +3,7 @@
 import argparse
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -58,7 +59,8 @@ class InChunks(InMemory):
         self.input = Input(args.file or args.costs, outline, None, first.notes)
 
     def _raster(self, path: str, select: str | None, wall: str | None, *, costs: bool) -> LazyRaster:
-        return lazy_raster(checked_request(path, wall, select=select, costs=costs), self.args.chunks)
+        request = checked_request(path, wall, select=select, literal=self.args.literal, costs=costs)
+        return lazy_raster(request, self.args.chunks)
 
     def run(self, grid: Maze | Volume, measure: Measure) -> tuple[Route | None, None]:
         assert isinstance(grid, Maze)
@@ -101,10 +103,17 @@ class InChunks(InMemory):
 
 
 def _blocks(field: Any, ground: Ground, advance: Callable[[int], None]) -> Iterator[Block]:
-    """In reading order, with only as many in memory as keep the workers busy."""
-    chunks, width = list(ground.every_chunk()), 2 * workers()
-    for first in range(0, len(chunks), width):
+    """In reading order. The workers search one chunk each while their last ones are written."""
+    chunks, width = list(ground.every_chunk()), workers()
+
+    def computed(first: int) -> list[Block]:
         some = chunks[first : first + width]
-        for chunk, values in zip(some, dask.compute(*(field.blocks[chunk] for chunk in some)), strict=True):
-            yield Block(*ground.origin(chunk), values)
-        advance(len(some))
+        values = dask.compute(*(field.blocks[chunk] for chunk in some))
+        return [Block(*ground.origin(chunk), each) for chunk, each in zip(some, values, strict=True)]
+
+    with ThreadPoolExecutor(1) as ahead:
+        coming = ahead.submit(computed, 0)
+        for first in range(0, len(chunks), width):
+            ready, coming = coming.result(), ahead.submit(computed, first + width)
+            yield from ready
+            advance(len(ready))

@@ -1,5 +1,6 @@
 """Writes a field of distances a block at a time, as a raster that lies on its map, with -1 declared as no-data."""
 
+import errno
 import io
 import os
 import warnings
@@ -46,7 +47,10 @@ def suffix_of(path: str) -> str:
 
 def check_field(path: str, shape: tuple[int, ...], frame: Frame | None) -> list[str]:
     """Raise what can be told before the search. Gives the files that will be written."""
-    suffix = suffix_of(path)
+    suffix, folder = suffix_of(path), os.path.dirname(os.path.realpath(path))
+    if not os.access(folder, os.W_OK):
+        code = errno.EACCES if os.path.isdir(folder) else errno.ENOENT
+        raise OSError(code, os.strerror(code), path)
     if suffix == ".npy":
         return [path]
     if len(shape) != 2:

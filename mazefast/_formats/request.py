@@ -57,6 +57,8 @@ class Request:
     @property
     def over_limit(self) -> str:
         advice = f"; {option('max_cells')} raises it" if self.max_cells < MAX_CELLS else ""
+        if self.path and self.path.lower().endswith((".tif", ".tiff")):
+            advice += "; `mazefast solve --chunks N` reads a GeoTIFF in parts"
         return f"over the limit of {self.max_cells:,} cells{advice}"
 
 

@@ -1,10 +1,12 @@
 """Which two cells to join, by the search flags and the maze's own endpoints."""
 
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from .._base.advice import option
 from .._base.cells import cell_inside, open_cell
 from .._base.errors import EndpointError
 from .._base.types import Cell
@@ -36,6 +38,9 @@ def wanted_endpoints(
     inflated = inflated or maze
     is_placed = radius or in_world or _is_raster(maze)
     for name, cell in ("start", start), ("goal", goal):
+        if cell and not in_world and _is_raster(maze) and _is_point(maze, cell):
+            size = " x ".join(map(str, maze.shape))
+            raise EndpointError(f"{name} {cell} is outside the {size} grid; for a point, add {option('world', True)}")
         if cell and is_placed and inflated._bytes.item(cell_inside(cell, maze.shape, name)):
             raise _misfit(maze, inflated, cell, name, radius or 0, in_world)
     if not farthest:
@@ -84,6 +89,14 @@ def _unit(maze: Maze, in_world: bool) -> tuple[float, str]:
 
 def _is_raster(maze: Maze) -> bool:
     return maze.frame is not None and maze.frame.transform is not None
+
+
+def _is_point(maze: Maze, place: Cell) -> bool:
+    """Whether it lies on the raster only if it is taken for x and y."""
+    with suppress(EndpointError):
+        maze.to_cell(place)
+        return not all(0 <= at < length for at, length in zip(place, maze.shape, strict=True))
+    return False
 
 
 def _misfit(maze: Maze, inflated: Maze, cell: Cell, name: str, radius: float, in_world: bool) -> EndpointError:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._base.cells import open_cells
 from .._base.checks import wall_bytes
 from .._base.errors import MazeError
-from .._base.labels import labels_of
+from .._base.labels import labels_of, refuse_lazy
 from .._base.types import Cells, WallBytes
 from .._native import core
 from .._values.costs import Costs, CostsLike, checked_costs, given_costs, no_walls
@@ -183,6 +183,7 @@ def sources_of(cells: Cells, initial: ArrayLike | None, shape: tuple[int, ...], 
     """Checked cells of a grid of this shape, with the starting values of a call's `initial=`."""
     if initial is None:
         return Sources(cells)
+    refuse_lazy(initial, "initial")
     try:
         values = np.asarray(initial)
     except ValueError:

@@ -68,6 +68,8 @@ def no_walls(costs: CostsLike | None, dimensions: int = 2) -> WallBytes:
     shape = max((numeric_array(grid, "costs").shape for grid in grids), key=len, default=())
     if len(shape) != dimensions:
         advice = "; for three dimensions use Volume(costs=...)" * (len(shape) == 3)
+        if len(shape) == dimensions + 1 and shape[0] == 1:
+            advice = "; for a raster's one band, pass costs[0]"
         raise MazeError(f"the maze is None, so costs must hold a {dimensions}-D grid, not shape {shape}{advice}")
     return np.zeros(shape, np.uint8)
 

@@ -160,7 +160,7 @@ def test_a_route_reads_only_the_chunks_that_it_could_cross():
 
 def test_a_limit_leaves_far_chunks_unread():
     store = Store(np.uint8(2))
-    field = mazefast.distances(None, (250, 250), costs=store.array, limit=4)
+    field = mazefast.distances(None, (250, 250), costs=store.array[:9000, :9000], limit=4)
     assert (field[250, 249:254].compute().tolist(), field[-1, -1].compute()) == ([2, 0, 2, 4, -1], -1)
     assert store.read == {(0, 0)}
 
@@ -243,6 +243,7 @@ def test_bad_input_is_named_with_its_place_in_the_whole_grid(call, cause):
         lambda grid: mazefast.distance_matrix(grid, [(0, 0)]),
         lambda grid: mazefast.step_costs(grid, lambda *_: 1),
         lambda grid: mazefast.distances([[0]], grid),
+        lambda grid: mazefast.distances([[0]], initial=grid),
     ],
 )
 def test_other_calls_refuse_a_dask_array_unread(call):

@@ -209,11 +209,35 @@ def test_an_esri_grid_lines_up_with_the_geotiff_that_it_came_from(whole):
             ("--world", "--start", "500130,3999900", "--field", "a.npy"),
             "start (500135.0, 3999895.0) is on a wall or no-",
         ),
+        (("--start", "500015,3999985", "--goal", "0,0"), "outside the 7 x 10 grid; for a point, add --world"),
         ((*CELLS, "--format", "report"), "--format report"),
     ],
 )
 def test_bad_endpoints_are_named(solve, words, cause):
     assert cause in refusal(solve("--costs", "land.tif", *words))
+
+
+def test_costs_are_not_taken_for_walls(solve):
+    assert "land.tif: the raster has several values other than 0; --costs" in refusal(solve("land.tif", *CELLS))
+
+
+def test_a_raster_over_the_limit_names_chunks(whole):
+    assert "--chunks N" in refusal(whole("--costs", "land.tif", *CELLS, "--max-cells", 9))
+
+
+def test_a_field_with_no_folder_is_refused_before_the_search(solve):
+    write("land.tif", LAND * 0)
+    words = "--costs", "land.tif", *CELLS, "--field", "none/a.tif"
+    assert "none/a.tif: No such file" in refusal(solve(*words, "--allow-zero"))
+
+
+def test_a_short_route_on_a_raster_far_larger_than_memory(whole):
+    pytest.importorskip("dask.array")
+    place = {"transform": rasterio.Affine(*UTM), "tiled": True, "sparse_ok": True}
+    with rasterio.open("a.tif", "w", "GTiff", 10**5, 10**5, 1, dtype="float32", nodata=0, **place) as raster:
+        raster.write(np.ones((1, 20, 20), "f4"), window=((990, 1010), (990, 1010)))
+    words = "--costs", "a.tif", "--start", "999,995", "--goal", "999,1005", "--chunks", 1000, "--format", "moves"
+    assert whole(*words)[1] == "R" * 10 + "\n"
 
 
 def test_geojson_needs_a_crs(solve):

@@ -78,6 +78,11 @@ def test_missing_values_are_walls(costs, chunks):
     assert mazefast.step_costs(costs, lambda *_: True)[0, 1][0].values.tolist() == [False, False, True]
 
 
+def test_a_raster_that_keeps_its_axis_of_bands_is_told_so():
+    with pytest.raises(MazeError, match=r"one band, pass costs\[0\]"):
+        mazefast.distances(None, costs=COSTS.expand_dims("band"))
+
+
 def test_no_optional_library_is_imported_unasked():
     code = "import sys, mazefast; mazefast.distances([[0]], costs=[[1]]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

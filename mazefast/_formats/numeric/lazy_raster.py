@@ -3,7 +3,6 @@
 import os
 import uuid
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import dask.array as da
@@ -14,7 +13,7 @@ from ..._base.errors import FormatError
 from ..._values.frame import Frame
 from ..request import Request
 from .geotiff import Band, band_of, is_tiff, opened, read_cells
-from .values import matching
+from .values import check_raster_walls, matching
 
 
 class LazyRaster(NamedTuple):
@@ -35,22 +34,31 @@ def lazy_raster(request: Request, side: int) -> LazyRaster:
             band = band_of(raster, request)
     except FormatError as error:
         raise request.placed(error) from None
-    cells = da.map_blocks(
-        partial(_chunk, os.path.abspath(request.path), band, request),
-        name=f"raster-{uuid.uuid4().hex}",
-        chunks=da.core.normalize_chunks(side, band.shape),
-        meta=np.empty((0, 0), band.dtype if request.costs or not request.wall else np.uint8),
-    )
+    windows = _Windows(os.path.abspath(request.path), band, request)
+    meta, name = np.empty((0, 0), windows.dtype), f"raster-{uuid.uuid4().hex}"
+    cells = da.from_array(windows, side, name, asarray=False, fancy=False, meta=meta)
     return LazyRaster(cells, band.frame, tuple(request.notes))
 
 
-def _chunk(path: str, band: Band, request: Request, block_info: Any = None) -> NDArray[Any]:
-    try:
-        with opened(path) as raster:
-            values, no_data = read_cells(raster, band, tuple(block_info[None]["array-location"]))
-    except FormatError as error:
-        raise request.placed(error) from None
-    if request.wall:
-        listed = matching(values, replace(request, notes=[]))
-        values, no_data = (values, no_data | listed.view(bool)) if request.costs else (listed, no_data)
-    return np.ma.masked_array(values, no_data) if no_data.any() else values
+class _Windows:
+    """As much of an array as Dask needs. It holds no open file, so any worker can take it."""
+
+    ndim = 2
+
+    def __init__(self, path: str, band: Band, request: Request):
+        self.path, self.band, self.request = path, band, request
+        self.shape, self.dtype = band.shape, band.dtype if request.costs or not request.wall else np.dtype(np.uint8)
+
+    def __getitem__(self, cuts: tuple[slice, slice]) -> NDArray[Any]:
+        request, window = self.request, tuple(cut.indices(n)[:2] for cut, n in zip(cuts, self.shape, strict=True))
+        try:
+            with opened(self.path) as raster:
+                values, no_data = read_cells(raster, self.band, window)
+            if not (request.costs or request.wall or request.literal):
+                check_raster_walls(values[(values != 0) & ~no_data])
+        except FormatError as error:
+            raise request.placed(error) from None
+        if request.wall:
+            listed = matching(values, replace(request, notes=[]))
+            values, no_data = (values, no_data | listed.view(bool)) if request.costs else (listed, no_data)
+        return np.ma.masked_array(values, no_data) if no_data.any() else values

@@ -168,10 +168,8 @@ def _take_non_zero(reading: Reading) -> None:
     reading.walls = walls.view(np.uint8)
     if is_binary or request.literal or array.ndim == 3:
         return
-    if table.format in ("asc", "tiff"):  # a mask may be of 0 and 255, but a raster of heights is no maze
-        if np.ptp(array[walls if table.no_data is None else walls > table.no_data]):
-            advice = f"{option('costs', True)} reads them as costs, and {WALL} lists those that are walls"
-            raise FormatError(f"the raster has several values other than 0; {advice}")
+    if table.format in ("asc", "tiff"):
+        check_raster_walls(array[walls if table.no_data is None else walls > table.no_data])
         return
     from ..rooms.sides import inferred_sides
 
@@ -187,6 +185,13 @@ def _take_non_zero(reading: Reading) -> None:
             _note_marks(start, goal, request)
             return
     request.note("alphabet", "the values other than 0 and 1 are walls", f"{WALL} lists the walls")
+
+
+def check_raster_walls(non_zero: NDArray[Any]) -> None:
+    """A mask may be of 0 and 255, but a raster of heights is no maze."""
+    if non_zero.size and np.ptp(non_zero) > 0:
+        advice = f"{option('costs', True)} reads them as costs, and {WALL} lists those that are walls"
+        raise FormatError(f"the raster has several values other than 0; {advice}")
 
 
 def _decode(reading: Reading) -> None:
