@@ -218,7 +218,8 @@ def test_bad_endpoints_are_named(solve, words, cause):
 
 
 def test_costs_are_not_taken_for_walls(solve):
-    assert "land.tif: the raster has several values other than 0; --costs" in refusal(solve("land.tif", *CELLS))
+    result = solve("land.tif", "--start", "0,0", "--goal", "5,8")
+    assert "land.tif: the raster has several values other than 0; --costs" in refusal(result)
 
 
 def test_a_raster_over_the_limit_names_chunks(whole):
