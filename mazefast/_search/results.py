@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .._base.arrays import blocks, first_in
 from .._base.errors import MazeError
+from .._native.core import new_route
 from .._values.route import Route
 from .problem import Problem
 
@@ -98,7 +99,7 @@ def checked_route(cells: NDArray[np.int32], cost: float, problem: Problem) -> Ro
     if cost > _MOST_EXACT and (problem.is_whole or cost > _MOST_FLOAT):
         remedy = "exactly in a float; pass float costs" if problem.is_whole else "in a float; scale the costs down"
         raise MazeError(f"the cost of the route to {tuple(cells[-1].tolist())} does not fit {remedy}")
-    return Route._adopt(cells, cost, problem.rules)
+    return new_route(Route, cells, cost, problem.rules)
 
 
 def _place_above(field: NDArray[Any], most: float, first: int = 0) -> tuple[int, ...] | None:

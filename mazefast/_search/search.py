@@ -18,7 +18,7 @@ from .._values.route import Route
 from . import plan
 from .closest import are_cheapest, closest_reached, nearest_open_cells
 from .kernels import unit
-from .kernels.base import GAVE_UP, Batch, Kernel
+from .kernels.base import GAVE_UP, Batch, Kernel, Router
 from .kernels.general import field_and_parents
 from .problem import Problem, Sources, problem_of
 from .results import checked_route, deliver
@@ -32,16 +32,23 @@ _FEW_GOALS = 8  # more routes than this could take longer than a field
 class Search:
     """Many threads may share one. Every cell that it is given lies on the grid, and is open unless a method says so."""
 
-    __slots__ = ("_kernels", "_rows", "problem")
+    __slots__ = ("_first", "_kernels", "_rows", "problem")
 
     def __init__(self, problem: Problem):
         self.problem, self._rows = problem, plan.rows
         self._kernels: dict[type[Kernel], Kernel | None] = {}  # None for one that does not accept the problem
+        self._first: tuple[Kernel, Router] | None = None  # the row that a route goes to
 
     def _kernel(self, kind: type[Kernel], variant: str | None) -> Kernel | None:
         if kind not in self._kernels:
             self._kernels[kind] = kind(self.problem, variant) if kind.accepts(self.problem) else None
         return self._kernels[kind]
+
+    def _first_for(self, job: str) -> Kernel | None:
+        for kind, variant in self._rows[job]:
+            if kernel := self._kernel(kind, variant):
+                return kernel
+        return None
 
     def _ask(self, job: str, *arguments: Any, passing: Kernel | None = None) -> Any:
         """The answer of the first kernel that does not give up, or GAVE_UP."""
@@ -55,7 +62,14 @@ class Search:
 
     def route(self, start: AnyCell, goal: AnyCell, limit: float = math.inf) -> Route | None:
         """A cheapest route, or None if there is none within the limit."""
-        found = self._ask("route", start, goal, limit)
+        if self._first is None:
+            kernel = self._first_for("route")
+            assert kernel is not None
+            self._first = kernel, kernel.router()
+        kernel, router = self._first
+        found: Any = router(start, goal, limit)
+        if found is GAVE_UP:
+            found = self._ask("route", start, goal, limit, passing=kernel)
         return None if found is None or found[1] > limit else checked_route(found[0], found[1], self.problem)
 
     def field(
@@ -105,7 +119,7 @@ class Search:
 
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         """`route` for each pair of cells, in two dimensions."""
-        kernel = next(filter(None, (self._kernel(*row) for row in self._rows["routes"])), None)
+        kernel = self._first_for("routes")
         if kernel is None:
             return self._one_by_one(starts, goals, None)
         batches = [kernel.routes(starts, goals)]

@@ -97,16 +97,16 @@ def solve(
         search_anew = partial(solve, diagonal=diagonal, costs=costs, closest=closest, moves=moves, limit=limit)
         return settled_route(maze, start, goal, search_anew)
     most = math.inf if limit is None else checked_limit(limit)
-    if closest is False and (costs is not None or not isinstance(maze, Grid)):
-        if (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
+    if costs is not None or not isinstance(maze, Grid):
+        if closest is False and (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
             return near
-        is_plain = costs is None and diagonal is False and moves is None and not plan.is_forced
+        is_plain = costs is None and diagonal is False and moves is None and closest is False and not plan.is_forced
         if is_plain and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
             return None if cells is None or len(cells) - 1 > most else Route._adopt(cells, len(cells) - 1)
-    if (costs is not None or not isinstance(maze, Grid)) and has_lazy(maze, costs):
-        from .chunked.calls import solve_lazy
+        if has_lazy(maze, costs):
+            from .chunked.calls import solve_lazy
 
-        return solve_lazy(maze, start, goal, diagonal, costs, closest, moves, most)
+            return solve_lazy(maze, start, goal, diagonal, costs, closest, moves, most)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
     if closest is False and costs is None and (ends := open_pair(walls, start, goal)):

@@ -87,12 +87,7 @@ class Route:
     @classmethod
     def _adopt(cls, cells: NDArray[np.int32], cost: float, rules: tuple[str, ...] = ()) -> "Route":
         """A route that takes over a kernel's (n, 2) array, unchecked."""
-        route = cls.__new__(cls)
-        cells.setflags(False)  # type: ignore[call-arg]  # `write=False` takes twice as long
-        route._cells = cells
-        route._cost = cost
-        route._shaped_by = rules
-        return route
+        return core.new_route(cls, cells, cost, rules)
 
     @property
     def _rules(self) -> tuple[str, ...]:

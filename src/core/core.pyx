@@ -1,4 +1,4 @@
-"""The small compiled helpers: of `Route` and `Routes`, of the steps, of the argument checks, and of `tuned`."""
+"""The small compiled helpers: of `Route` and `Routes`, of the steps, of the kernels' Python side, and of `tuned`."""
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -14,6 +14,7 @@ cdef extern from "simd/cpu.h":
 
 include "arrays.pxi"
 include "bound_steps.pxi"
+include "pool.pxi"
 include "routes.pxi"
 include "window.pxi"
 
@@ -31,3 +32,11 @@ def open_pair(walls, start, goal, /):
     if not read_cell(&grid, start, &first) or not read_cell(&grid, goal, &last):
         return None
     return (first.row, first.col), (last.row, last.col)
+
+
+def new_route(kind, cells, cost, rules=(), /):
+    """A route that takes over a kernel's array of cells, unchecked."""
+    route = object.__new__(kind)
+    cells.setflags(False)
+    route._cells, route._cost, route._shaped_by = cells, cost, rules
+    return route

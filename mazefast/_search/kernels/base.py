@@ -1,5 +1,6 @@
 """`Kernel`: what the plan asks of a row."""
 
+from collections.abc import Callable
 from types import NotImplementedType
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
@@ -12,6 +13,7 @@ from ..problem import Problem, Sources
 GAVE_UP: NotImplementedType = NotImplemented  # which compiled kernels can give without an import
 
 Found: TypeAlias = tuple[Cells, float] | NotImplementedType | None  # a route's cells and its cost
+Router: TypeAlias = Callable[[AnyCell, AnyCell, float], Found]
 Field: TypeAlias = NDArray[Any] | NotImplementedType
 
 
@@ -47,6 +49,10 @@ class Kernel:
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
         """A cheapest route, or None. One that costs more than `limit` may be missed."""
         raise NotImplementedError
+
+    def router(self) -> Router:
+        """The quickest way to call `route`, which counts where that takes a microsecond."""
+        return self.route
 
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
         """The total from the nearest source, or `backwards` to it; -1 beyond `limit` and if unreached.

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.pool import ScratchPool
 from ..._base.types import AnyCell, Cells
 from ..._native import core, tuned
+from ..._native.core import ScratchPool
 from ..._values.moves import STRAIGHT
 from ..problem import Problem, Sources
 from ..results import field_for, refuse_overflow
@@ -30,10 +30,8 @@ class General(Kernel):
         return True
 
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
-        search = self._searches.borrow()
-        found = search.route(start, goal, limit)
-        self._searches.give_back(search)
-        if found and self._may_add_nothing and self.problem.moves.turn_cost:
+        found: Found = self._searches.route(start, goal, limit)
+        if isinstance(found, tuple) and self._may_add_nothing and self.problem.moves.turn_cost:
             return without_loops(found[0]), found[1]
         return found
 

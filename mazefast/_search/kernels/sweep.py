@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.arrays import blocks
-from ..._base.pool import ScratchPool
 from ..._base.types import MAX_CELLS, AnyCell, Cells
 from ..._native import tuned
+from ..._native.core import ScratchPool
 from ..problem import Problem, Sources
 from ..results import field_for
-from .base import GAVE_UP, Field, Found, Kernel
+from .base import GAVE_UP, Field, Found, Kernel, Router
 
 if TYPE_CHECKING:
     from ..._native.sweep import Sweeper
@@ -37,10 +37,10 @@ class F64Sweep(Kernel):
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
         if not self._pools or self.problem.may_add_nothing(0, limit):
             return GAVE_UP
-        sweeper = self._pools[0].borrow()
-        found = sweeper.route(start, goal, limit)
-        self._pools[0].give_back(sweeper)
-        return found
+        return self._pools[0].route(start, goal, limit)
+
+    def router(self) -> Router:
+        return self._pools[0].route if self._pools and not self.problem.may_add_nothing() else self.route
 
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
         if not self._pools:

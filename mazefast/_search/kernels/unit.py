@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.pool import ScratchPool
 from ..._base.types import MAX_CELLS, AnyCell, Cells, WallBytes
 from ..._native import tuned
+from ..._native.core import ScratchPool
 from ..problem import Problem, Sources
 from ..results import can_fill, field_for
 from .base import GAVE_UP, Batch, Field, Found, Kernel

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.arrays import converted
-from ..._base.pool import ScratchPool
 from ..._base.types import MAX_CELLS, AnyCell, Cells
 from ..._native import volume
+from ..._native.core import ScratchPool
 from ..problem import Problem, Sources
 from ..results import field_for
 from .base import GAVE_UP, Field, Found, Kernel
