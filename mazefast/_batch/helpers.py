@@ -5,6 +5,7 @@ time to it. But a process takes a tenth of a second to start. Each is this modul
 either fork a program that has threads, or run the user's script again.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -14,6 +15,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 
 from .._base.thread_pool import Pool
 from .job import Job, Solved
@@ -75,7 +77,7 @@ class _Process:
         self.is_ready, self.tasks = False, deque[Future[Solved]]()
         self._lock = threading.Lock()  # so that no task is added after the last has been failed
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-P", "-c", f"import gc; gc.disable(); from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -139,8 +141,10 @@ def serve() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     job: Job = pickle.load(requests)
+    gc.freeze()  # the imports left no garbage, so the collector need not go through them, now or at exit
+    gc.enable()
     reply: object = True
     while True:
         pickle.dump(reply, replies)
         replies.flush()
-        reply = job.solve_chunk(list(map(Input._make, pickle.load(requests))))
+        reply = job.solve_chunk(list(map(partial(tuple.__new__, Input), pickle.load(requests))))
