@@ -7,47 +7,73 @@
         versus(lambda: mazefast.distances(walls, start), lambda: textbook.field(walls, start), target=3)
 
 `pytest benchmarks` measures. `pytest benchmarks --quick` runs each case once at a small size, to check the answers.
+`pytest benchmarks --tables` runs the cases that tables.py names, and prints the tables of docs/performance.md.
 """
 
+import platform
 import time
 from collections import defaultdict
-from statistics import geometric_mean
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from mazefast._bench import timing
+from benchmarks import figures
+from benchmarks.figures import Comparison
+from benchmarks.tables import TABLES
+from mazefast._bench import record, timing
+from mazefast._bench.contenders import OURS
 from tests.conftest import public_data as public_data
 
 QUICK_SIDE = 65
 
-
-class Comparison(NamedTuple):
-    case: str
-    ours: float
-    baseline: float
-    against: str
-    target: float | None
-
-    @property
-    def ratio(self):
-        return self.baseline / self.ours
-
-
-COMPARISONS = pytest.StashKey[dict[str, list[Comparison]]]()
+FIGURES = pytest.StashKey[dict[str, Comparison | float]]()  # by the name of the test; a float is bytes a cell
 NOTES = pytest.StashKey[list[str]]()
+TRIALS = pytest.StashKey[list]()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="run each benchmark once, at a small size, untimed")
+    parser.addoption("--quick", action="store_true", help="run at a small size, and untimed unless for --tables")
+    parser.addoption(
+        "--tables",
+        nargs="?",
+        const=list(TABLES),
+        type=lambda names: names.split(","),
+        metavar="NAME,...",
+        help=f"run only what these tables need, and print them as Markdown: {', '.join(TABLES)} (default: all)",
+    )
+    parser.addoption("--page", type=Path, help="also put the tables in this page, and the chart in images/ beside it")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
-    config.stash[COMPARISONS], config.stash[NOTES] = defaultdict(list), []
-    config.option.benchmark_disable |= config.option.quick
+    for name in set(config.option.tables or ()) - TABLES.keys():
+        raise pytest.UsageError(f"--tables takes {', '.join(TABLES)}, not {name!r}")
+    if config.option.page and not (config.option.tables and config.option.page.is_file()):
+        raise pytest.UsageError("--page needs --tables, and a file that exists")
+    config.stash[FIGURES], config.stash[NOTES], config.stash[TRIALS] = {}, [], []
+    config.option.benchmark_disable |= config.option.quick and not config.option.tables
+    config.option.benchmark_quiet |= bool(config.option.tables)
     timing.warm_allocator()
+
+
+def name_of(test):
+    return f"{test.path.name}::{test.name}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Any run of whole files also checks that the tables name benchmarks that exist."""
+    files = set() if any("::" in path for path in config.args) else {item.path.name for item in items}
+    wanted = set()
+    for table, rows in TABLES.items():
+        for row in rows:
+            tests = {item for item in items if item.path.name == row.file and row.case_of(name_of(item)) is not None}
+            if not tests and row.file in files:
+                raise pytest.UsageError(f"benchmarks/tables.py names {row.tests}, which matches no benchmark")
+            wanted |= tests if table in (config.option.tables or ()) else set()
+    if config.option.tables:
+        items[:] = [item for item in items if item in wanted]
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +85,33 @@ def size(request):
 @pytest.fixture
 def note(request):
     """`note("5.2 bytes a cell")` prints a figure that is no ratio of times, after the ratios."""
-    return lambda text: request.config.stash[NOTES].append(f"{request.node.path.name}::{request.node.name}: {text}")
+    return lambda text: request.config.stash[NOTES].append(f"{name_of(request.node)}: {text}")
+
+
+@pytest.fixture
+def footprint(request, note):
+    """Records the bytes a cell that a call takes beside its inputs and its result."""
+
+    def keep(bytes_a_cell):
+        request.config.stash[FIGURES][name_of(request.node)] = bytes_a_cell
+        note(f"{bytes_a_cell:.1f} bytes a cell")
+
+    return keep
+
+
+@pytest.fixture
+def record_trial(request):
+    """Records a trial of `mazefast bench`, against its fastest library."""
+
+    def keep(trial, target):
+        ours, theirs = (trial.results[name].seconds for name in (OURS, trial.fastest_library))
+        group = f"{request.node.path.name} {trial.job}"
+        request.config.stash[FIGURES][name_of(request.node)] = Comparison(
+            group, ours, theirs, trial.fastest_library, target
+        )
+        request.config.stash[TRIALS].append(trial)
+
+    return keep
 
 
 def seconds_per_call(call, repeats=1):
@@ -106,12 +158,11 @@ def versus(benchmark, request):
             rounds=rounds,
             iterations=our_repeats,
         )
-        case = request.node.name.partition("[")[2].removesuffix("]")
         result = Comparison(
-            case, benchmark.stats.stats.min / calls, min(turns[:rounds]) * scale / calls, against, target
+            benchmark.group, benchmark.stats.stats.min / calls, min(turns[:rounds]) * scale / calls, against, target
         )
         benchmark.extra_info.update(against=against, baseline_seconds=result.baseline, ratio=result.ratio)
-        request.config.stash[COMPARISONS][benchmark.group].append(result)
+        request.config.stash[FIGURES][name_of(request.node)] = result
 
     return compare
 
@@ -141,26 +192,37 @@ def versus_each(versus):
 
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter, config):
-    if config.option.quick:
-        return
-    write = terminalreporter.write_line
-    for group, results in config.stash[COMPARISONS].items():
-        terminalreporter.section(group, "-")
-        width = max(len("geomean"), *(len(result.case) for result in results))
-        for result in results:
-            missed = result.target is not None and result.ratio < result.target
-            verdict = (
-                ""
-                if result.target is None
-                else f"  ({'MISSED' if missed else 'target'} {timing.spell_ratio(result.target)})"
-            )
-            write(
-                f"{result.case:{width}} {timing.spell_ratio(result.ratio):>9} {timing.spell_seconds(result.ours):>9}"
-                f" against {timing.spell_seconds(result.baseline):>8} for {result.against}{verdict}",
-                red=missed,
-            )
-        if len(results) > 1:
-            mean = geometric_mean(result.ratio for result in results)
-            write(f"{'geomean':{width}} {timing.spell_ratio(mean):>9}", bold=True)
+    if config.option.tables:
+        write_tables(terminalreporter, config)
+    elif not config.option.quick:
+        write_summary(terminalreporter, config)
+
+
+def write_summary(terminal, config):
+    groups = defaultdict(dict)
+    for test, figure in config.stash[FIGURES].items():
+        if isinstance(figure, Comparison):
+            groups[figure.group][test.partition("[")[2].removesuffix("]")] = figure
+    for group, cases in groups.items():
+        terminal.section(group, "-")
+        for line, missed in figures.summary(cases):
+            terminal.write_line(line, red=missed)
     for line in config.stash[NOTES]:
-        write(line)
+        terminal.write_line(line)
+
+
+def write_tables(terminal, config):
+    machine, trials, page = record.machine(), config.stash[TRIALS], config.option.page
+    versions = ", ".join(map(" ".join, record.versions(trials).items()))
+    texts = {name: figures.markdown(TABLES[name], config.stash[FIGURES]) for name in config.option.tables}
+    if trials:  # since only then are the libraries' versions known
+        where = "The machine has {cores} cores of an {cpu}, and runs the `{kernels}` kernels".format(**machine)
+        texts = {"machine": f"{where} under {platform.system()}. The versions are {versions}."} | texts
+    for name, text in texts.items():
+        terminal.write_line(f"\n<!-- {name} -->\n\n{text}\n\n<!-- end -->")
+        if page:
+            page.write_text(figures.filled(page.read_text("utf-8"), name, text), "utf-8")
+    if page and trials:
+        from mazefast._bench import chart
+
+        (page.parent / "images" / "speed.png").write_bytes(chart.draw(trials, "png", str))

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -99,6 +101,24 @@ def test_resume(versus, small, tmp_path):
         against="the first run",
         target=3,
         rounds=2,
+    )
+
+
+def test_start_up(versus, size, tmp_path):
+    """The whole command on a small file, against a process that only imports NumPy."""
+    mazefast.save(maze := mazefast.generate((21, 21), seed=1), tmp_path / "maze.map")
+    settings = os.environ | {"PYTHONPATH": os.path.dirname(mazefast.__path__[0]), "PYTHONDONTWRITEBYTECODE": ""}
+
+    def process(*words):
+        return lambda: subprocess.check_output([sys.executable, *words], cwd=tmp_path, env=settings)
+
+    versus(
+        process("-m", "mazefast", "solve", "maze.map"),
+        process("-c", "import numpy"),
+        check=lambda ours, _: b"solved in %d steps" % mazefast.solve(maze).steps in ours,
+        against="importing NumPy",
+        target=0.75,
+        rounds=size(8, quick=1),
     )
 
 

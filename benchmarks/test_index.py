@@ -52,7 +52,7 @@ def against_solve(versus, walls, index, count):
     versus(
         lambda: index.steps(starts, goals, threads=1),
         lambda: [mazefast.solve(maze, *pair).steps for pair in pairs],
-        against=f"solve on a Maze, {count} pairs",
+        against="solve on a Maze",
         target=1,
         rounds=3,
     )
@@ -68,7 +68,7 @@ def test_pairs(versus, size, name, calls):
         lambda: index.steps(starts, goals, threads=1) if calls == "one-call" else [index.steps(*p) for p in pairs],
         lambda: textbook_steps(walls, pairs[:SAMPLE]),
         check=starts_with,
-        against=f"textbook C, {len(pairs)} pairs",
+        against="textbook C",
         scale=len(pairs) / SAMPLE,
         target=PAIR_TARGETS[name],
         rounds=3,
@@ -125,7 +125,7 @@ def test_build(versus, size, name):
 
 
 @pytest.mark.parametrize("name", workloads.FAMILIES)
-def test_memory(note, size, name):
+def test_memory(footprint, note, size, name):
     walls, _ = prepared(name, size(1001))
     starts, goals = random_pairs(walls, 8)
     tracemalloc.start()
@@ -137,7 +137,8 @@ def test_memory(note, size, name):
         tracemalloc.stop()
     assert steps.tolist() == textbook_steps(walls, as_tuples(starts, goals))
     assert held <= 40
-    note(f"holds {held:.1f} bytes a cell, {peak:.1f} at the peak; pickled, {len(pickle.dumps(index)) / walls.size:.1f}")
+    footprint(held)
+    note(f"{peak:.1f} at the peak; pickled, {len(pickle.dumps(index)) / walls.size:.1f}")
 
 
 @pytest.mark.parametrize("moves", ["straight", "diagonal"])

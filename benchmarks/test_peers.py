@@ -1,39 +1,29 @@
-"""mazefast against each installed library, with the calls, questions and checks of `mazefast bench`."""
+"""mazefast against the fastest installed library, by the contest of `mazefast bench`, which checks every answer."""
 
 import pytest
 
 from mazefast._bench import workloads
-from mazefast._bench.contenders import CONTENDERS, OURS, timed_calls
+from mazefast._bench.contenders import OURS
 from mazefast._bench.jobs import JOBS
+from mazefast._bench.runner import Contest
 
-TARGETS = {"field": 8, "route": 8}  # on any family, against any library
-MATCHES = [
-    (job, peer) for job in JOBS for peer, one in CONTENDERS.items() if one.kind == "library" and job in one.calls
-]
+TARGETS = {"field": 8, "route": 8}  # on any family; for the other jobs it is 1
+
+
+@pytest.fixture(scope="module")
+def contest():
+    with Contest(brief=True) as contest:
+        contest.enter([], [])
+        yield contest
 
 
 @pytest.mark.parametrize("name", workloads.FAMILIES)
-@pytest.mark.parametrize(("job", "peer"), MATCHES)
-def test_peer(versus_each, size, job, peer, name):
-    for module in CONTENDERS[peer].modules:
-        pytest.importorskip(module, reason=f"pip install {CONTENDERS[peer].package}")
-    pytest.importorskip(JOBS[job].extra or "mazefast")
-    CONTENDERS[peer].prepare()
-    questions = JOBS[job].ask(workloads.family(name, size(1001, quick=21)))
-
-    def both_right(item, *answers):
-        for answer in answers:
-            JOBS[job].check(questions[item], answer)
-        return True
-
-    ours, theirs = (timed_calls(CONTENDERS[who].calls[job], job, questions) for who in (OURS, peer))
-    versus_each(
-        lambda item: ours[item](),
-        lambda item: theirs[item](),
-        [(item,) for item in range(len(questions))],
-        check=both_right,
-        against=peer,
-        target=TARGETS.get(job, 1),
-        rounds=3,
-        group=f"{job} {peer}",
-    )
+@pytest.mark.parametrize("job", JOBS)
+def test_fastest_library(contest, record_trial, size, job, name):
+    if job not in contest.jobs:
+        pytest.skip(f'pip install "mazefast[{JOBS[job].extra}]"')
+    trial = contest.trial(job, name, workloads.family(name, size(1001, quick=21)))
+    assert trial.results[OURS].status == "ok"
+    assert [result for result in trial.results.values() if result.status in ("wrong", "failed")] == []
+    if trial.fastest_library:
+        record_trial(trial, TARGETS.get(job, 1))

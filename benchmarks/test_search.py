@@ -98,7 +98,7 @@ def test_small_call(versus_each, job, name):
 
 @pytest.mark.parametrize("name", workloads.FAMILIES)
 @each_job
-def test_peak_memory(note, size, job, name):
+def test_peak_memory(footprint, size, job, name):
     """At most 8 bytes a cell, with the field; a route comes on top."""
     walls = workloads.family(name, size(1001, quick=257))
     question = random_questions(job, walls, 4)[0]
@@ -110,5 +110,5 @@ def test_peak_memory(note, size, job, name):
     finally:
         tracemalloc.stop()
     assert np.array_equal(answer, baseline(*question))
-    note(f"{peak / walls.size:.2f} bytes a cell")
+    footprint((peak - (answer.nbytes if job == "field" else 0)) / walls.size)
     assert peak <= 8 * walls.size

@@ -1,7 +1,7 @@
 """Searches with costs and diagonals, against textbook Dijkstra and A*, and against our own field."""
 
 import tracemalloc
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -134,6 +134,49 @@ def test_short_route_on_a_large_maze(versus, size, against):
         )
 
 
+def short_race(versus, side, steps, ours, before_theirs=lambda grid: None):
+    """`ours(walls, costs)` gives the function that is timed. w9-pathfinding keeps its own form of the grid."""
+    envs = pytest.importorskip("w9_pathfinding.envs", reason="pip install w9-pathfinding")
+    walls, costs, start, _ = short_route(side)
+    goal, grid = (start[0] + steps // 2, start[1] + (steps + 1) // 2), envs.Grid(costs.tolist())
+    search, finder = ours(walls, costs), pytest.importorskip("w9_pathfinding.pf").AStar(grid)
+    ends = start[::-1], goal[::-1]
+    versus(
+        lambda: search(start, goal),
+        lambda: before_theirs(grid) or finder.find_path(*ends),
+        check=lambda route, path: np.isclose(route.cost, sum(costs[y, x] for x, y in path[1:])),
+        against="w9-pathfinding",
+        target=1,
+    )
+
+
+each_short_length = pytest.mark.parametrize("steps", [3, 10], ids="{} steps".format)
+
+
+@each_short_length
+def test_short_route_on_a_kept_maze(versus, size, steps):
+    short_race(
+        versus, size(1001), steps, lambda walls, costs: partial(mazefast.solve, mazefast.Maze(walls, costs=costs))
+    )
+
+
+@each_short_length
+def test_short_route_after_moving_a_wall(versus, size, steps):
+    """A Maze never changes, so mazefast gets plain arrays."""
+
+    def ours(walls, costs):
+        def search(start, goal):
+            walls[0, 0] ^= 1
+            return mazefast.solve(walls, start, goal, costs=costs)
+
+        return search
+
+    def move_wall(grid):
+        (grid.remove_obstacle if grid.has_obstacle((0, 0)) else grid.add_obstacle)((0, 0))
+
+    short_race(versus, size(1001), steps, ours, move_wall)
+
+
 @pytest.mark.parametrize("name", ["random30", "empty"])
 @pytest.mark.parametrize("job", JOBS)
 def test_flow_for_500_agents(versus, size, job, name):
@@ -181,7 +224,7 @@ def test_two_threads(versus, size, job, name):
 
 @pytest.mark.parametrize("name", ["braided", "empty"])
 @pytest.mark.parametrize("job", JOBS)
-def test_memory(note, size, job, name):
+def test_memory(footprint, size, job, name):
     walls, rules = family(name, size(1001)), rules_of(job, size(1001))
     (start,) = workloads.connected_cells(walls, 1)
     tracemalloc.start()
@@ -189,4 +232,4 @@ def test_memory(note, size, job, name):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert field[start] == 0
-    note(f"{(peak - field.nbytes) / walls.size:.1f} bytes a cell beside the result")
+    footprint((peak - field.nbytes) / walls.size)

@@ -18,9 +18,13 @@ LEAST_BUDGET, BUDGET_PER_CELL = 5.0, 1e-7  # seconds for a turn, and more for ea
 
 
 class Contest:
-    """The contenders that can run here, ready for any number of trials. Leave its `with` block to end them."""
+    """The contenders that can run here, ready for any number of trials. Leave its `with` block to end them.
 
-    def __init__(self) -> None:
+    A `brief` one has no baselines, asks half of the questions, and gives each contender a quarter of the time.
+    """
+
+    def __init__(self, *, brief: bool = False) -> None:
+        self._brief = brief
         self.jobs: list[str] = []
         self.skipped: dict[str, str] = {}  # the reason, by name
         self._entrants: list[Isolated] = []
@@ -48,7 +52,7 @@ class Contest:
         possible = [job for job in JOBS if job not in lacking]
         self.jobs = list(jobs) or [job for job in possible if not solvers or [job] in self._jobs_of.values()]
         for name, contender in CONTENDERS.items():
-            if contender.calls.keys().isdisjoint(self.jobs):
+            if contender.calls.keys().isdisjoint(self.jobs) or (self._brief and contender.kind == "baseline"):
                 continue
             if not all(find_spec(module.partition(".")[0]) for module in contender.modules):
                 self.skipped[name] = f"not installed; pip install {contender.package}"
@@ -68,7 +72,9 @@ class Contest:
 
     def trial(self, job: str, workload: str, walls: WallBytes, *, memory: bool = False) -> Trial:
         """Time and check everyone who does `job`."""
-        questions = JOBS[job].ask(walls)
+        questions, enough = JOBS[job].ask(walls), ENOUGH_SECONDS
+        if self._brief:
+            questions, enough = questions[::2], enough / 4
         budget = LEAST_BUDGET + BUDGET_PER_CELL * walls.size * len(questions)
         entries = {
             entrant: Result(entrant.name, CONTENDERS[entrant.name].kind if entrant.name in CONTENDERS else "solver")
@@ -84,7 +90,7 @@ class Contest:
                     result.peak_bytes = entrant.call("peak", seconds=budget)
         for _ in range(TURNS):
             for entrant, result in entries.items():
-                if result.status == "ok" and sum(result.turns) * len(questions) < ENOUGH_SECONDS:
+                if result.status == "ok" and sum(result.turns) * len(questions) < enough:
                     repeats = timing.repeats_for(min(result.turns) * len(questions)) if result.turns else 1
                     with _noting_failure(result):
                         result.turns.append(entrant.call("turn", repeats, seconds=budget))

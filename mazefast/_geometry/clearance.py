@@ -11,7 +11,7 @@ from .._base.errors import MazeError
 from .._base.labels import labelled, labels_of
 from .._base.types import WallBytes
 from .._native import tuned
-from .._values.maze import MazeLike, Volume, any_walls_of
+from .._values.maze import MazeLike, Volume, squares_of
 from .._values.moves import Moves, checked_moves
 
 _SIZES = 1e-25, 1e25  # between which any distance on any grid fits a float32
@@ -37,7 +37,7 @@ def clearance(maze: MazeLike | Volume, *, spacing: float | Sequence[float] | Non
     Raises
     ------
     MazeError
-        If `maze` is no grid, or `spacing` does not give each axis a size above 0.
+        If `maze` is no grid or a map of hexagons, or `spacing` does not give each axis a size above 0.
 
     Examples
     --------
@@ -49,7 +49,8 @@ def clearance(maze: MazeLike | Volume, *, spacing: float | Sequence[float] | Non
     array([[0., 4.],
            [3., 5.]], dtype=float32)
     """
-    return labelled(_clearance(any_walls_of(maze), spacing), labels_of(maze))
+    walls = maze._bytes if isinstance(maze, Volume) else squares_of(maze, "clearance")
+    return labelled(_clearance(walls, spacing), labels_of(maze))
 
 
 def _clearance(walls: WallBytes, spacing: float | Sequence[float] | None) -> NDArray[np.float32]:

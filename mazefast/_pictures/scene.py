@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._base.advice import option
+from .._base.arrays import numeric_array
 from .._base.checks import flag, whole_number
 from .._base.errors import MazeError
 from .._base.types import Cell, WallBytes
@@ -205,10 +206,7 @@ def checked_route(given: Route | ArrayLike | None, shape: tuple[int, ...], moves
 
 def copied_field(given: ArrayLike, shape: tuple[int, ...]) -> tuple[Field, float]:
     """A field of any number type as int32 or float64, with infinity as unreached; and its largest distance."""
-    try:
-        array = np.asarray(given)
-    except ValueError:
-        raise MazeError("the rows of a field must all have the same length") from None
+    array = numeric_array(given, "a field")
     if array.dtype.kind not in "iuf" or array.shape != shape:
         raise MazeError(
             f"the field must be numbers in the shape of the maze, {shape}, not {array.dtype} of shape {array.shape}"

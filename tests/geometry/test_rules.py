@@ -52,6 +52,7 @@ def test_inflate_keeps_costs_of_every_kind(costs, moves):
 @pytest.mark.parametrize(
     ("call", "arguments"),
     [
+        ("clearance", ()),
         ("inflate", (1,)),
         ("nearest_open", ((0, 0),)),
         ("smooth", ([(0, 0), (0, 1)],)),
