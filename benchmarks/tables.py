@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md, each as the benchmarks that make its rows. All must run in eight minutes."""
+"""The tables of docs/performance.md, each as the benchmarks that make its rows. Together they take some minutes."""
 
 from benchmarks.figures import Row
 from mazefast._bench.jobs import JOBS
@@ -80,7 +80,7 @@ TABLES = {
         yardstick("`load`, characters", "formats::characters[*]"),
         yardstick("`load`, PNG", "formats::png[*]"),
         Row("`solve_files`, 200 files", "batch::large_files"),
-        yardstick("`solve_files`, 10,000 of 21²", "batch::small_files"),
+        yardstick("`solve_files`, 100,000 of 21², all cores", "batch::small_files"),
         yardstick("`mazefast solve`, 21²", "batch::start_up"),
     ],
     "generators": [
@@ -94,6 +94,7 @@ TABLES = {
         yardstick("`distance_tables`, 64 fields", "many::tables_on_two_threads[{kruskal,rooms}]"),
         yardstick("`solve_many`, a maze of 21²", "many::stack_on_two_threads"),
         yardstick("`solve_files`, 200 files", "batch::two_threads[large-*]"),
+        yardstick("`solve_files`, 100,000 of 21²", "batch::two_threads[small-*]"),
     ],
     "memory": [
         Row("Plain field", "search::peak_memory[field-*]"),

@@ -3,6 +3,7 @@
 An Index, a Picture, a dataset and a batch's results have their samples beside their own tests.
 """
 
+import io
 import pickle
 from pathlib import Path
 
@@ -64,3 +65,20 @@ def test_the_flows_of_version_1_1_open(name, grid, options):
 def test_the_files_of_version_1_1_open(name, expected):
     load = mazefast.load_volume if isinstance(expected, Volume) else mazefast.load
     assert load(STORED / "version-1.1" / name) == expected
+
+
+def test_a_pickle_of_any_public_class_names_nothing_private():
+    class Checking(pickle.Unpickler):
+        def find_class(self, module, name):
+            assert not module.startswith("mazefast") or (module == "mazefast" and name in mazefast.__all__)
+            return super().find_class(module, name)
+
+    route, plain = mazefast.solve(MAZE, moves=MOVES), Maze(MAZE.walls)
+    samples = [
+        *(FRAME, MOVES, MAZE, VOLUME, route, mazefast.inflate(MAZE, 0.6), mazefast.flow(MAZE), mazefast.Index(plain)),
+        *(mazefast.solve_many(MAZE, [(0, 0)], [(1, 1)]), mazefast.render(MAZE, route), mazefast.render(VOLUME)),
+        *(mazefast.FileResult(path="a", status="solved"), mazefast.Scenarios(*np.zeros((4, 1)))),
+        *(mazefast.MazeError("a"), mazefast.EndpointError("a"), mazefast.FormatError("a")),
+    ]
+    assert {type(sample).__name__ for sample in samples} >= {name for name in mazefast.__all__ if name[0].isupper()}
+    assert list(map(type, Checking(io.BytesIO(pickle.dumps(samples))).load())) == list(map(type, samples))

@@ -49,7 +49,7 @@ def check_pixels(height: int, width: int, scale: int, cells: int) -> None:
     if height * width > max(MAX_PIXELS, cells):
         raise MazeError(
             f"at scale {scale} the picture would be {width:,} by {height:,} pixels, over the limit of {MAX_PIXELS:,}; "
-            "use a smaller scale"
+            + ("use a smaller scale" if scale > 1 else "save an .html, which draws only what is in view")
         )
 
 

@@ -52,7 +52,8 @@ def _labels(scene: Scene) -> tuple[str, NDArray[np.object_]]:
         return "Each cell of the route is labelled with its step number", labels
     field = scene.with_field().field
     if field is None:
-        raise MazeError("step labels need a route, a field or a maze with a start")
+        advice = ", and for these costs by direction also their `moves=`" * bool(scene.step_costs)
+        raise MazeError(f"step labels need a route, a field or a maze with a start{advice}")
     reached = (field >= 0) & (scene.walls == 0)
     if field.dtype == np.int32:
         labels[reached] = field[reached].astype(str)

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.errors import MazeError
 from . import palette, raster
 from .hexagons import Hexagons
 from .links import LOOSE, links_of
 from .scene import Scene
 from .strips import strips
+
+MOST_AXIAL_ROWS = 1 << 14  # each is indented further, so the blanks grow with their square
 
 # By a cell's links up, left, down and right, which are its four low bits.
 _LINES = ["• ", "╵ ", "╴ ", "╯ ", "╷ ", "│ ", "╮ ", "┤ ", "╶─", "╰─", "──", "┴─", "╭─", "├─", "┬─", "┼─"]
@@ -61,6 +64,8 @@ def _glyphs(scene: Scene, links: NDArray[np.uint8], rows: slice = slice(0, None)
 
 def _staggered(hexagons: Hexagons, pieces: NDArray[Any], blank: str) -> Iterable[Iterable[str]]:
     """The pieces of each line. Half a cell is one character along a row; down a column, each cell takes two lines."""
+    if hexagons.layout == "axial" and len(pieces) > MOST_AXIAL_ROWS:
+        raise MazeError(f"text takes at most {MOST_AXIAL_ROWS:,} rows of axial hexagons; save an .html instead")
     if not hexagons.has_flat_tops:
         return ([" " * int(2 * hexagons.shift(row)), *line] for row, line in enumerate(pieces))
     lines, cols = np.full((2 * len(pieces) + 1, pieces.shape[1]), blank, object), np.arange(pieces.shape[1])

@@ -132,25 +132,36 @@ cdef class Slices:
     cdef uint8_t[::1] squares, column, gaps_down, gaps_across  # each the bytes of an array of square_t
     cdef double[::1] minima
     cdef Py_ssize_t[::1] bests
+    cdef tuple sizes
     cdef double height_size
     cdef bint is_unit  # every cell's size is 1
     cdef bint fits_int32
+    cdef bint has_minima  # the arrays from `squares` on are there
     cdef bint is_wide  # the last slice had a cell near REACH, so windows would most likely fail on this one
     cdef WorkCounter counter
 
     def __init__(self, Py_ssize_t count, Py_ssize_t rows, Py_ssize_t cols, tuple sizes):
-        self.rows, self.cols, self.height_size, self.is_unit = rows, cols, sizes[0], sizes == (1, 1, 1)
+        self.rows, self.cols, self.sizes = rows, cols, sizes
+        self.height_size, self.is_unit = sizes[0], sizes == (1, 1, 1)
         self.fits_int32 = self.is_unit and max(count, rows, cols) <= LONGEST_IN_INT32
-        self.heights = np.full(rows * cols, INT32_MAX, np.uint32)
+        self.heights = np.empty(rows * cols, np.uint32)
+        self.heights[:] = INT32_MAX
         self.near = np.zeros(LANES + (rows * cols if rows > 1 else 0), np.uint16)
-        self.line = np.full(cols + LANES + 2 * REACH, FAR * FAR, np.uint16)
+        self.line = np.empty(cols + LANES + 2 * REACH, np.uint16)
+        self.line[:] = FAR * FAR
+
+    cdef int prepare_minima(self) except -1:
+        """Only when a slice needs them, as this takes longer than all of a small grid."""
+        cdef Py_ssize_t rows = self.rows, cols = self.cols
         dtype, infinity = (np.int32, NO_WALL) if self.fits_int32 else (np.float64, INFINITY)
         self.squares = np.empty(rows * cols + 8, dtype).view(np.uint8)
         self.column = np.full(rows + 8, infinity, dtype).view(np.uint8)
-        self.gaps_down = squared_gaps(rows, sizes[1], dtype).view(np.uint8)
-        self.gaps_across = squared_gaps(cols, sizes[2], dtype).view(np.uint8)
+        self.gaps_down = squared_gaps(rows, self.sizes[1], dtype).view(np.uint8)
+        self.gaps_across = squared_gaps(cols, self.sizes[2], dtype).view(np.uint8)
         self.minima = np.zeros(max(rows, cols) + BLOCK)
         self.bests = np.empty(max(rows, cols) // BLOCK + 2, np.intp)
+        self.has_minima = True
+        return 0
 
     cdef int scan_down(self, const uint8_t *walls, const uint32_t *above, uint32_t *heights) except -1 nogil:
         cdef Py_ssize_t size = self.rows * self.cols, begin = 0, end, i
@@ -260,6 +271,9 @@ def distance_transform(const uint8_t[:, :, ::1] walls not None, tuple sizes not 
             slices.scan_up(from_above + at * size)
             if slices.is_unit and not slices.is_wide and slices.by_windows(&distances[at, 0, 0]):
                 continue
+            if not slices.has_minima:
+                with gil:
+                    slices.prepare_minima()
             if slices.fits_int32:
                 by_monotone_minima[int32_t](slices, NO_WALL, &distances[at, 0, 0])
             else:

@@ -222,3 +222,9 @@ def test_a_line_down_the_middle_of_free_ground():
     lines = [render(maze, [(0, 0), (0, 39)], centre=True)._scene.centred for maze in (free, paid)]
     assert np.array_equal(*lines)
     assert lines[0][len(lines[0]) // 2, 0] == 4
+
+
+@pytest.mark.parametrize("kind", ["image", "svg", "text"])
+def test_a_long_slant_of_hexagons_that_is_nearly_all_margin_is_refused(kind):
+    with pytest.raises(MazeError, match="save an .html"):
+        getattr(render(np.zeros((100_000, 3)), moves=Moves(hexagonal="axial")), kind)()
