@@ -49,6 +49,8 @@ def hash_values(array: NDArray[Any]) -> int:
 
 def converted(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     """A new C-contiguous array of the same values."""
+    if array.size <= BLOCK_ITEMS:
+        return np.array(array, dtype, order="C")
     copy = np.empty(array.shape, dtype)
     for part in blocks(array):
         copy[part] = array[part]

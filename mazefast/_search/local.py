@@ -53,7 +53,8 @@ def route_nearby(
         while window is not None:
             some = None if costs is None else _cropped(costs, walls.shape, window.part)
             inner = moves._but("wrap", False) if wraps else moves
-            search = Search(problem_of_walls(None if maze is None else walls[window.part], some, inner, walls.ndim))
+            near = None if maze is None else walls[window.part].copy()
+            search = Search(problem_of_walls(near, some, inner, walls.ndim))
             if (route := _proved_route(search, window, limit)) is not GAVE_UP:
                 rules = with_wrap(search.problem.rules, moves, walls.shape) if wraps else search.problem.rules
                 return route and Route._adopt(window.place(route.cells), route._cost, rules)

@@ -123,7 +123,8 @@ class Problem:
 
     def open_cells(self, cells: Any, name: str) -> Cells:
         """One cell, several or a mask, as a new array of cells that can be stood on."""
-        checked = open_cells(cells, self.bare_walls, name)
+        if (checked := core.open_source(self.bare_walls, cells)) is None:
+            checked = open_cells(cells, self.bare_walls, name)
         if self.costs is not None and self.costs.has_infinite:
             self.costs.refuse_infinite(checked, name)
         return checked

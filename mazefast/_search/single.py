@@ -17,7 +17,7 @@ from .._base.labels import has_lazy, labelled, labels_of
 from .._base.threads import thread_count
 from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
-from .._native.core import open_pair
+from .._native.core import LEAST_WINDOWED, open_pair
 from .._values.costs import CostsLike
 from .._values.grid import Grid, endpoint
 from .._values.maze import GridLike, Maze
@@ -98,7 +98,8 @@ def solve(
         return settled_route(maze, start, goal, search_anew)
     most = math.inf if limit is None else checked_limit(limit)
     if costs is not None or not isinstance(maze, Grid):
-        if closest is False and (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
+        is_large = closest is False and (type(maze) is not np.ndarray or maze.size >= LEAST_WINDOWED)
+        if is_large and (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
             return near
         is_plain = costs is None and diagonal is False and moves is None and closest is False and not plan.is_forced
         if is_plain and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
@@ -109,11 +110,12 @@ def solve(
             return solve_lazy(maze, start, goal, diagonal, costs, closest, moves, most)
     search = search_of(maze, diagonal, costs, moves)
     walls = search.problem.bare_walls
-    if closest is False and costs is None and (ends := open_pair(walls, start, goal)):
+    has_infinite = (checked := search.problem.costs) is not None and checked.has_infinite
+    if closest is False and not (has_infinite and costs is not None) and (ends := open_pair(walls, start, goal)):
         return search.route(ends[0], ends[1], most)
     closest = closest is not False and flag(closest, "closest")
     start, goal = endpoint(maze, walls, start, "start"), endpoint(maze, walls, goal, "goal", on_wall=closest)
-    if (checked := search.problem.costs) is not None and checked.has_infinite:
+    if checked is not None and has_infinite:
         checked.refuse_infinite(np.array([start]), "start")
         if not closest:
             checked.refuse_infinite(np.array([goal]), "goal")
@@ -201,8 +203,8 @@ def distances(
         check_out(out, shape, dtype, maze, sources, costs, initial)
     if unreached != -1:
         check_unreached(unreached, np.dtype(dtype if out is None else out.dtype))
-    if (threads := thread_count(threads)) > 1:
-        threads = min(threads, thread_count(None))  # more than the cores would only wait
+    if threads is not _ONE:
+        threads = min(thread_count(threads), thread_count(None))  # more than the cores would only wait
     return labelled(deliver(search.field(origins, checked_limit(limit), out, threads), dtype, out, unreached), labels)
 
 

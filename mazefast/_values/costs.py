@@ -200,8 +200,8 @@ def _wrong_cost(cell: AnyCell | None, value: Any, offset: AnyCell | None) -> Maz
 
 def _kernel_values(array: NDArray[Any]) -> NDArray[Any]:
     """The same numbers in the narrowest type that kernels read. They are copied only if they have to be."""
-    if array.dtype in _KERNEL_TYPES and array.flags.c_contiguous and array.flags.aligned:
-        return array
+    if array.dtype in _KERNEL_TYPES:
+        return array if array.flags.c_contiguous and array.flags.aligned else converted(array, array.dtype)
     if array.dtype.kind == "f":
         return converted(array, np.float32 if array.itemsize <= 4 else np.float64)
     bits = 0  # a negative number sets them all

@@ -34,6 +34,17 @@ def open_pair(walls, start, goal, /):
     return (first.row, first.col), (last.row, last.col)
 
 
+def open_source(walls, given, /):
+    """A (1, 2) int32 array of what is plainly one open cell of a maze. Otherwise None."""
+    cdef Grid grid
+    cdef Cell cell
+    if type(given) is not tuple or not read_grid(walls, &grid) or not read_cell(&grid, given, &cell):
+        return None
+    cells = empty((1, 2), INT32)
+    (<Cell *> data_of(cells))[0] = cell
+    return cells
+
+
 def new_route(kind, cells, cost, rules=(), /):
     """A route that takes over a kernel's array of cells, unchecked."""
     route = object.__new__(kind)

@@ -10,6 +10,8 @@ cdef enum:
     LEAST_CELLS = 1 << 16  # of a grid that takes longer to read than a window does to cut
     WINDOWS_A_GRID = 16  # at least, so that little is lost if the route is a long one
 
+LEAST_WINDOWED = <int> LEAST_CELLS
+
 
 @cython.final
 cdef class Window:

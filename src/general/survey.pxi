@@ -13,6 +13,7 @@ from libc.string cimport memcpy
 
 from core.heap cimport key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
+from core.steps cimport Costs, at_least, read_costs
 from simd.rows cimport Row, row_add, row_least, row_load, row_max, row_min, row_store
 
 
@@ -124,3 +125,27 @@ def survey_costs(costs, walls, /):
         return wrong, 1.0, 1.0, found.most > 0
     least, most = cost_from_bits(found.least, size), cost_from_bits(found.most_finite, size)
     return wrong, least, most, found.most > found.most_finite
+
+
+def costs_as_bytes(costs, walls, /):
+    """Surveyed float costs as uint8, or None as soon as that of an open cell is no whole number below 256."""
+    small = empty(costs.shape, UINT8)
+    cdef Costs given = Costs(costs.itemsize, data_of(costs), 0)
+    cdef const uint8_t *barred = <const uint8_t *> data_of(walls)
+    cdef uint8_t *target = <uint8_t *> data_of(small)
+    cdef WorkCounter counter = WorkCounter(0)
+    cdef Py_ssize_t count = walls.size, begin = 0, length, i
+    cdef double values[256]
+    cdef int64_t differ = 0
+    cdef int32_t whole
+    with nogil:
+        while begin < count and not differ:
+            length = min(count - begin, 256)
+            read_costs(&given, begin, length, values)
+            for i in range(length):
+                whole = <int32_t> min(at_least(values[i], 0), 255.0)
+                differ |= (whole != values[i]) & (barred[begin + i] == 0)
+                target[begin + i] = <uint8_t> whole
+            begin += length
+            poll_interrupt(&counter, length)
+    return None if differ else small

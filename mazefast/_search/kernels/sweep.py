@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.arrays import blocks
 from ..._base.types import MAX_CELLS, AnyCell, Cells
 from ..._native import tuned
 from ..._native.core import ScratchPool
@@ -78,10 +77,6 @@ def _with_byte_costs(problem: Problem) -> Problem | None:
     costs = problem.costs
     if costs is None or costs.by_direction or costs.values.itemsize == 1:
         return problem
-    values, small = costs.values, np.empty(costs.values.shape, np.uint8)
-    with np.errstate(invalid="ignore"):  # a wall's cost may be anything
-        for part in blocks(values):
-            small[part] = values[part]
-            if not ((small[part] == values[part]) | (problem.walls[part] != 0)).all():
-                return None
+    if (small := tuned.general.costs_as_bytes(costs.values, problem.walls)) is None:
+        return None
     return Problem(problem.walls, costs._replace(values=small, has_infinite=False), problem.moves)
