@@ -6,7 +6,8 @@ import pytest
 import mazefast
 from benchmarks.conftest import seconds_per_call
 from benchmarks.large_field import measure
-from benchmarks.test_weighted import rules_of
+from benchmarks.test_weighted import family, rules_of
+from mazefast._bench import workloads
 
 da = pytest.importorskip("dask.array")
 
@@ -20,6 +21,19 @@ def test_field(versus, size, job, source):
     versus(
         lambda: mazefast.distances(None, start, **lazy).compute(),
         lambda: mazefast.distances(None, start, **rules),
+        against="the field in memory",
+        target=1 / 4,
+        rounds=2,
+    )
+
+
+@pytest.mark.parametrize("name", ["random10", "random30", "braided"])
+def test_field_among_walls(versus, size, name):
+    walls = family(name, side := size(3001))
+    (start,), lazy = workloads.connected_cells(walls, 1), da.from_array(walls, side // 3, name=False)
+    versus(
+        lambda: mazefast.distances(lazy, start).compute(),
+        lambda: mazefast.distances(walls, start),
         against="the field in memory",
         target=1 / 4,
         rounds=2,

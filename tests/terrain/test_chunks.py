@@ -135,6 +135,19 @@ def test_a_step_between_chunks_that_meet_at_a_corner_heeds_the_other_two():
         assert np.array_equal(mazefast.distances(lazy, **options).compute(), mazefast.distances(walls, **options))
 
 
+def test_the_current_scheduler_runs_every_task():
+    batches = []
+
+    def scheduler(graph, keys, **options):
+        batches.append(len(keys))
+        return dask.get(graph, keys, **options)
+
+    with dask.config.set(scheduler=scheduler, num_workers=2):
+        mazefast.distances(da.zeros((9, 9), chunks=3), [(0, 0), (8, 8)])
+    assert sum(batches) >= 9
+    assert max(batches) == 2
+
+
 class Store:
     """A vast array of one value, which notes the chunks that are read."""
 

@@ -252,6 +252,14 @@ def test_a_disc_and_straight_legs_need_square_cells(whole, flag):
     assert f"{flag[0]} needs square cells" in refusal(whole("land.tif", "--world", *flag))
 
 
+def test_chunks_show_their_progress_on_a_terminal(whole, monkeypatch):
+    pytest.importorskip("dask.array")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    status, _, err = whole("--costs", "land.tif", "--start", "0,0", "--field", "a.npy", "--chunks", 5)
+    assert (status, "8/8" in err, "chunks/s" in err) == (0, True, True)
+
+
 def test_what_chunks_cannot_do_is_refused(whole, monkeypatch):
     pytest.importorskip("dask.array")
     np.save("a.npy", LAND)

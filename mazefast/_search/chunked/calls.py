@@ -19,7 +19,7 @@ from ..._values.route import Route
 from ..kernels.general import without_loops
 from ..problem import checked_limit, sources_of
 from ..results import check_unreached, checked_route, result_type
-from .ground import Chunk, Ground, Task, refuse_unchunked
+from .ground import Blocks, Ground, refuse_unchunked
 from .settling import Progress, Settling
 from .window import SLACK, Seeds
 
@@ -62,13 +62,13 @@ def chunked_distances(
     seeds = Seeds(cells, np.zeros(len(cells)) if origins.initial is None else origins.initial)
     settling = Settling(ground, seeds, dtype.kind == "i", checked_limit(limit), threads)
     settling.settle(progress)
-    blocks: dict[Chunk, tuple[Task, Chunk | None]] = {}
+    blocks: Blocks = {}
     for chunk in ground.every_chunk():
         if window := settling.alone(chunk):
             blocks[chunk] = partial(window.fill, unreached, dtype), chunk
         else:
             blocks[chunk] = partial(np.full, ground.shape_of(chunk), unreached, dtype), None
-    return ground.array(blocks, ground.chunks, dtype)
+    return ground.array(blocks, dtype)
 
 
 def chunked_solve(

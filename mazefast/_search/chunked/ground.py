@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from itertools import product
 from typing import Any, NoReturn, TypeAlias
 
@@ -29,6 +28,7 @@ from .window import SLACK, Layers, Name, costs_among
 
 Chunk: TypeAlias = tuple[int, int]  # its place among the chunks
 Task: TypeAlias = Callable[..., Any]  # of the blocks of one chunk
+Blocks: TypeAlias = dict[Chunk, tuple[Task, Chunk | None]]  # what makes each, from a chunk of the ground or from none
 
 _UNCHUNKED_RULES = "links", "turn_cost"
 _OTHER_PARITY = {"odd": "even", "even": "odd"}
@@ -120,18 +120,22 @@ class Ground:
 
     def run(self, tasks: Mapping[Chunk, Task]) -> list[Any]:
         """The results, computed together on the current scheduler."""
-        boxed = {(item,): (partial(_boxed, task), chunk) for item, (chunk, task) in enumerate(tasks.items())}
-        return list(self.array(boxed, ((1,) * len(tasks),), np.dtype(object)).compute())
+        name, graph = self._graph({chunk: (task, chunk) for chunk, task in tasks.items()})
+        keys = [(name, *chunk) for chunk in tasks]
+        return list(_scheduler()(da.optimize(graph, keys), keys))
 
-    def array(self, blocks: Mapping[Any, tuple[Task, Chunk | None]], chunks: Any, dtype: np.dtype[Any]) -> Any:
-        """A Dask array, of which each block is made by a task from one chunk of the ground, or from none."""
+    def array(self, blocks: Blocks, dtype: np.dtype[Any]) -> Any:
+        """A Dask array in the same chunks."""
+        name, graph = self._graph(blocks)
+        return da.Array(graph, name, self.chunks, meta=np.empty((0, 0), dtype))
+
+    def _graph(self, blocks: Blocks) -> tuple[str, HighLevelGraph]:
         name, layers = f"mazefast-{uuid.uuid4().hex}", list(self.layers.values())
         graph = {
             (name, *place): (task, *((layer.name, *chunk) for layer in layers if chunk))
             for place, (task, chunk) in blocks.items()
         }
-        whole = HighLevelGraph.from_collections(name, graph, layers)
-        return da.Array(whole, name, chunks, meta=np.empty((0,) * len(chunks), dtype))
+        return name, HighLevelGraph.from_collections(name, graph, layers)
 
 
 def refuse_unchunked(rule: str) -> NoReturn:
@@ -140,17 +144,16 @@ def refuse_unchunked(rule: str) -> NoReturn:
 
 def workers() -> int:
     """How many tasks the current scheduler runs at once."""
-    scheduler = get_scheduler()
+    scheduler = _scheduler()
     client: Any = getattr(scheduler, "__self__", None)
     if hasattr(client, "nthreads"):
         return sum(client.nthreads().values()) or 1
     return 1 if scheduler is dask.get else int(dask.config.get("num_workers", None) or CPU_COUNT)
 
 
-def _boxed(task: Task, *blocks: NDArray[Any]) -> NDArray[np.object_]:
-    box = np.empty(1, object)
-    box[0] = task(*blocks)
-    return box
+def _scheduler() -> Any:
+    """The one that `compute` would use."""
+    return get_scheduler(cls=da.Array)
 
 
 def _is_number(costs: Any) -> bool:

@@ -20,10 +20,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.types import Cell, Cells
-from .edges import Edge, Side, edge_of
+from .edges import Edge, Places, Side, Strip, edge_of
 from .estimate import Estimate
 from .ground import Chunk, Ground, workers
-from .window import NO_SEEDS, Layers, Seeds, Strip, Totals, Visit, Window
+from .window import NO_SEEDS, Layers, Seeds, Totals, Visit, Window
 
 Progress = Callable[[int], None]  # takes how many more chunks have been read
 
@@ -49,15 +49,14 @@ class Finder(NamedTuple):
 class Facing(NamedTuple):
     """A strip of a chunk's halo."""
 
-    owner: Chunk
     kept: Kept
-    places: NDArray[np.intp]  # in the owner's edge
-    is_far: NDArray[np.bool_]
+    strip: Strip
     shift: Cells  # from the owner's cells to the window's
 
     @property
-    def cells(self) -> Cells:
-        return self.kept.edge.cells.take(self.places, axis=0) + self.shift
+    def reached(self) -> Places:
+        """Those of its near side that have a total. Every route from it into the chunk leaves one of them."""
+        return self.strip.near[self.kept.totals[self.strip.near] < np.inf]
 
 
 class Settling:
@@ -101,8 +100,8 @@ class Settling:
         """The window that gives a settled chunk its field, or None if no route reaches it."""
         if (kept := self._kept.get(chunk)) is None:
             return None
-        border = Seeds(kept.edge.cells, kept.totals).where(kept.edge.is_border & (kept.totals < np.inf))
-        seeds = Seeds.joined([self._sources.get(chunk, NO_SEEDS), border])
+        border = Seeds(kept.edge.cells.take(kept.edge.border, axis=0), kept.totals[kept.edge.border])
+        seeds = Seeds.joined([self._sources.get(chunk, NO_SEEDS), border.where(border.totals < np.inf)])
         return self._window(chunk, 0, {}, seeds) if len(seeds.cells) else None
 
     def route(self) -> Cells:
@@ -117,7 +116,7 @@ class Settling:
             window, strips = self._with_halo(chunk), self._facing(chunk).values()
             numbers = np.concatenate(
                 [np.full(int(chunk in self._sources), -1)]
-                + [kept.finders[at][kept.totals[at] < np.inf] for _, kept, at, *_ in strips if kept.finders is not None]
+                + [facing.kept.finders[facing.reached] for facing in strips if facing.kept.finders is not None]
             )
             earlier = (window.seeds.totals < total) | ((window.seeds.totals == total) & (numbers < number))
             window = replace(window, seeds=window.seeds.where(earlier), limit=total)
@@ -146,7 +145,7 @@ class Settling:
             finders = np.zeros(len(totals), np.int32) if self._goal else None
             self._kept[chunk] = Kept(edge, visit.edge_layers, totals, finders)
         finder = Finder(chunk, -np.array(self.ground.origin(chunk), np.int32))
-        self._lower(self._kept[chunk], np.arange(len(visit.edge_totals)), visit.edge_totals, finder)
+        self._lower(self._kept[chunk], slice(None), visit.edge_totals, finder)
         if visit.goal_total < self.goal_total:
             self.goal_total = self.limit = visit.goal_total
             self._goal_finder = len(self._finders) - 1
@@ -156,24 +155,23 @@ class Settling:
         facing = self._facing(chunk)
         for side, neighbour in self.ground.neighbours(chunk):
             if side in visit.halo_totals:
-                strip, offered = facing[side], visit.halo_totals[side]
-                finder = Finder(chunk, strip.shift - self.ground.origin(neighbour))
-                lowered, matters = self._lower(strip.kept, strip.places, offered, finder), strip.is_far
+                (kept, (places, _, matters), shift), offered = facing[side], visit.halo_totals[side]
+                origin = self.ground.origin(neighbour)
                 if neighbour in self._goals:
-                    matters = matters | (strip.cells == self._goals[neighbour].cells + strip.shift).all(axis=1)
-                news = Seeds(strip.cells, offered).where(lowered & matters)
-                rest = self._estimate.rest(*(news.cells + self.ground.origin(chunk)).T)
-                least = (news.totals + rest).min(initial=math.inf)
+                    matters = matters | (kept.edge.cells[places] == self._goals[neighbour].cells).all(axis=-1)
+                news = self._lower(kept, places, offered, Finder(chunk, shift - origin)) & matters
+                rest = self._estimate.rest(*(kept.edge.cells[places[news]] + origin).T)
+                least = (offered[news] + rest).min(initial=math.inf)
             else:
                 least = visit.least_beside[side]
             if least < math.inf:
                 yield neighbour, least
 
-    def _lower(self, kept: Kept, places: NDArray[np.intp], offered: Totals, finder: Finder) -> NDArray[np.bool_]:
-        lowered = offered < kept.totals[places]
-        kept.totals[places[lowered]] = offered[lowered]
+    def _lower(self, kept: Kept, places: Places | slice, offered: Totals, finder: Finder) -> NDArray[np.bool_]:
+        lowered = offered < (old := kept.totals[places])
+        kept.totals[places] = np.minimum(old, offered)
         if kept.finders is not None:
-            kept.finders[places[lowered]] = len(self._finders)
+            kept.finders[places] = np.where(lowered, len(self._finders), kept.finders[places])
             self._finders.append(finder)
         return lowered
 
@@ -184,7 +182,7 @@ class Settling:
             if kept := self._kept.get(owner):
                 back, shapes = (-side[0], -side[1]), (self.ground.shape_of(chunk), self.ground.shape_of(owner))
                 shift = np.array([way * shapes[way < 0][axis] for axis, way in enumerate(side)], np.int32)
-                found[side] = Facing(owner, kept, kept.edge.strips[back], kept.edge.is_far[back], shift)
+                found[side] = Facing(kept, kept.edge.strips[back], shift)
         return found
 
     def _ends(self, chunk: Chunk) -> dict[str, Cells]:
@@ -193,13 +191,15 @@ class Settling:
 
     def _with_halo(self, chunk: Chunk) -> Window:
         halo, seeds = {}, [self._sources.get(chunk, NO_SEEDS)]
-        for side, strip in self._facing(chunk).items():
-            cells, totals = strip.cells, strip.kept.totals[strip.places]
-            halo[side] = Strip(cells, {name: values[strip.places] for name, values in strip.kept.layers.items()})
-            seeds.append(Seeds(cells, totals).where(totals < np.inf))
+        for side, facing in self._facing(chunk).items():
+            halo[side] = {name: values[facing.strip.places] for name, values in facing.kept.layers.items()}
+            reached = facing.reached
+            seeds.append(
+                Seeds(facing.kept.edge.cells.take(reached, axis=0) + facing.shift, facing.kept.totals[reached])
+            )
         return self._window(chunk, self._depth, halo, Seeds.joined(seeds))
 
-    def _window(self, chunk: Chunk, depth: int, halo: dict[Side, Strip], seeds: Seeds) -> Window:
+    def _window(self, chunk: Chunk, depth: int, halo: dict[Side, Layers], seeds: Seeds) -> Window:
         ground = self.ground
         top, left = origin = ground.origin(chunk)
         moves = ground.moves_in((top - depth, left - depth), ground.shape_of(chunk)[0] + 2 * depth)

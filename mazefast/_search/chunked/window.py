@@ -51,13 +51,6 @@ class Seeds(NamedTuple):
 NO_SEEDS = Seeds(np.empty((0, 2), np.int32), np.empty(0))
 
 
-class Strip(NamedTuple):
-    """One neighbour's part of a halo."""
-
-    cells: Cells
-    layers: Layers
-
-
 class Visit(NamedTuple):
     """All that is kept of a search of one chunk."""
 
@@ -77,7 +70,7 @@ class Window:
     names: tuple[Name, ...]  # of the blocks that a task is given
     numbers: Layers  # the costs by direction that are no grids
     moves: Moves  # for the chunk with its halo
-    halo: dict[Side, Strip]
+    halo: dict[Side, Layers]  # the strip of each neighbour that has been read
     seeds: Seeds
     is_whole: bool
     limit: float
@@ -85,18 +78,18 @@ class Window:
 
     def visit(self, ends: dict[str, Cells], estimate: Estimate, *blocks: NDArray[Any]) -> Visit:
         """`ends` are the sources, start or goal that lie in the chunk, by name."""
-        layers, depth = self._layers(blocks), self.depth
+        layers = self._layers(blocks)
         for name, cells in ends.items():
             self._refuse_walls(layers, cells, name)
         try:
             field = self._field(layers, self.is_whole)
         except MazeError:  # int32 may be too small for a total that is not final, or for that of a route
             field = self._field(layers, False)
-        edge = self._places(edge_of(blocks[0].shape, depth).cells, field)
+        edge = edge_of(blocks[0].shape, self.depth).in_window
         return Visit(
             {name: layers[name].take(edge) for name in self.names},
             _totals(field.take(edge)),
-            {side: _totals(field.take(self._places(strip.cells, field))) for side, strip in self.halo.items()},
+            {side: _totals(field[self._part(side)]) for side in self.halo},
             {side: self._least_beside(field, side, estimate) for side in SIDES if side not in self.halo},
             _totals(field.take(self._places(ends["goal"], field))).item() if "goal" in ends else math.inf,
         )
@@ -123,8 +116,18 @@ class Window:
         depth = self.depth
         beside = {-1: slice(depth + 1), 0: slice(depth - 1, 1 - depth or None), 1: slice(-depth - 1, None)}
         part = beside[side[0]], beside[side[1]]
+        if not any(estimate.rates):
+            return float(_totals(field[part]).min())
         rows, cols = (np.arange(field.shape[axis])[part[axis]] + self.origin[axis] - depth for axis in (0, 1))
         return float((_totals(field[part]) + estimate.rest(rows[:, np.newaxis], cols)).min())
+
+    def _part(self, side: Side) -> tuple[slice, ...]:
+        """Where a neighbour's strip is in a grid with the halo. It is thinner if that neighbour is."""
+        depth, shape = self.depth, next(iter(self.halo[side].values())).shape
+        return tuple(
+            {-1: slice(depth - length, depth), 0: slice(depth, -depth), 1: slice(-depth, length - depth or None)}[way]
+            for way, length in zip(side, shape, strict=True)
+        )
 
     def _places(self, cells: Cells, grid: NDArray[Any]) -> NDArray[np.intp]:
         """Where some cells are in a flat grid with the halo."""
@@ -134,13 +137,15 @@ class Window:
     def _layers(self, blocks: tuple[NDArray[Any], ...]) -> Layers:
         """The blocks by name, each inside its halo. "walls" is always among them."""
         layers: Layers = {"walls": np.zeros(blocks[0].shape, np.bool_), **dict(zip(self.names, blocks, strict=True))}
-        for name, block in layers.items() if self.depth else ():
-            strips = [(strip.cells, strip.layers.get(name, 0)) for strip in self.halo.values()]
-            grid = np.pad(np.asarray(block), self.depth, constant_values=1)
-            if is_masked(block) or any(is_masked(values) for _, values in strips):
-                grid = np.ma.array(grid, mask=np.pad(np.ma.getmaskarray(block), self.depth))
-            for cells, values in strips:
-                grid.put(self._places(cells, grid), values)
+        depth, inside = self.depth, (slice(self.depth, -self.depth),) * 2
+        for name, block in layers.items() if depth else ():
+            pieces = [(inside, block), *((self._part(side), strip.get(name, 0)) for side, strip in self.halo.items())]
+            grid = np.empty(np.add(block.shape, 2 * depth), block.dtype)
+            grid[:depth] = grid[-depth:] = grid[:, :depth] = grid[:, -depth:] = 1
+            if any(is_masked(values) for _, values in pieces):
+                grid = np.ma.array(grid, mask=False)
+            for part, values in pieces:
+                grid[part] = values
             layers[name] = grid
         return layers
 
