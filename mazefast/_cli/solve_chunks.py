@@ -2,9 +2,9 @@
 
 import argparse
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
@@ -73,8 +73,8 @@ class InChunks(InMemory):
             if self.args.field:
                 with progress("chunks", 2 * count) as advance:  # each is searched, and then written
                     field = measure.field(chunked_distances(ground, grid.start, progress=advance))
-                    blocks = _blocks(field, ground, advance)
-                    write_field(self.args.field, Field(field.shape, field.dtype, blocks), grid.frame)
+                    with closing(_blocks(field, ground, advance)) as blocks:
+                        write_field(self.args.field, Field(field.shape, field.dtype, blocks), grid.frame)
         return route, None
 
     def in_cells(self, grid: Maze | Volume, route: Route, measure: Measure) -> Route:
@@ -102,7 +102,7 @@ class InChunks(InMemory):
             raise EndpointError(f"{self.input.name}: {name} {place} is on a wall or no-data") from None
 
 
-def _blocks(field: Any, ground: Ground, advance: Callable[[int], None]) -> Iterator[Block]:
+def _blocks(field: Any, ground: Ground, advance: Callable[[int], None]) -> Generator[Block, None, None]:
     """In reading order. The workers search one chunk each while their last ones are written."""
     chunks, width = list(ground.every_chunk()), workers()
 

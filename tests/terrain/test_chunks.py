@@ -257,6 +257,7 @@ def test_bad_input_is_named_with_its_place_in_the_whole_grid(call, cause):
         lambda grid: mazefast.step_costs(grid, lambda *_: 1),
         lambda grid: mazefast.distances([[0]], grid),
         lambda grid: mazefast.distances([[0]], initial=grid),
+        lambda grid: mazefast.render([[0]], field=grid),
     ],
 )
 def test_other_calls_refuse_a_dask_array_unread(call):
