@@ -101,15 +101,17 @@ def footprint(request, note):
 
 @pytest.fixture
 def record_trial(request):
-    """Records a trial of `mazefast bench`, against its fastest library."""
+    """Records a trial of `mazefast bench`, against its fastest library if any is installed."""
 
-    def keep(trial, target):
+    def keep(trial, target, in_chart=False):
+        if not trial.fastest_library:
+            return
         ours, theirs = (trial.results[name].seconds for name in (OURS, trial.fastest_library))
-        group = f"{request.node.path.name} {trial.job}"
+        group = f"{request.node.path.name}::{request.node.originalname} {trial.job}"
         request.config.stash[FIGURES][name_of(request.node)] = Comparison(
             group, ours, theirs, trial.fastest_library, target
         )
-        request.config.stash[TRIALS].append(trial)
+        request.config.stash[TRIALS] += [trial] * in_chart
 
     return keep
 

@@ -26,7 +26,8 @@ def yardstick(label, tests):
 
 TABLES = {
     "libraries": [
-        Row(f"`{job}`", f"peers::fastest_library[{job}-{{backtracker,random30,rooms,empty}}]") for job in JOBS
+        *(Row(f"`{job}`", f"peers::fastest_library[{job}-{{backtracker,random30,rooms,empty}}]") for job in JOBS),
+        *(Row(f"`{job}`, 21²", f"peers::small_grid[{job}]") for job in ("weighted", "weighted-route")),
     ],
     "plain": [
         Row("Field", "search::family[field-1001-*]"),
@@ -46,6 +47,7 @@ TABLES = {
             for ask in ("field", "route")
         ),
         Row("Field, hard ground", "weighted::hard_ground[*-field]"),
+        yardstick("Field of 3001² in nine Dask chunks", "chunks::field[float diagonal-corner]"),
         Row("Diagonal route, real maps", "jumps::scenarios[*]"),
         Row("3 or 10 steps on a kept `Maze`", "weighted::short_route_on_a_kept_maze[*]"),
         Row("The same after moving a wall", "weighted::short_route_after_moving_a_wall[*]"),
