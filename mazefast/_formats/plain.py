@@ -12,6 +12,7 @@ from .._native import tuned
 from .table import Ends, Symbol, Table
 
 SMALL = 1 << 15  # bytes
+LEAST_SIDE = 7  # of a grid whose 0s can be told for an outer wall
 BITS = Symbol(0.0), Symbol(1.0)
 
 _OPENING = re.compile(rb"(?:(\d{1,5}) (\d{1,5})((?: \d{1,5}){4})?\r?\n)??([01])([ ,])[01]\5[01]\5")
@@ -38,15 +39,16 @@ def _numbers(data: bytes, opening: re.Match[bytes]) -> Table | None:
     if opening[3]:
         a, b, c, d = map(int, opening[3].split())
         ends, is_settled = ((a, b), (c, d)), a < rows and b < cols and not walls.item(a, b)
-    elif is_settled := not (walls.item(0) or walls.item(-1)) and _has_walls_on_its_border(walls):
+    elif is_settled := not (walls.item(0) or walls.item(-1)) and not _may_be_framed_by_zeros(walls):
         ends = (0, 0), (rows - 1, cols - 1)
     return Table(format, "walls", walls, ends=ends) if is_settled else Table(format, "numbers", walls, BITS, ends=ends)
 
 
-def _has_walls_on_its_border(walls: WallBytes) -> bool:
-    """With over two, the 0s are no outer wall."""
-    count = (walls[0].tobytes() + walls[-1].tobytes()).count(1)
-    return count > 2 or count + walls[1:-1, :: walls.shape[1] - 1].tobytes().count(1) > 2 or len(walls) < 3
+def _may_be_framed_by_zeros(walls: WallBytes) -> bool:
+    """An outer wall has at most two gaps."""
+    if min(walls.shape) < LEAST_SIDE or (count := walls[:: len(walls) - 1].tobytes().count(1)) > 2:
+        return False
+    return count + walls[1:-1, :: walls.shape[1] - 1].tobytes().count(1) <= 2
 
 
 def _characters(data: bytes) -> Table | None:

@@ -33,6 +33,7 @@ class Request:
     costs: bool = False
     dimensions: int | None = 2  # None leaves it to the file
     format: str | None = None
+    most_inflated: float = math.inf  # bytes, if the file is a gzip
     notes: list[str] = field(default_factory=list)
     # For a parser that is given text which stands somewhere in the file: each moves an error one step out.
     places: tuple[Callable[[FormatError], FormatError], ...] = ()
@@ -53,6 +54,10 @@ class Request:
             size, kind = " x ".join(map(str, shape)), "volume" if len(shape) == 3 else "maze"
             empty, large = f"a {kind} needs at least one cell, and this one is {size}", f"a {size} {kind} is "
             raise FormatError(empty if min(shape) < 1 else large + self.over_limit, None, line, line and 1)
+
+    def check_inflated(self, size: int) -> None:
+        if size > (most := self.most_inflated):
+            raise FormatError(f"the gzip inflates past {most:,} bytes; if it really is a maze, unpack it first")
 
     @property
     def over_limit(self) -> str:

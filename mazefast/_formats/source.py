@@ -69,8 +69,7 @@ def _from_path(path: PathLike, request: Request) -> bytes:
         os.close(descriptor)
 
 
-def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, most: int | None = None) -> bytes:
-    """`most` is a further limit, which only inflating has."""
+def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request) -> bytes:
     data = io.BytesIO()
     try:
         while chunk := file.read(CHUNK):
@@ -78,8 +77,7 @@ def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request, most: int 
             data.write(chunk.encode(errors="replace") if isinstance(chunk, str) else chunk)
             if data.tell() > _byte_limit(request.max_cells):
                 raise _too_long(request)
-            if most is not None and data.tell() > most:
-                raise FormatError(f"the gzip inflates past {most:,} bytes; if it really is a maze, unpack it first")
+            request.check_inflated(data.tell())
             if before < CHUNK <= data.tell() and not data.getvalue().startswith(GZIP_MAGIC):
                 from .sniff import screen
 
@@ -93,8 +91,9 @@ def _inflated(data: bytes, request: Request) -> bytes:
     import gzip
     import zlib
 
+    request.most_inflated = most_inflated(len(data))
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return _from_stream(file, request, most_inflated(len(data)))
+            return _from_stream(file, request)
     except (OSError, EOFError, zlib.error) as error:
         raise FormatError(f"the gzip is damaged or cut short ({error})") from None

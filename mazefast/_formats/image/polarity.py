@@ -38,10 +38,7 @@ def _is_negative(picture: Picture) -> bool:
             picture.request.note("polarity", "only light is drawn, and is the wall")
         return not marks
     vote = vote_of_marks([walls[mark.box.slices][~mark.pixels] for mark in marks if mark.box != whole(walls)])
-    if dark < LEAST_FLOOR and (len(marks) != 2 or vote > 0 or (is_clean and not vote)):
-        return False
-    usual = _view(picture, walls, outline)
-    if dark < LEAST_FLOOR and usual.connection()[0]:
+    if vote > 0 or (dark < LEAST_FLOOR and len(marks) != 2):
         return False
     light: WallBytes = walls ^ np.uint8(1)
     for mark in marks:
@@ -51,6 +48,11 @@ def _is_negative(picture: Picture) -> bool:
     else:  # round an outer wall, light is only the page
         other = box_outline(light, bounds(light) or whole(light))
         other = other if other and (len(other.gaps) == 2 or (not outline and len(marks) == 2)) else None
+        if is_clean and not other and not vote:
+            return False
+    usual = _view(picture, walls, outline)
+    if dark < LEAST_FLOOR and usual.connection()[0]:
+        return False
     return is_turned(picture, usual, _view(picture, light, other), ("dark", "light"), vote)
 
 

@@ -1,11 +1,11 @@
 """The `polarity` pass: whether 1 or dark is the wall, as is usual, or 0 or light. All the evidence has a vote.
 
-| Evidence | It speaks for the reading in which                             | Votes |
-|----------|----------------------------------------------------------------|-------|
-| frame    | the walls enclose the grid                                     | 1     |
-| width    | the walls are thin, and the floor is wide                      | 1     |
-| marks    | the marks stand on the floor, and none within a wall           | 2; 1  |
-| route    | the endpoints are joined; or else the floor is in a piece      | 2; 1  |
+| Evidence | It speaks for the reading in which                             | Votes  |
+|----------|----------------------------------------------------------------|--------|
+| frame    | the walls enclose the grid                                     | 1      |
+| width    | the walls are thin, and the floor is wide                      | 1      |
+| marks    | the marks stand on the floor, and none within a wall           | 1 each |
+| route    | the endpoints are joined; or else the floor is in a piece      | 2; 1   |
 
 The usual reading stands if it wins, or if nothing speaks against it. The other is taken if two kinds of evidence speak
 for it and none against. Anything else is a doubt, unless the other reading has no route, and so would be bad advice.
@@ -45,9 +45,12 @@ class View(NamedTuple):
 
 
 def vote_of_marks(surroundings: Sequence[WallBytes]) -> int:
-    """From the walls round each of two marks: 2 if both stand clear of them, and less 1 for each that is sealed in."""
-    vote = sum(int(around.mean() < 0.1) - int(around.mean() > 0.9) for around in surroundings if around.size)
-    return 0 if len(surroundings) != 2 or vote == 1 else vote
+    """From the walls round each of two marks: 1 for each that stands clear of them, and -1 for each sealed in.
+
+    A vote above 0 settles it, since the other reading would have no route.
+    """
+    shares = [np.count_nonzero(around) / around.size for around in surroundings if around.size]
+    return sum(int(share < 0.1) - int(share > 0.9) for share in shares) if len(shares) == 2 else 0
 
 
 def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, object], marks: int = 0) -> bool:

@@ -40,6 +40,7 @@ _NUMBER_LINE = re.compile(rb"(?m)^[^\d\n]*+\d.*")
 _DECIMAL_COMMAS = re.compile(rb"\s*(?:\d+,0+[;\t](?=\d))++\d+,0+[; \t]*[\r\n]")
 _DIGIT_ROW = re.compile(rb"""[\s"']*+[0-9]{2,}+[ \t,;"']*+(?:[\r\n]|\Z)""")
 _DECIMAL_POINT = rb"\.(?!\d{3}(?![\de]))|(?<!\d)0\."  # which is no mark of thousands
+_WHOLE_FIELD = rb'(?m)(?:^|;)[ "]*\d+[ "]*[;\r\n]'
 _AS_TEXT = option("format", "ascii")
 _FAULTS = {
     "too many values": "the cells have over 250 different values, so this is no maze",
@@ -79,7 +80,10 @@ class Sheet(NamedTuple):
         )
         capacity = min(self.end - start if packed else (self.end - start + 1) // 2, request.max_cells)
         codes = np.empty(capacity + kernel.SLACK, np.uint8)
-        numbers = np.empty(max(capacity, 1)) if as_numbers or (request.costs and not packed) else None
+        numbers = None
+        if as_numbers or (request.costs and not packed):
+            request.check_inflated(4 * capacity)  # as floats, which a Maze then copies
+            numbers = np.empty(max(capacity, 1))
         rows = kernel.scan(self.text, start, self.end, codes, packed, first_label, width, numbers)
         if rows.fault == "too many values" and request.wall:
             return self.scan(start, first_label, width, as_numbers=True)
@@ -172,19 +176,21 @@ def _has_decimal_commas(sheet: Sheet, start: int) -> bool:
     text, end = sheet.text, sheet.end
     if not sheet.request.costs:
         return _DECIMAL_COMMAS.match(text, start, end) is not None
-    if b";" in text and b"," not in text and b"." in text and not re.compile(_DECIMAL_POINT).search(text, start, end):
-        point = text.find(b".", start, end)
-        if point >= 0 and re.compile(rb'(?m)(?:^|;)[ "]*\d+[ "]*[;\r\n]').search(text, start, end):
-            raise sheet.error(point, "this point could mark decimals or thousands; write a comma, or nothing")
-    if b"," not in text or not (comma := re.compile(rb"\d,\d").search(text, start, end)):
+
+    def find(pattern: bytes, stop: int = end) -> re.Match[bytes] | None:
+        return re.compile(pattern).search(text, start, stop)
+
+    if b"," not in text:
+        if b";" in text and (point := find(rb"\.")) and not find(_DECIMAL_POINT) and find(_WHOLE_FIELD):
+            raise sheet.error(point.start(), "this point could mark decimals or thousands; write a comma, or nothing")
         return False
-    if quoted_comma := re.compile(rb'(?m)(?:^|,)"-?\d+(,)[\d.]+"(?=,)|,"-?\d+(,)[\d.]+"').search(text, start, end):
-        raise sheet.error(quoted_comma.start(quoted_comma.lastindex or 0), "write this number without its comma")
-    if not re.compile(rb'[\d"][ \t]*+;[ \t]*+[\d"]|\d[ \t]++\d').search(text, start, end):
+    if not find(rb'[\d"][ \t]*+;[ \t]*+[\d"]|\d[ \t]++\d', min(start + 4096, end)):  # so commas separate the cells
+        if b'"' in text and (quoted_comma := find(rb'"(?<![^\s,]")-?\d++(,)[\d.]++"')):
+            raise sheet.error(quoted_comma.start(1), "write this number without its comma")
         return False
-    if not re.compile(rb"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d|;").search(text, start, end):
-        raise sheet.error(comma.start() + 1, "this comma could mark decimals or thousands; write a point, or nothing")
-    return True
+    if (comma := find(rb",(?<=\d,)\d")) and not find(rb"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d|;"):
+        raise sheet.error(comma.start(), "this comma could mark decimals or thousands; write a point, or nothing")
+    return comma is not None
 
 
 def _among_numbers(sheet: Sheet) -> Table | None:

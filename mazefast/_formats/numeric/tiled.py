@@ -40,11 +40,9 @@ def parse(text: bytes, request: Request) -> Table:
         raise FormatError(f"the layer is {rows} x {cols}, and it has {tiles.size:,} tiles")
     table = Table("tiled", "numbers", tiles.reshape(rows, cols), hexagonal=_layout(document, request))
     if not request.costs:
-        numbers = np.union1d(np.unique(tiles), (0, 1))
+        numbers, counts = np.unique(np.append(tiles, np.arange(2, dtype=np.uint32)), return_counts=True)
         if len(numbers) <= 256:
-            codes = numbers.searchsorted(table.values).astype(np.uint8)
-            counts = np.bincount(codes.ravel(), minlength=len(numbers))
-            table.values = codes
+            table.values = numbers.searchsorted(table.values).astype(np.uint8)
             table.symbols = [*BITS, *map(Symbol, numbers[2:].astype(float).tolist(), counts[2:].tolist())]
         elif request.wall is None:
             raise FormatError(f"the layer has {len(numbers):,} kinds of tile; list those that are walls with `wall=`")

@@ -16,6 +16,7 @@ from ..._native import tuned
 from ..infer.polarity import View, is_turned, keep_in_doubt, vote_of_marks
 from ..infer.rectangle import Box, count_runs, ends_of_numbers, whole
 from ..marks import MARK_LETTERS, marks_among
+from ..plain import LEAST_SIDE
 from ..reading import Marks, Reading
 from ..request import WALL, Request
 from ..table import Value, is_cell
@@ -24,7 +25,6 @@ from ..text import quoted, tallied
 # "01" is no number: a separator has gone missing.
 NUMBER = r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 OUTER_WALL = 0.85  # of a border; a floor seldom covers so much of it
-LEAST_SIDE = 7  # of a grid whose 0s can be told for an outer wall
 LEAST_SHARE, MOST_SHARE = 0.4, 0.75  # of the cells within a maze are floor; with marks, less will do
 _TRUTHS = {"false": 0.0, "true": 1.0}
 _COLLECTIBLE = "C"  # floor, between the P and the E of a so_long map
@@ -84,17 +84,18 @@ def check_polarity(reading: Reading) -> None:
     has_thin_gaps = min(walls.shape) >= LEAST_SIDE and ring.count(1) == count_runs(ring) <= 2
     if has_corners and not (has_marks or has_thin_gaps or stated):
         return
+    ends = [marks.starts[0], marks.goals[0]] if marks and has_marks else stated
+    if (vote := vote_of_marks([_round(walls, cell) for cell in ends if has_marks])) > 0:
+        return
     other = walls ^ np.uint8(1)
     for cell in [*marks.starts, *marks.goals] if marks else ():
         other[cell] = 0
     is_other_framed = has_thin_gaps and _is_like_a_maze(other, has_marks)
-    ends = [marks.starts[0], marks.goals[0]] if marks and has_marks else stated
     usual = View(walls, 0, ends)
     if has_corners and not ends:  # a route between them would only run along the 0s
         if is_other_framed:
             keep_in_doubt(reading, "by the frame, 0 ", (1, 0), has_ends=True)
         return
-    vote = min(vote_of_marks([_round(walls, cell) for cell in ends if has_marks]), 0)
     if is_turned(reading, usual, View(other, is_other_framed, ends or _own_ends(other)), (1, 0), vote):
         reading.walls = other
 
