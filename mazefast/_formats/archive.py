@@ -16,13 +16,17 @@ MOST_MEMBERS = 10_000
 
 @contextmanager
 def refusing_damage(what: str) -> Iterator[None]:
-    """zipfile, zlib and the XML parsers fail in many ways, each of which means that the file is damaged."""
+    """zipfile, Pillow and the XML parsers fail in many ways, each of which means that the file is damaged."""
     try:
         yield
     except (MazeError, MemoryError):
         raise
     except Exception as error:
-        raise FormatError(f"the {what} is damaged or cut short ({' '.join(str(error).split())[:80]!r})") from None
+        raise damaged(what, error) from None
+
+
+def damaged(what: str, error: Exception) -> FormatError:
+    return FormatError(f"the {what} is damaged or cut short ({' '.join(str(error).split())[:80]!r})")
 
 
 def opened(data: bytes) -> "ZipFile":

@@ -117,6 +117,8 @@ def _grids(document: Any) -> Iterator[Found]:
 def _as_rows(value: Any, owner: Mapping[str, Any]) -> list[Any] | None:
     if isinstance(value, str):
         value = value.splitlines() if "\n" in value else _cut_to_size(value, owner)
+    elif isinstance(value, dict) and len(value) > 2 and list(value) == list(map(str, range(len(value)))):
+        value = list(value.values())
     if not isinstance(value, list) or not value:
         return None
     if len(value) > 2 and all(isinstance(item, dict) and len(item) == 1 for item in value):  # a row in each

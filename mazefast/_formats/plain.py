@@ -53,7 +53,7 @@ def _may_be_framed_by_zeros(walls: WallBytes) -> bool:
 
 def _characters(data: bytes) -> Table | None:
     """Even rows of `#` and `.`, with an S and a G."""
-    if data.translate(None, b"#.\n") not in (b"SG", b"GS"):
+    if data[:1] not in b"#.SG" or data.translate(None, b"#.\n") not in (b"SG", b"GS"):
         return None
     cols, rows = data.find(b"\n"), data.count(b"\n")
     if data[cols :: cols + 1 or 1] != b"\n" * rows or len(data) != rows * (cols + 1):

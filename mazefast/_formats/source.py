@@ -89,11 +89,9 @@ def _from_stream(file: IO[Any] | io.BufferedIOBase, request: Request) -> bytes:
 
 def _inflated(data: bytes, request: Request) -> bytes:
     import gzip
-    import zlib
+
+    from .archive import refusing_damage
 
     request.most_inflated = most_inflated(len(data))
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            return _from_stream(file, request)
-    except (OSError, EOFError, zlib.error) as error:
-        raise FormatError(f"the gzip is damaged or cut short ({error})") from None
+    with refusing_damage("gzip"), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        return _from_stream(file, request)

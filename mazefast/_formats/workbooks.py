@@ -82,11 +82,8 @@ def _fill_in(rows: list[list[str]], xml: bytes, most: int) -> int:
     """
     from openpyxl.utils import range_boundaries
 
-    cells = 0
-    for name, value in [
-        *((name, _NO_VALUE) for name in _UNCOMPUTED.findall(xml)),
-        *((name, "") for name in _MERGED.findall(xml)),
-    ]:
+    cells, formulas = 0, [(name, _NO_VALUE) for name in _UNCOMPUTED.findall(xml)]
+    for name, value in formulas + [(name, "") for name in _MERGED.findall(xml)]:
         left, top, right, bottom = (at or 1 for at in range_boundaries(name.decode()))
         if value := value or "".join(field for row in rows[top - 1 : top] for field in row[left - 1 : left]):
             if (cells := cells + max(bottom - len(rows), 0) + (bottom - top + 1) * right) > most:

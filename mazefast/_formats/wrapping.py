@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from .ascii.quotes import unquoted
 from .request import Request
-from .text import lines_back, lines_from
+from .text import lines_back, lines_from, quoted
 
 Lines: TypeAlias = list[str]
 
@@ -29,14 +29,14 @@ _LABELLED = (
     re.compile(r"(?i)(?P<row>.*?\S)[ \t]++(?P<sign># ?row |// ?(?:row )?)?(?P<label>\d{1,9})(?P<stop>)\s*+"),
 )
 _COLUMN_LABEL = re.compile(r"\d{1,9}|\b[A-Za-z]\b")
-_TAG = re.compile(rb"(?i)</?(?:pre|code)\b[^<>\n]{0,200}>|<br ?/?>(?=\r*\n)")
+_LEAD = re.compile(rb"(?m)^[A-Za-z][\w ]{1,40}+(?:: ?|= ?`)")
+_TAG = re.compile(rb"(?i)</?(?:pre|code)\b[^<>\n]{0,200}>|<br ?/?>(?=\r*\n)|\[/?code\]")
 
 
 def unwrapped(text: bytes, request: Request) -> bytes:
     """A few lines in the middle tell whether there is anything to take off."""
-    if b"<" in text[:OPENING] and _TAG.search(text, 0, OPENING):
-        text = _TAG.sub(b"", text)
-        request.note("wrapping", "the tags round the rows are no cells")
+    if text[:OPENING].translate(None, _BARE + b"+-|"):
+        text = _without_opening(text, request)
     middle = text.rfind(b"\n", 0, len(text) // 2) + 1
     glimpse = text[max(0, middle - OPENING) : middle + OPENING]
     # The last is the gap in a line drawing.
@@ -52,6 +52,21 @@ def unwrapped(text: bytes, request: Request) -> bytes:
             request.note("wrapping", f"{what} are no cells")
             lines = plain
     return "\n".join(lines).encode(errors="surrogateescape")
+
+
+def _without_opening(text: bytes, request: Request) -> bytes:
+    """`<pre>#S#` or `Maze: #S#`, which would push the first row out of line."""
+    if _TAG.search(text, 0, OPENING):
+        text = _TAG.sub(b"", text)
+        request.note("wrapping", "the tags round the rows are no cells")
+    if lead := _LEAD.search(text, 0, OPENING):
+        first, second = [*islice(lines_from(text, lead.end(), len(text)), 2), (0, 0), (0, 0)][:2]
+        row, below = text[slice(*first)], text[second[0] : second[0] + 4096]
+        is_like_the_rows = len(row.translate(None, below)) < 2 and b"2" not in row  # as the labels of columns are not
+        if is_like_the_rows and len(row) == second[1] - second[0] > LEAST_ROWS:
+            text = text[: lead.start()] + text[lead.end() :].rstrip(b"`;\r\n")
+            request.note("wrapping", f"{quoted(lead[0])} is no part of the first row")
+    return text
 
 
 def _lines(text: bytes) -> Lines:
@@ -114,6 +129,9 @@ def _without_labels(lines: Lines) -> Lines | None:
         is_aligned = not any(found[0][found.start("row") : cut].strip() for found in run)
         rows = [found[0][cut : found.end("row")] if is_aligned else found["row"] for found in run]
         above, below = (_column_ends(lines[at]) if 0 <= at < len(lines) else [] for at in (span.start - 1, span.stop))
+        under = ["".join(found[0][end - 1 : end] or " " for end in above) for found in run]
+        if is_aligned and "".join(under).replace(" ", "") == "".join(rows).replace(" ", ""):  # as pandas prints a frame
+            rows = under
         return _replaced(lines, slice(span.start - bool(above), span.stop + bool(below)), rows + [""] * bool(below))
     return None
 

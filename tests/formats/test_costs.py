@@ -1,5 +1,6 @@
 """Files of costs, whose values are read as they are stored, or refused."""
 
+import gzip
 import io
 import json
 import struct
@@ -180,3 +181,10 @@ def test_a_tiff_that_inflates_too_far_is_refused():
 def test_the_command_reads_a_cost_file_in_the_same_way(cli, tmp_path):
     (tmp_path / "costs.tif").write_bytes(with_no_data(255, np.uint8))
     assert cli("solve", "-", "--costs", "costs.tif", input="S..\n..G\n").returncode == 1
+
+
+def test_gzipped_costs_count_as_the_floats_that_they_become(monkeypatch):
+    monkeypatch.setattr("mazefast._formats.source.GZIP_ALLOWANCE", 1 << 20)
+    text = b"1 2 3 4\n" * 100_000
+    refusal(gzip.compress(text), "inflates past 1,048,576 bytes", costs=True)
+    assert loaded(text, costs=True).shape == (100_000, 4)

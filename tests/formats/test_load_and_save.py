@@ -4,6 +4,8 @@ import io
 import json
 import os
 import shlex
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -218,3 +220,11 @@ def test_the_public_files(public_data):
             assert abs(result.steps - int(row["steps"])) <= int(row["slack"]), result
         for fact in ("rows", "cols", "open_cells"):
             assert not row[fact] or getattr(result, fact) == int(row[fact]), result
+
+
+def test_a_clean_text_maze_imports_no_picture_code():
+    script = "import io, sys, mazefast; mazefast.load(io.StringIO(sys.stdin.read())); print(*sys.modules)"
+    text = "#A###\n#   #\n# # #\n###B#\n"
+    run = subprocess.run([sys.executable, "-c", script], input=text, capture_output=True, text=True, check=True)
+    assert "_formats.ascii.outside" in run.stdout
+    assert not [word for word in ("PIL", "_formats.image", "_pictures", "_geometry", ".tracing") if word in run.stdout]

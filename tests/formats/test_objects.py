@@ -25,6 +25,7 @@ DOCUMENTS = {
     "truths": {"walls": cells(bool)},
     "words": {"maze": cells(["path", "wall"].__getitem__)},
     "flat": {"width": 4, "height": 3, "data": [cell for row in GRID for cell in row]},
+    "rows by number": {"0": GRID[0], "1": GRID[1], "2": GRID[2]},
     "a row in each object": {"maze": [{"row": row} for row in GRID]},
     "a string in each object": [{"maze": row} for row in ("S#..", ".#.#", "...G")],
     "with its route": {"maze": GRID, "path": [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2], [2, 3]]},

@@ -35,6 +35,7 @@ WRAPPINGS = {
     "lettered rows": lambda rows: "".join(f"{chr(65 + at)} {' '.join(row)}\n" for at, row in enumerate(rows)),
     "comments": each("{0}  // row {1}", " "),
     "tags": lambda rows: "<pre>" + "\n".join(rows) + "</pre>\n",
+    "a title in the first row": lambda rows: "Maze: " + "\n".join(rows) + "\n",
 }
 OF_CHARACTERS = {
     "Java": each("[{0}]", ", "),

@@ -93,11 +93,9 @@ def find_body(text: bytes, wall: str) -> Body:
         return Body(start, end)
     judge = Judge(text, _usual_width(text, start, end), Lexicon(text, wall))
     if size := _SIZE.match(text, 0, end):  # if it fits the rest, it is a header whatever else is in its line
-        rows = text.count(b"\n", size.end(), end) + 1
-        if sorted(map(int, size.group(2, 3))) == sorted((rows, judge.width)) and judge.line(
-            (size.end(), text.find(b"\n", size.end()) % (len(text) + 1))
-        ).kind in (Kind.ROW, Kind.RULE):
-            start = size.end()
+        rows, below_it = text.count(b"\n", size.end(), end) + 1, next(lines_from(text, size.end(), end), (end, end))
+        fits = sorted(map(int, size.group(2, 3))) == sorted((rows, judge.width))
+        start = size.end() if fits and judge.line(below_it).kind in (Kind.ROW, Kind.RULE) else start
     above = judge.captions(lines_from(text, start, end))
     start = above[-1].span[1] + 1 if above else start
     below = judge.captions(lines_back(text, start, end))

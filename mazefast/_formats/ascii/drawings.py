@@ -176,11 +176,8 @@ def _refuse_if_nearly_even(upright: Flags) -> None:
     first = int(np.flatnonzero(by_col > 1)[0]) if (by_col > 1).any() else 0
     for pitch in range(8, 2, -1):
         on_line = (np.arange(len(by_col)) - first) % pitch == 0
-        if (
-            np.count_nonzero(by_col[on_line]) > 2
-            and by_col[on_line].all()
-            and by_col[on_line].sum() >= NEARLY_ALL * by_col.sum()
-        ):
+        strokes = by_col[on_line]
+        if len(strokes) > 2 and strokes.all() and strokes.sum() >= NEARLY_ALL * by_col.sum():
             raise Crooked(*np.argwhere(upright & ~on_line)[0])
 
 

@@ -44,6 +44,5 @@ def without_delimiters(text: bytes) -> bytes | None:
         return None
     if all(line.rstrip(b'" \r').endswith(delimiter) for line in lines if line.strip()):
         text = re.sub(rb"(?m)%s$" % delimiter, b"", text)
-    return re.sub(rb"(?m)(?:^|(?<=%s))(?=%s|$)(?<!\n(?=\n))" % (delimiter, delimiter), b" ", text).replace(
-        delimiter, b""
-    )
+    empty_field = rb"(?m)(?:^|(?<=%s))(?=%s|$)(?<!\n(?=\n))" % (delimiter, delimiter)
+    return re.sub(empty_field, b" ", text).replace(delimiter, b"")

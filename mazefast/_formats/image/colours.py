@@ -29,7 +29,7 @@ LEAST_TINT = 24  # the chroma of that fringe
 VIVID = 64  # more chroma than walls of its own hue, in a mark
 TRACE = 6  # the least chroma of coloured walls
 ROWS_SAMPLED = 24
-SMALL_PICTURE = 1 << 18  # pixels, which are quicker to convert whole than by rows
+SMALL_PICTURE = 1 << 15  # pixels, which are quicker to convert whole than by rows
 GOLDEN = 0.6180339887
 JOINTS = 4  # places at which coloured walls meet the others, at the least
 

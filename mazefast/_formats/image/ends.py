@@ -51,11 +51,8 @@ def _settled(picture: Picture, outline: Outline | None, marks: list[Mark], reque
     ]
     named = {pointer.cell: pointer for pointer in at_gaps}
     is_obstacle = min(outline.box.shape) < ROOMS_ACROSS * width
-    if (
-        len(marks) == 2
-        and len(inside) + len(named) < 2
-        and (is_obstacle or _are_meant(marks, inside, outline, len(at_gaps)))
-    ):
+    has_stray = len(marks) == 2 and len(inside) + len(named) < 2
+    if has_stray and (is_obstacle or _are_meant(marks, inside, outline, len(at_gaps))):
         request.note("outline", "left the outside open, as an endpoint lies there", "")
         return _chosen(pointers, [], outline.ends, request)
 

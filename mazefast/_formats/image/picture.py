@@ -21,7 +21,7 @@ def picture_of(data: bytes, path: str | None) -> "Image":
     try:
         data = fetch(io.BytesIO(data), request)
         if is_ros_map(data):
-            return pixels.as_rgb(pixels.decode(ros.image_bytes(as_utf8(data), request), request))
+            return pixels.as_rgb(ros.image_of(as_utf8(data), request))
         return pixels.as_rgb(pixels.upright(pixels.decode(data, request)))
     except FormatError as error:
         error.path = path

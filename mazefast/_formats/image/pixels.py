@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..._base.errors import FormatError
 from ..._base.types import WallBytes
 from ..._native import tuned
+from ..archive import damaged, refusing_damage
 from ..ascii.glyphs import select
 from ..request import Request
 
@@ -51,7 +52,7 @@ def identify(data: bytes) -> "Image":
                 image: Image.Image = opener(io.BytesIO(data), "")
             except Exception as error:  # each plugin fails in its own ways
                 if name in _SURE_OF_MAGIC:
-                    raise _damaged(name, error) from None
+                    raise damaged(f"{name} image", error) from None
                 continue
             if image.format in _NOT_PICTURES:
                 raise FormatError(f"{image.format} is not read; export the maze as a PNG")
@@ -67,37 +68,27 @@ def decode(data: bytes, request: Request) -> "Image":
     request.check_size(image.height, image.width)
     if image.format == "PNG" and image.height * image.width > 8 * DEFLATE_RATIO * len(data):
         raise FormatError(f"the PNG is cut short: it is too small to hold {image.height} x {image.width} pixels")
-    try:
+    with refusing_damage(f"{image.format} image"):
         is_over_limit = image.height * image.width > (Image.MAX_IMAGE_PIXELS or math.inf)
         if is_over_limit and image.format == "TIFF" and image.getexif().get(ORIENTATION, 1) == 1:
             image.im = Image.new(image.mode, image.size, None).im  # TIFF would apply that limit when it allocates
         image.load()
-    except MemoryError:
-        raise
-    except Exception as error:  # each plugin fails in its own ways
-        raise _damaged(image.format, error) from None
     return image
 
 
 def upright(image: "Image") -> "Image":
-    """The image, or a copy that is turned as its EXIF says. Viewers heed no orientation that XMP alone gives."""
+    """The image, or a copy that is turned as its EXIF says. Viewers heed no XMP in a file without EXIF."""
     from PIL import ImageOps
 
-    try:
+    with refusing_damage("EXIF"):
         is_turned = "exif" in image.info and image.getexif().get(ORIENTATION, 1) != 1
         return (ImageOps.exif_transpose(image) if is_turned else None) or image
-    except Exception as error:  # EXIF fails in many ways
-        raise _damaged(image.format, error) from None
 
 
 def from_array(values: NDArray[Any]) -> "Image":
     from PIL import Image
 
     return Image.fromarray(values if values.dtype in (np.bool_, np.uint8) else values.astype(np.float32))
-
-
-def _damaged(name: str | None, error: Exception) -> FormatError:
-    return FormatError(f"the {name or 'given'} image cannot be decoded ({' '.join(str(error).split())[:120]})")
 
 
 def two_tone_walls(image: "Image", negative: bool) -> WallBytes | None:
@@ -141,7 +132,7 @@ def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
     from PIL import Image
 
     size = cols.stop - cols.start, rows.stop - rows.start
-    try:
+    with refusing_damage("image"):
         if image.mode in ("P", "PA"):
             part = image.resize(size, Image.Resampling.NEAREST, (cols.start, rows.start, cols.stop, rows.stop))
         else:
@@ -151,8 +142,6 @@ def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
         if part.mode == "RGB" and "transparency" not in part.info:
             part.putalpha(255)  # in place, where `convert` would copy
         return (part if part.mode == "RGBA" else part.convert("RGBA")).tobytes()
-    except (ValueError, TypeError) as error:
-        raise _damaged(image.format, error) from None
 
 
 def is_grey(image: "Image") -> bool:
@@ -166,11 +155,9 @@ def grey_samples(image: "Image") -> tuple[NDArray[Any], NDArray[np.bool_] | None
     if is_grey(image):
         values = np.asarray(image)
         return values, values == clear if isinstance(clear, int) else None
-    try:
+    with refusing_damage("image"):
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
         return np.asarray(image.convert("L")), np.asarray(image.getchannel("A")) < 255 if image.mode == "RGBA" else None
-    except (ValueError, TypeError) as error:
-        raise _damaged(image.format, error) from None
 
 
 def plain_grey(image: "Image", negative: bool = False) -> WallBytes | None:

@@ -1,10 +1,8 @@
 """`ros`: an occupancy map, which is a YAML file that names an image."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +22,9 @@ from ..table import End, Table, Unknown
 from ..text import as_utf8, quoted
 from . import pixels
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 DEEPEST = 16
 FREE, UNKNOWN, OCCUPIED = 254, 205, 0  # the greys that map_saver writes
 OWN_KEY = "mazefast"  # what a saved map needs to be read back the same; ROS passes over keys that it does not know
@@ -40,20 +41,17 @@ def ros_image_of(yaml_path: PathLike) -> Path | None:
         return None
 
 
-def image_bytes(text: bytes, request: Request) -> bytes:
-    """The content of the image that a map's YAML names."""
-    path = _image_path(_settings(text), request.path)
-    with _about_image(path):
-        return _fetched(path, request)
+def image_of(text: bytes, request: Request) -> "Image":
+    """The image that a map's YAML names."""
+    return _image(_settings(text), request)
 
 
 def parse(text: bytes, request: Request) -> Table:
     """As Nav2's map server reads it. Any occupancy is a wall; or as costs, a cell costs 1 more than its percentage."""
     settings = _settings(text)
-    path, mode = _image_path(settings, request.path), str(settings.get("mode", "trinary")).lower()
+    mode = str(settings.get("mode", "trinary")).lower()
     percent = _occupancy(settings, mode)
-    with _about_image(path):
-        grey, transparent = pixels.grey_samples(pixels.decode(_fetched(path, request), request))
+    grey, transparent = pixels.grey_samples(_image(settings, request))
     grey = grey if grey.dtype == np.uint8 else np.rint(np.clip(np.nan_to_num(grey) / 257, 0, 255)).astype(np.uint8)
     may_hide_unknown = mode == "trinary" and not (request.literal or percent[UNKNOWN] or percent[FREE])
     if may_hide_unknown and (grey == UNKNOWN).any():
@@ -61,11 +59,8 @@ def parse(text: bytes, request: Request) -> Table:
         request.note("unknown", f"grey {UNKNOWN} is unknown ground and a wall, though free_thresh would open it")
     is_graded = (percent > 0) & (percent < 100)
     if not request.costs and is_graded.any() and (count := np.count_nonzero(select(grey, _levels(is_graded)))):
-        request.note(
-            "occupancy",
-            f"the cells that are partly occupied ({count:,}) are walls",
-            f"{option('costs', True)} reads them as costs",
-        )
+        what = f"the cells that are partly occupied ({count:,}) are walls"
+        request.note("occupancy", what, f"{option('costs', True)} reads them as costs")
     walls = select(grey, _levels(percent >= (100 if request.costs else 1)))
     walls |= transparent is not None and mode != "raw" and transparent
     own = settings.get(OWN_KEY)
@@ -88,9 +83,8 @@ def _occupancy(settings: dict[Any, Any], mode: str) -> NDArray[np.uint8]:
     free = _share(settings, "free_thresh", np.nan)
     occupied = _share(settings, "occupied_thresh", 0.65) if mode == "scale" else free
     shares = (greys if _share(settings, "negate", 0) else 255 - greys) / 255
-    return np.where(shares <= free, 0, np.rint(100 * (shares - free) / max(occupied - free, 1e-9)).clip(1, 100)).astype(
-        np.uint8
-    )
+    graded = np.rint(100 * (shares - free) / max(occupied - free, 1e-9)).clip(1, 100)
+    return np.where(shares <= free, 0, graded).astype(np.uint8)
 
 
 def _levels(chosen: NDArray[np.bool_]) -> bytes:
@@ -126,18 +120,14 @@ def save(maze: Maze, path: PathLike) -> None:
                 image_file.write(np.where(maze.walls[part], np.uint8(OCCUPIED), np.uint8(FREE)).data)
 
 
-@contextmanager
-def _about_image(path: str) -> Iterator[None]:
+def _image(settings: dict[Any, Any], request: Request) -> "Image":
+    path = _image_path(settings, request.path)
     try:
-        yield
+        if not os.path.isfile(path):
+            raise FormatError("there is no such file")
+        return pixels.decode(fetch(path, request), request)
     except (FormatError, OSError) as error:
         raise FormatError(f"its image {path!r} cannot be read: {getattr(error, 'strerror', error)}") from None
-
-
-def _fetched(path: str, request: Request) -> bytes:
-    if not os.path.isfile(path):
-        raise FormatError("there is no such file")
-    return fetch(path, request)
 
 
 def _end(own: dict[Any, Any], name: str) -> End:

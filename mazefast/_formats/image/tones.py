@@ -60,7 +60,7 @@ def find_outer_wall(picture: Picture) -> None:
         if picture.outline and picture.outline.is_sound and picture.outline.gaps:
             return  # which rules would leave none of
         box = picture.outline.box if picture.outline else bounds(picture.walls)
-        if box and (image := without_rules(picture.table.source, picture.walls, box)):
+        if box and (image := without_rules(picture.table.source, picture.walls, box, picture.patches)):
             picture.table.source, picture.request.notes[:] = image, []
             picture.request.note("rules", "the lines between all the tiles are neither walls nor floor")
             find_walls(picture)

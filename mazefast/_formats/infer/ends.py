@@ -86,8 +86,8 @@ def _unmarked(reading: Reading) -> Ends:
         start, goal = (0, 0), (walls.shape[0] - 1, walls.shape[1] - 1)
     elif reading.table.kind == "numbers" and _has_open_corners(walls):
         start, goal = ends_of_numbers(walls)
-    elif spares.gaps and is_cell(only := _spare(reading, "start", [], "")):
-        start, goal = only, goal if len(spares.gaps) == 1 else None
+    elif len(spares.gaps) == 1 and is_cell(only := _spare(reading, "start", [], "")):
+        start = only
     elif spares.gaps and is_cell(start):
         reading.request.note("endpoints", f"{start} and {goal} are the gaps in the outer wall", OVERRIDE)
     if start is goal and (symbols := _listed(spares.symbols)):

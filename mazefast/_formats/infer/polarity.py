@@ -50,7 +50,7 @@ def vote_of_marks(surroundings: Sequence[WallBytes]) -> int:
     A vote above 0 settles it, since the other reading would have no route.
     """
     shares = [np.count_nonzero(around) / around.size for around in surroundings if around.size]
-    return sum(int(share < 0.1) - int(share > 0.9) for share in shares) if len(shares) == 2 else 0
+    return sum(int(share == 0) - int(share > 0.9) for share in shares) if len(shares) == 2 else 0
 
 
 def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, object], marks: int = 0) -> bool:
@@ -60,6 +60,7 @@ def is_turned(reading: Reading, usual: View, other: View, names: tuple[object, o
     if reading.table.ends is None and (reading.marks or reading.table.kind == "pixels") and min(usual.walls.shape) < 4:
         return False  # in so few cells, anything may be chance
     frame = (usual.frame > other.frame) - (usual.frame < other.frame)
+    marks += marks == -1 and frame > 0  # within an outer wall, one sealed mark is just a maze with no route
     votes = {"frame": frame, "width": width, "marks": marks}
     if min(votes.values()) == 0 and (max(votes.values()) > 0 or not other.ends):
         return False

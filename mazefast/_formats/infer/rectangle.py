@@ -54,7 +54,7 @@ class Box(NamedTuple):
 
     def middle(self, run: range) -> Cell:
         """Of two middle cells of a run on the ring, the first in reading order."""
-        return min(self.cell_on_ring(run[(len(run) - 1) // 2]), self.cell_on_ring(run[len(run) // 2]))
+        return min(map(self.cell_on_ring, run[(len(run) - 1) // 2 : len(run) // 2 + 1]))
 
 
 class Outline(NamedTuple):
@@ -216,7 +216,7 @@ def _open_runs(ring: bytes) -> list[range]:
 
 
 def _mostly_wall(ring: bytes) -> bool:
-    return int(np.count_nonzero(np.frombuffer(ring, np.uint8))) >= LEAST_WALL * len(ring)
+    return int.from_bytes(ring).bit_count() >= LEAST_WALL * len(ring)
 
 
 def count_runs(ring: bytes) -> int:

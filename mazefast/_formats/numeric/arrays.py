@@ -67,12 +67,10 @@ def stored_arrays(data: bytes) -> dict[str, Stored]:
 def _header(start: bytes) -> tuple[tuple[int, ...], np.dtype[Any], bool, int]:
     """The shape, the dtype, whether the order is Fortran's, and where the values start."""
     file = io.BytesIO(start)
-    try:
+    with archive.refusing_damage(".npy header"):
         first_version = npy_format.read_magic(file) == (1, 0)
         read_header = npy_format.read_array_header_1_0 if first_version else npy_format.read_array_header_2_0
         shape, fortran_order, dtype = read_header(file)
-    except Exception as error:  # the header is a Python literal, and parsing one fails in many ways
-        raise FormatError(f"the .npy header is damaged ({str(error)[:80]})") from None
     if len(shape) > 32 or not all(0 <= side < 1 << 63 for side in shape):
         raise FormatError("the .npy header is damaged (its shape is impossible)")
     return tuple(map(int, shape)), dtype, fortran_order, file.tell()

@@ -73,11 +73,8 @@ class Sheet(NamedTuple):
 
     def scan(self, start: int, first_label: int = -1, width: int = 0, *, as_numbers: bool = False) -> Body:
         kernel, request = tuned.formats, self.request
-        packed = (
-            first_label < 0
-            and not as_numbers
-            and bool((_DIGIT_ROW if request.costs else _PACKED).match(self.text, start, self.end))
-        )
+        unspaced = _DIGIT_ROW if request.costs else _PACKED
+        packed = first_label < 0 and not as_numbers and bool(unspaced.match(self.text, start, self.end))
         capacity = min(self.end - start if packed else (self.end - start + 1) // 2, request.max_cells)
         codes = np.empty(capacity + kernel.SLACK, np.uint8)
         numbers = None
@@ -92,9 +89,8 @@ class Sheet(NamedTuple):
             raise self.error(rows.stop, f"{quoted(word)} is not a number")
         if fault := rows.fault:
             message = _FAULTS.get(fault) or f"the maze is {request.over_limit}"
-            raise self.error(
-                rows.stop, message if numbers is None and not request.costs else message.partition("; if")[0]
-            )
+            is_maze = numbers is None and not request.costs  # which the advice is for
+            raise self.error(rows.stop, message if is_maze else message.partition("; if")[0])
         if numbers is None:
             return Body(rows, codes[: rows.cells] if 2 * rows.cells + 128 > len(codes) else codes[: rows.cells].copy())
         values = numbers[: rows.cells]
@@ -262,14 +258,10 @@ def _with_labels(sheet: Sheet, found: Labels) -> Table:
         )
     if not found.corner:
         with suppress(FormatError):
-            if (
-                found.could_be(named_values(request.wall), body.rows.rows)
-                if request.wall
-                else not _is_readable(table, request)
-            ):
-                cells = sheet.plain_table(sheet.scan(sheet.start))
-                if _is_readable(cells, request):
-                    return cells
+            walls = named_values(request.wall)
+            may_be_cells = found.could_be(walls, body.rows.rows) if walls else not _is_readable(table, request)
+            if may_be_cells and _is_readable(cells := sheet.plain_table(sheet.scan(sheet.start)), request):
+                return cells
     request.note("labels", str(found))
     return table
 

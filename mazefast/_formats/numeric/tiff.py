@@ -23,7 +23,9 @@ from ..table import Table
 from . import geotiff
 from .esri import no_data_in
 
-DESCRIPTION, GDAL_NODATA = 270, 42113  # tags
+COMPRESSION, DESCRIPTION, PLANAR, GDAL_NODATA = 259, 270, 284, 42113  # tags
+LZW, BUILT_IN = 5, (1, 8, 32773, 32946, 34925)  # compressions; tifffile needs imagecodecs for all but the latter
+COLOURED = 2, 6  # the photometric interpretations RGB and YCbCr
 MOST_PAGES = 1 << 14
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 INSTALL = "pip install 'mazefast[tiff]'"
@@ -54,18 +56,11 @@ def _is_picture(data: bytes) -> bool:
     """Whether it is one page that declares nothing. Pillow misreads deep samples, so tifffile gets those if it can."""
     try:
         image: Any = pixels.identify(data)
-        size, description = image.size, str(image.tag_v2.get(DESCRIPTION))
-        if (
-            GDAL_NODATA in image.tag_v2
-            or "images=" in description
-            or (image.mode != "L" and '"shape"' in description and image.tag_v2.get(284) == 2)
-        ):
-            return False
-        if (
-            image.mode.startswith(("I", "F"))
-            and find_spec("tifffile")
-            and (find_spec("imagecodecs") or image.tag_v2.get(259) != 5)
-        ):
+        size, tags = image.size, image.tag_v2
+        description = str(tags.get(DESCRIPTION))
+        has_layers = "images=" in description or ('"shape"' in description and tags.get(PLANAR) == 2)
+        needed = ["tifffile", "imagecodecs"] if tags.get(COMPRESSION) == LZW else ["tifffile"]
+        if GDAL_NODATA in tags or has_layers or (image.mode.startswith(("I", "F")) and all(map(find_spec, needed))):
             return False
         if image.is_animated:
             image.seek(1)
@@ -100,10 +95,8 @@ def _samples(file: Any, request: Request, most: int) -> tuple[NDArray[Any], str]
         raise ValueError("it has no whole page")
     is_stack = len(series) > 1 and len({(each.shape, each.dtype) for each in series}) == 1 == len(series[0].pages)
     if not is_stack and len(series) != 1:
-        series = [
-            series[choose([Choice(each.name or "", " x ".join(map(str, each.shape))) for each in series], request)]
-        ]
-        request.select = None
+        choices = [Choice(each.name or "", " x ".join(map(str, each.shape))) for each in series]
+        series, request.select = [series[choose(choices, request)]], None
     first, page = series[0], series[0].keyframe
     shape, axes = (len(series),) * is_stack + first.shape, "Z" * is_stack + first.axes
     # tifffile stores an array with a side of 3 or 4 as colours, unless it is told otherwise.
@@ -114,11 +107,11 @@ def _samples(file: Any, request: Request, most: int) -> tuple[NDArray[Any], str]
         raise FormatError(f"expected a TIFF of numbers, not of {first.dtype}")
     if max(math.prod(shape), math.prod(page.chunks)) * first.dtype.itemsize > most:
         raise FormatError(f"the TIFF inflates past {most:,} bytes; if it really is a maze, save it uncompressed")
-    if page.compression not in (1, 8, 32773, 32946, 34925) and not find_spec("imagecodecs"):
+    if page.compression not in BUILT_IN and not find_spec("imagecodecs"):
         raise FormatError(f"the TIFF's compression needs imagecodecs: {INSTALL}")
     arrays = [each.asarray(maxworkers=1) for each in series]
     values = (np.stack(arrays) if is_stack else arrays[0]).reshape(shape)
-    return values, axes.replace("S", "S" if page.photometric in (2, 6) else "C")
+    return values, axes.replace("S", "S" if page.photometric in COLOURED else "C")
 
 
 def _table(values: Any, no_data: Any, axes: str, request: Request) -> Table:
@@ -130,13 +123,8 @@ def _table(values: Any, no_data: Any, axes: str, request: Request) -> Table:
             raise FormatError("the TIFF is coloured, and an image of costs must be grey")
         no_data = None if no_data is None else no_data.all(axes.index("S"))
         values, axes = colours[..., 0] if is_grey else colours @ LUMA, axes.replace("S", "")
-    picked = (
-        "C"
-        if "C" in axes
-        else axes[0]
-        if len(axes) == 4 or (len(axes) == 3 and request.select and request.dimensions != 3)
-        else ""
-    )
+    has_spare_axis = len(axes) == 4 or (len(axes) == 3 and request.select and request.dimensions != 3)
+    picked = "C" if "C" in axes else axes[0] if has_spare_axis else ""
     if len(axes) == 3 and not picked and request.dimensions == 2:
         advice = f"use load_volume, or read one page with {option('select', 1)}"
         raise FormatError(f"the TIFF is a stack of {len(values):,} pages; {advice}")

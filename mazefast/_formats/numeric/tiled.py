@@ -72,12 +72,9 @@ def _tile_layers(group: Mapping[str, Any], depth: int) -> Iterator[Mapping[str, 
 def _tiles(layer: Mapping[str, Any], count: int, most: int) -> NDArray[np.uint32]:
     data, compression = layer["data"], layer.get("compression")
     if layer.get("encoding") != "base64":
-        return np.array(
-            data
-            if isinstance(data, list)
-            else np.loadtxt([" ".join(data.splitlines())], np.uint32, delimiter=",", ndmin=1),
-            np.uint32,
-        )
+        if isinstance(data, str):
+            data = np.loadtxt([" ".join(data.splitlines())], np.uint32, delimiter=",", ndmin=1)
+        return np.asarray(data, np.uint32)
     packed = base64.b64decode(data)
     if compression in ("zlib", "gzip"):
         if 4 * count > most:

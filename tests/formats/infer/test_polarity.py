@@ -111,3 +111,17 @@ def test_a_rule_along_the_edge_closes_no_gap():
 
 def test_a_mask_of_0_and_1_is_black_and_white():
     assert loaded(encoded(Image.fromarray((~MAZE.walls).view(np.uint8)))) == MAZE
+
+
+def test_a_sealed_goal_within_an_outer_wall_is_no_doubt():
+    walls = CLOSED.copy()
+    walls[-3:, -3:] = True
+    assert mazefast.solve(loaded(encoded(Image.fromarray(tiled(walls, 0, 255))))) is None
+
+
+def test_no_route_slips_along_a_light_rule_at_the_edge():
+    field = np.zeros((13, 17), bool)
+    field[:, 8] = field[5, :] = field[::3, ::3] = True
+    colours = np.pad(tiled(field, 0, 255), [(0, 1), (0, 1), (0, 0)])
+    colours[::12] = colours[:, ::12] = 160
+    assert mazefast.solve(loaded(encoded(Image.fromarray(colours)))) is None
