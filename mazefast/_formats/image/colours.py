@@ -28,9 +28,6 @@ FRINGE = 2  # pixels of anti-aliasing round a mark
 LEAST_TINT = 24  # the chroma of that fringe
 VIVID = 64  # more chroma than walls of its own hue, in a mark
 TRACE = 6  # the least chroma of coloured walls
-ROWS_SAMPLED = 24
-SMALL_PICTURE = 1 << 15  # pixels, which are quicker to convert whole than by rows
-GOLDEN = 0.6180339887
 JOINTS = 4  # places at which coloured walls meet the others, at the least
 
 
@@ -56,7 +53,7 @@ class Ink(NamedTuple):
 
     def chroma_in(self, mask: WallBytes) -> float:
         sample = self.chromas[mask[self.rows].view(bool)]
-        return float(np.median(sample)) if sample.size else 0
+        return _median(sample) if sample.size else 0
 
     def explains(self, hue: int, chroma: float) -> bool:
         return hue in self.hues and chroma <= self.chroma + VIVID
@@ -66,10 +63,10 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
     assert tones.hues is not None
     found: list[tuple[int, Box, bytes]] = []
-    ink, inked = _ink(image, tones.hues, walls), b""
+    ink, inked = _ink(tones.sample, tones.hues, walls), b""
     if ink.has_rival and _is_route(coloured := walls & select(tones.hues, bytes(ink.hues)), walls):
         walls &= ~(
-            coloured | (within(coloured, 1) & (tones.brightness >= np.median(tones.brightness[coloured.view(bool)])))
+            coloured | (within(coloured, 1) & (tones.brightness >= _median(tones.brightness[coloured.view(bool)])))
         )
         request.note("colours", "took coloured strokes for floor")
         ink = ink._replace(hues=frozenset())
@@ -97,19 +94,12 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     return sorted(marks, key=lambda mark: mark.centre)
 
 
-def _ink(image: "Image", hues: WallBytes, walls: WallBytes) -> Ink:
-    """The rows are spaced by the golden ratio, as even steps could fall in with those of the maze."""
-    rows = np.unique((np.arange(ROWS_SAMPLED) * GOLDEN % 1 * len(walls)).astype(int))
-    band = len(walls) if walls.size <= SMALL_PICTURE else 1
-    tops = rows.tolist() if band == 1 else [0]
-    lines = b"".join(rgba(image, slice(top, top + band), slice(0, image.width)) for top in tops)
-    colours = np.frombuffer(lines, np.uint8).reshape(-1, image.width, 4)[slice(None) if band == 1 else rows, :, :3]
-    red, green, blue = np.moveaxis(colours, 2, 0)
-    chromas = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-    is_wall = walls[rows].view(bool)
+def _ink(sample: dict[int, WallBytes], hues: WallBytes, walls: WallBytes) -> Ink:
+    rows, colours = np.array(list(sample)), np.array(list(sample.values()))[..., :3]
+    chromas, is_wall = _chromas(colours), walls[rows].view(bool)
     if np.count_nonzero(is_wall.any(axis=1)) < len(rows) / 4:  # what is dark may be the marks alone
         return Ink(frozenset(), 0, rows, chromas)
-    usual = np.median(colours[is_wall], axis=0)
+    usual = np.array([_median(colours[..., channel][is_wall]) for channel in range(3)])
     if np.ptp(usual) < LEAST_TINT and (dull := is_wall & (chromas < VIVID)).any():
         usual = colours[dull].mean(axis=0)  # JPEG leaves a thin line only a trace of its colour
     hue = 1 + round(HUES * colorsys.rgb_to_hsv(*usual)[0]) % HUES
@@ -160,7 +150,7 @@ def _open_paint(mask: WallBytes, brightness: WallBytes, walls: WallBytes, reques
     """Dark paint is wall if it is most of the walls, or part of their pattern. If not, it is a route or the like."""
     dark = mask & walls
     if 0 < 2 * np.count_nonzero(dark) < np.count_nonzero(walls) and not _is_walling(dark, walls):
-        walls &= ~(dark & (brightness >= 0.75 * np.median(brightness[mask.view(bool)])))
+        walls &= ~(dark & (brightness >= 0.75 * _median(brightness[mask.view(bool)])))
         request.note("colours", "took coloured strokes for floor")
 
 
@@ -182,12 +172,24 @@ def _mark(image: "Image", tones: Tones, patch: Box, hues: bytes) -> Mark:
     inner = Box(patch.top - box.top, patch.left - box.left, patch.bottom - box.top, patch.right - box.left)
     core[inner.slices] = select(tones.hues[patch.slices], hues)
     channels = np.frombuffer(rgba(image, *box.slices), np.uint8).reshape(*box.shape, 4)[..., :3]
-    chroma, brightness = np.ptp(channels, axis=2), tones.brightness[box.slices]
+    chroma, brightness = _chromas(channels), tones.brightness[box.slices]
     # Where the mark blends into the floor it gets lighter, and is opened. Where it bleeds into a wall it gets darker.
-    vivid = core & (chroma >= 0.75 * np.median(chroma[core]))
-    tints = channels - channels.mean(axis=2, keepdims=True)
-    is_tinted = (chroma >= LEAST_TINT) & (tints @ tints[vivid].mean(axis=0) > 0) & (tones.hues[box.slices] == 0)
-    blended = (core | is_tinted) & (brightness >= np.median(brightness[core]))
+    vivid = core & (chroma >= 0.75 * _median(chroma[core]))
+    colour = channels[vivid].mean(axis=0)
+    is_tinted = (chroma >= LEAST_TINT) & (channels @ (colour - colour.mean()) > 0) & (tones.hues[box.slices] == 0)
+    blended = (core | is_tinted) & (brightness >= _median(brightness[core]))
     cells = np.argwhere(vivid)
     row, col = cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()].tolist()
-    return Mark((box.top + row, box.left + col), hues[0], float(np.median(chroma[core])), box, vivid | blended)
+    return Mark((box.top + row, box.left + col), hues[0], _median(chroma[core]), box, vivid | blended)
+
+
+def _chromas(colours: WallBytes) -> WallBytes:
+    red, green, blue = colours.transpose(2, 0, 1)
+    chromas: WallBytes = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+    return chromas
+
+
+def _median(levels: WallBytes) -> float:
+    """NumPy's takes several times as long, which shows on small pictures."""
+    ordered = np.sort(levels, kind="stable")
+    return (int(ordered[(len(levels) - 1) // 2]) + int(ordered[len(levels) // 2])) / 2

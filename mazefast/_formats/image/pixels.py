@@ -11,7 +11,6 @@ from ..._base.errors import FormatError
 from ..._base.types import WallBytes
 from ..._native import tuned
 from ..archive import damaged, refusing_damage
-from ..ascii.glyphs import select
 from ..request import Request
 
 if TYPE_CHECKING:
@@ -21,6 +20,8 @@ ORIENTATION = 0x0112  # the EXIF tag
 HUES = 36
 NEARLY = 32  # levels from black, or from white
 BAND = 1 << 16  # pixels converted at a time, which keeps them in the cache
+# Shares of the height, which are spaced by the golden ratio, as even steps could fall in with those of the maze.
+SAMPLED = sorted(step * 0.6180339887 % 1 for step in range(24))
 DEFLATE_RATIO = 1032  # the most that deflate can do
 
 _SURE_OF_MAGIC = {"PNG", "JPEG", "PPM", "TIFF", "BMP", "GIF", "WEBP"}
@@ -33,6 +34,7 @@ class Tones(NamedTuple):
     brightness: WallBytes  # from 0 to 255, over white
     hues: WallBytes | None  # see src/formats/pixel_tones.pxi; None if nothing is strongly coloured
     histogram: NDArray[np.int64]  # of the hues
+    sample: dict[int, WallBytes]  # the RGBA of a few rows
 
 
 def identify(data: bytes) -> "Image":
@@ -94,17 +96,32 @@ def from_array(values: NDArray[Any]) -> "Image":
 def two_tone_walls(image: "Image", negative: bool) -> WallBytes | None:
     """The dark pixels of an image that has only black and white, without looking at them one by one."""
     if image.mode == "1" and "transparency" not in image.info:
-        return select(np.asarray(image).view(np.uint8), b"\1\xff" if negative else b"\0")
-    if image.mode != "P" or image.palette is None:
+        codes, dark = _codes(image), b"\1\xff" if negative else b"\0"
+    elif image.mode == "P" and image.palette is not None:
+        codes = _codes(image)
+        used = bytes(tuned.formats.census(codes)[0])
+        swatch = image.resize((len(used), 1), resample=0)
+        swatch.frombytes(used)
+        brightness, hues = np.zeros((2, len(used)), np.uint8)
+        packed = np.frombuffer(rgba(swatch, slice(0, 1), slice(0, len(used))), np.uint32)
+        tuned.formats.split(packed, brightness, hues, np.zeros(HUES + 1, np.int64), negative)
+        if hues.any() or has_greys(brightness):
+            return None
+        dark = bytes(code for code, level in zip(used, brightness.tolist(), strict=True) if level < 128)
+    else:
         return None
-    swatch = image.resize((256, 1), resample=0)
-    swatch.frombytes(bytes(range(256)))
-    palette, indices = tones(swatch, negative), np.asarray(image)
-    used = list(tuned.formats.census(indices)[0])
-    brightness = palette.brightness[0, used]
-    if (palette.hues is not None and palette.hues[0, used].any()) or has_greys(brightness):
-        return None
-    return select(indices, bytes(index for index, value in zip(used, brightness, strict=True) if value < 128))
+    tuned.formats.select(codes, dark, codes)
+    return codes
+
+
+def _codes(image: "Image") -> WallBytes:
+    """A writable array of an image with a byte a pixel. All at once, Pillow would make two more copies on the way."""
+    (cols, rows), band = image.size, max(1, 4 * BAND // image.width)
+    codes = np.empty((rows, cols), np.uint8)
+    for top in range(0, rows, band):
+        part = _cropped(image, slice(top, min(top + band, rows)), slice(0, cols)) if rows > band else image
+        codes[top : top + band] = np.asarray(part).view(np.uint8)
+    return codes
 
 
 def has_greys(brightness: WallBytes) -> bool:
@@ -116,29 +133,38 @@ def tones(image: "Image", negative: bool = False) -> Tones:
     """In a `negative`, light is dark. What is transparent is light either way."""
     histogram = np.zeros(HUES + 1, np.int64)
     if (grey := plain_grey(image, negative)) is not None:
-        return Tones(grey, None, histogram)
+        return Tones(grey, None, histogram, {})
     cols, rows = image.size
     brightness, hues = np.empty((rows, cols), np.uint8), np.zeros((rows, cols), np.uint8)
-    band = max(1, BAND // cols)
+    band, sampled = max(1, BAND // cols), sorted({int(share * rows) for share in SAMPLED})
+    sample: dict[int, WallBytes] = {}
     for top in range(0, rows, band):
         part = slice(top, min(top + band, rows))
         packed = np.frombuffer(rgba(image, part, slice(0, cols)), np.uint32)
         tuned.formats.split(packed, brightness[part].reshape(-1), hues[part].reshape(-1), histogram, negative)
-    return Tones(brightness, hues if histogram.any() else None, histogram)
+        lines = packed.view(np.uint8).reshape(-1, cols, 4)
+        sample |= {row: lines[row - top].copy() for row in sampled if top <= row < top + band}
+    return Tones(brightness, hues if histogram.any() else None, histogram, sample)
+
+
+def _cropped(image: "Image", rows: slice, cols: slice) -> "Image":
+    """Without the palette. `Image.crop` would apply Pillow's own limit on size."""
+    from PIL import Image
+
+    part = Image.new(image.mode, (cols.stop - cols.start, rows.stop - rows.start), None)
+    part.paste(image, (-cols.start, -rows.start))
+    part.info = image.info
+    return part
 
 
 def rgba(image: "Image", rows: slice, cols: slice) -> bytes:
-    """The pixels of a part of an image. `Image.crop` would apply Pillow's own limit on size."""
-    from PIL import Image
-
-    size = cols.stop - cols.start, rows.stop - rows.start
+    """The pixels of a part of an image."""
     with refusing_damage("image"):
         if image.mode in ("P", "PA"):
-            part = image.resize(size, Image.Resampling.NEAREST, (cols.start, rows.start, cols.stop, rows.stop))
+            size = cols.stop - cols.start, rows.stop - rows.start
+            part = image.resize(size, 0, (cols.start, rows.start, cols.stop, rows.stop))  # by the nearest pixel
         else:
-            part = Image.new(image.mode, size, None)
-            part.paste(image, (-cols.start, -rows.start))
-            part.info = image.info
+            part = _cropped(image, rows, cols)
         if part.mode == "RGB" and "transparency" not in part.info:
             part.putalpha(255)  # in place, where `convert` would copy
         return (part if part.mode == "RGBA" else part.convert("RGBA")).tobytes()

@@ -216,7 +216,7 @@ def _open_runs(ring: bytes) -> list[range]:
 
 
 def _mostly_wall(ring: bytes) -> bool:
-    return int.from_bytes(ring).bit_count() >= LEAST_WALL * len(ring)
+    return int(np.count_nonzero(np.frombuffer(ring, np.uint8))) >= LEAST_WALL * len(ring)
 
 
 def count_runs(ring: bytes) -> int:

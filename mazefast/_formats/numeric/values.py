@@ -77,11 +77,11 @@ def check_polarity(reading: Reading) -> None:
     if reading.ends and not (len(stated) == 2 and all(map(walls.item, stated))):
         return
     ring = whole(walls).ring(walls) or walls.tobytes()
-    has_marks = bool(marks and marks.is_pair)
+    ones, has_marks = ring.count(1), bool(marks and marks.is_pair)
     has_corners = not (walls.item(0) or walls.item(-1))
-    if not stated and (ring.count(1) >= OUTER_WALL * len(ring) or (not has_corners and _own_ends(walls))):
+    if not stated and (ones >= OUTER_WALL * len(ring) or (not has_corners and _own_ends(walls))):
         return
-    has_thin_gaps = min(walls.shape) >= LEAST_SIDE and ring.count(1) == count_runs(ring) <= 2
+    has_thin_gaps = min(walls.shape) >= LEAST_SIDE and ones <= 2 and ones == count_runs(ring)
     if has_corners and not (has_marks or has_thin_gaps or stated):
         return
     ends = [marks.starts[0], marks.goals[0]] if marks and has_marks else stated
@@ -102,7 +102,8 @@ def check_polarity(reading: Reading) -> None:
 
 def _round(walls: WallBytes, cell: Cell) -> WallBytes:
     """The neighbours of an open cell, in no order."""
-    return np.sort(walls[Box(*cell, *cell).grown(1, walls).slices], axis=None)[1:]
+    block = walls[Box(*cell, *cell).grown(1, walls).slices].tobytes()
+    return np.frombuffer(block.replace(b"\0", b"", 1), np.uint8)
 
 
 def _own_ends(walls: WallBytes) -> list[Cell]:

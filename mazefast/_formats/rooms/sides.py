@@ -81,13 +81,13 @@ def inferred_sides(values: WallBytes, request: Request, *, is_certain: bool = Fa
     pairs = list(permutations(range(4), 2))
     across = {(a, b): np.count_nonzero(planes[a][:, :-1] != planes[b][:, 1:]) for a, b in pairs}
     down = {(a, b): np.count_nonzero(planes[a][:-1] != planes[b][1:]) for a, b in pairs}
-    readings = []
+    edges = [[np.count_nonzero(edge) for edge in (plane[0], plane[:, -1], plane[-1], plane[:, 0])] for plane in planes]
+    readings, border = [], 2 * (rows + cols)
     for north, east, south, west in permutations(range(4)):
-        border = Sides(planes[north], planes[east], planes[south], planes[west]).border()
-        walled = int(np.count_nonzero(border))
-        if (openings := min(walled, len(border) - walled)) <= min(MOST_OPENINGS, len(border) // 4):
+        walled = int(edges[north][0] + edges[east][1] + edges[south][2] + edges[west][3])
+        if (openings := min(walled, border - walled)) <= min(MOST_OPENINGS, border // 4):
             disputes = int(across[east, west] + down[south, north])
-            readings.append((disputes, openings, (north, east, south, west), 2 * walled < len(border)))
+            readings.append((disputes, openings, (north, east, south, west), 2 * walled < border))
     if not readings:
         return None
     (disputes, openings, order, doors), *others = sorted(readings)
