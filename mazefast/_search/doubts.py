@@ -53,7 +53,8 @@ def admitting(maze: Maze, *ends: Cell | None) -> Maze:
     if not maze._unsettled or not (outside := maze._unsettled.outside):
         return maze
     cells = [cell for cell in ends if cell and all(0 <= at < side for at, side in zip(cell, maze.shape, strict=False))]
-    if not (beyond := [cell for cell in cells if len(cell) == 2 and maze._bare[cell] > outside.open_walls[cell]]):
+    closed = [cell for cell in cells if len(cell) == 2 and maze._bare[cell]]
+    if not (beyond := [cell for cell in closed if not outside.open_walls(maze.shape[1])[cell]]):
         return maze
     walls, doubtful, _ = led_in(maze._bare, outside, beyond, len(beyond) == len(cells))
     if doubtful is not None:
@@ -71,18 +72,18 @@ def led_in(
     #     #        ####     ##     walls are a building in a field, and there is no outside.
     """
     taken: list[Cell] = []
-    walls, longest = closed.copy(), 0
+    walls, open_walls, longest = closed.copy(), outside.open_walls(closed.shape[1]), 0
     for cell in cells:
-        steps = distances(outside.open_walls, cell)
+        steps = distances(open_walls, cell)
         reached = [(int(steps[gap]), gap) for gap in outside.gaps if steps[gap] >= 0]
         if not reached or len(cells) > MOST_LANES:
-            return closed & outside.open_walls, None, []
+            return closed & open_walls, None, []
         length, gap = min(reached)
-        walls[(steps >= 0) & (steps + distances(outside.open_walls, gap) == length)] = 0
+        walls[(steps >= 0) & (steps + distances(open_walls, gap) == length)] = 0
         taken, longest = [*taken, gap], max(longest, length)
     if are_all and len(set(taken)) == 1 < len(cells):
-        return closed & outside.open_walls, None, []
-    return (walls, None, taken) if longest <= outside.reach else (closed & outside.open_walls, walls, [])
+        return closed & open_walls, None, []
+    return (walls, None, taken) if longest <= outside.reach else (closed & open_walls, walls, [])
 
 
 def without_doubts(maze: Maze) -> Maze:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from .._base.errors import FormatError
 from .._base.types import Cell, WallBytes
 
@@ -40,9 +42,12 @@ class Spares(NamedTuple):
 class Outside(NamedTuple):
     """The ground beyond the outer wall, which is closed unless an endpoint is put there."""
 
-    open_walls: WallBytes  # the walls before it was closed
+    bits: WallBytes  # the walls before it was closed, packed along the rows
     gaps: Sequence[Cell]
     reach: int  # steps from a gap, within which an endpoint plainly goes in by it
+
+    def open_walls(self, cols: int) -> WallBytes:
+        return np.unpackbits(self.bits, axis=1, count=cols)
 
 
 class Unsettled(NamedTuple):

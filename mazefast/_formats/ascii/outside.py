@@ -36,8 +36,8 @@ def close_outside(page: Page) -> None:
         outline = _without_notches(walls, outline)
     taken: list[Cell] = []
     if outline.box != whole(walls) or (outline.outside is not None and outline.outside.any()):
-        outside, closed = Outside(walls, outline.gaps, NEAR + max(outline.box.shape) // 4), walls.copy()
-        outline.close_outside(closed)
+        outside = Outside(np.packbits(walls, axis=1), outline.gaps, NEAR + max(outline.box.shape) // 4)
+        outline.close_outside(closed := walls.copy())
         ends = _possible_ends(page, outline)
         if beyond := [cell for cell in ends if not outline.holds(cell)]:
             closed, doubtful, taken = led_in(closed, outside, beyond, len(beyond) == len(ends))

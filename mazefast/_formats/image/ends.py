@@ -58,8 +58,9 @@ def _settled(picture: Picture, outline: Outline | None, marks: list[Mark], reque
 
     if outline.box != whole(picture.walls) or outline.outside is not None or outline.labels is not None:
         # The reach is in steps, which a slanting way takes more of.
-        picture.outside = Outside(picture.walls, () if is_obstacle else outline.gaps, int(1.5 * NEAR * width))
-        picture.walls = _closed(picture.walls, outline, inside, request)
+        gaps = () if is_obstacle else outline.gaps
+        picture.outside = Outside(np.packbits(picture.walls, axis=1), gaps, int(1.5 * NEAR * width))
+        _close(picture.walls, outline, inside, request)
     pointers = [Pointer(mark.centre, mark.hue, _gap_near(outline, mark.centre, 1.5 * width)) for mark in inside]
     if len(pointers) > 2:
         pointers = [pointer for pointer in pointers if pointer.hue in GREENS or pointer.hue in REDS]
@@ -109,14 +110,13 @@ def _are_meant(marks: list[Mark], inside: list[Mark], outline: Outline, at_gaps:
     return is_apart and not have_gaps and (_is_pair(marks) or not is_cell(outline.ends[0]))
 
 
-def _closed(walls: WallBytes, outline: Outline, inside: list[Mark], request: Request) -> WallBytes:
+def _close(walls: WallBytes, outline: Outline, inside: list[Mark], request: Request) -> None:
     """A mark that reaches in stays open."""
-    outline.close_outside(closed := walls.copy())
+    outline.close_outside(walls)
     for mark in inside:
-        mark.open(closed)
+        mark.open(walls)
     labels = ", and cleared the lettering from its gaps" * (outline.labels is not None)
     request.note("outline", f"closed the ground outside the outer wall{labels}")
-    return closed
 
 
 def _chosen(pointers: list[Pointer], gaps: list[Cell], ends: Ends, request: Request) -> Ends:

@@ -30,7 +30,8 @@ def check_polarity(picture: Picture) -> None:
 def _is_negative(picture: Picture) -> bool:
     walls, marks, outline, image = picture.walls, picture.patches, picture.outline, picture.table.source
     is_clean = outline and outline.is_sound and outline.outside is None
-    if len(marks) != 2 and outline and is_clean and len(outline.gaps) + len(marks) >= 2:
+    has_doors = outline and outline.outside is None and all(map(is_cell, outline.ends))
+    if len(marks) != 2 and (has_doors or (outline and is_clean and len(outline.gaps) + len(marks) >= 2)):
         return False
     dark = np.count_nonzero(walls) / walls.size
     if not dark and image.has_transparency_data and pixels.tones(image, negative=True).brightness.min() < HALF:
@@ -58,7 +59,8 @@ def _is_negative(picture: Picture) -> bool:
 
 def _view(picture: Picture, walls: WallBytes, outline: Outline | None) -> View:
     trial = copy.copy(picture)
-    trial.walls, trial.outline, trial.request = walls, outline, replace(picture.request, notes=[])
+    trial.walls, trial.outline = walls.copy() if outline else walls, outline
+    trial.request = replace(picture.request, notes=[])
     close_outside(trial)
     ends, centres = list(filter(is_cell, trial.ends or ())), [mark.centre for mark in picture.patches]
     frame = 0 if outline is None or not outline.is_sound else 2 if len(outline.gaps) == 2 else 1
