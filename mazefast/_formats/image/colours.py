@@ -63,6 +63,7 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
     assert tones.hues is not None
     found: list[tuple[int, Box, bytes]] = []
+    strokes: list[WallBytes] = []  # each in a piece, with no ring or branches as walls have
     ink, inked = _ink(tones.sample, tones.hues, walls), b""
     if ink.has_rival and _is_route(coloured := walls & select(tones.hues, bytes(ink.hues)), walls):
         walls &= ~(
@@ -78,6 +79,7 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
         is_ink = ink.explains(hues[0], ink.chroma_in(mask))
         inked += hues * is_ink
         if len(some) > MOST_MARKS or any(_is_spread(area, box, walls.shape) for area, box, _ in some):
+            strokes += [mask] * bool(len(some) == 1 and patches.edge.sum() < 3 * sum(some[0][1].shape))
             if not is_ink:
                 _open_paint(mask, tones.brightness, walls, request)
         elif len(some) <= 2 or not (is_ink or _is_walling(mask & walls, walls)):
@@ -89,6 +91,10 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
     marks = [mark for mark in marks if mark.chroma > VIVID or mark.chroma * mark.pixels.sum() > strongest / 20]
     for mark in marks:
         mark.open(walls)
+    for stroke in strokes if len(marks) == 2 else ():
+        if all((stroke[mark.box.slices] & walls[mark.box.slices]).any() for mark in marks):
+            walls &= ~stroke
+            request.note("colours", "took the coloured stroke between the marks for floor")
     if inked:  # what is left is colour on the floor
         tones.hues[select(tones.hues, inked).view(bool)] = 0
     return sorted(marks, key=lambda mark: mark.centre)

@@ -125,3 +125,11 @@ def test_no_route_slips_along_a_light_rule_at_the_edge():
     colours = np.pad(tiled(field, 0, 255), [(0, 1), (0, 1), (0, 0)])
     colours[::12] = colours[:, ::12] = 160
     assert mazefast.solve(loaded(encoded(Image.fromarray(colours)))) is None
+
+
+def test_a_stroke_from_mark_to_mark_is_a_route_though_it_touches_the_few_walls():
+    field = np.zeros((13, 17), bool)
+    field[2:4, 3:6] = field[8, 11:15] = True
+    colours = tiled(field, 0, 255)
+    colours[12:24, 24:192] = colours[12:132, 180:192] = 0, 0, 255
+    assert np.array_equal(loaded(encoded(Image.fromarray(colours))).walls, field.repeat(12, 0).repeat(12, 1))
