@@ -2,7 +2,10 @@ import os
 import signal
 import subprocess
 import sys
+from collections import defaultdict
+from math import ceil
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,6 +23,29 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--brief", action="store_true", help="run a sample of each test's cases, for slow platforms")
+
+
+def pytest_configure(config):
+    if config.getoption("brief"):
+        settings.register_profile("brief", settings.get_profile("seeded"), max_examples=8)
+        settings.load_profile("brief")
+
+
+def pytest_collection_modifyitems(config, items):
+    """--brief keeps one in eight of a test's cases, and at least one, for each kernel and build that it forces."""
+    if not config.getoption("brief"):
+        return
+    groups = defaultdict(list)
+    for item in items:
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        groups[item.path, item.originalname, str(params.get("kernel")), params.get("cpu_path")].append(item)
+    kept = {item for group in groups.values() for item in Random(0).sample(group, ceil(len(group) / 8))}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
 
 
 @pytest.fixture(params=tuned.PATHS)

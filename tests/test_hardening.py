@@ -132,7 +132,8 @@ def test_nothing_leaks():
                 with suppress(MazeError):
                     call()
         gc.collect()
-        sys._clear_type_cache()  # it holds on to a few thousand attribute names
+        # The cache of types holds on to a few thousand attribute names.
+        (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
         return tracemalloc.get_traced_memory()[0], sys.getrefcount(walls)
 
     rounds = 80 if "MAZEFAST_SANITIZE" in os.environ else 1024

@@ -1,4 +1,4 @@
-"""Many threads on one object. .ci/free-threaded runs these on a Python that has no GIL."""
+"""Many threads on one object. `.ci/python 3.14t` runs these on a Python that has no GIL."""
 
 import pickle
 import pkgutil

@@ -8,6 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "simd/compiler.h"
+
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
@@ -23,11 +25,16 @@
 
 #if defined(_MSC_VER)
 #include <intrin.h>
+#include <stdlib.h>
 #define MF_INLINE static __forceinline
 MF_INLINE int lowest_bit(uint64_t word) { unsigned long at; _BitScanForward64(&at, word); return (int)at; }
 MF_INLINE int highest_bit(uint64_t word) { unsigned long at; _BitScanReverse64(&at, word); return (int)at; }
 MF_INLINE uint64_t reverse_bytes(uint64_t word) { return _byteswap_uint64(word); }
-MF_INLINE void prefetch(const void *address) { (void)address; }
+#if defined(_M_ARM64)
+MF_INLINE void prefetch(const void *address) { __prefetch(address); }
+#else
+MF_INLINE void prefetch(const void *address) { _mm_prefetch((const char *)address, _MM_HINT_T0); }
+#endif
 #else
 #define MF_INLINE static inline __attribute__((always_inline))
 MF_INLINE int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
@@ -45,7 +52,7 @@ MF_INLINE void prefer_huge_pages(void *block, size_t size) {
 #endif
 }
 
-/* Unaligned words. Every platform that mazefast builds on is little-endian. */
+/* Unaligned words. The machine is little-endian. */
 MF_INLINE uint64_t load_word(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
 MF_INLINE void store_word(void *to, uint64_t word) { memcpy(to, &word, 8); }
 

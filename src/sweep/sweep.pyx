@@ -45,7 +45,10 @@ from sweep.window cimport Window, line_of, nonzero, prefetch_window, window_at
 cdef extern from *:
     """
     /* A Row is passed in registers only to a function that is inlined, so here `inline` must be an order. */
-    #if defined(__GNUC__) && !defined(__SANITIZE_ADDRESS__)
+    #if defined(_MSC_VER)
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE __forceinline
+    #elif defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
     #undef CYTHON_INLINE
     #define CYTHON_INLINE inline __attribute__((always_inline))
     #endif

@@ -21,7 +21,7 @@ from tests.batch.trees import (
     wait_until,
 )
 
-AWKWARD = ['say "a,\n', "=1+1", "+a", "-b", "@c", "line\nbreak\r", "é\u2028", os.fsdecode(b"\xff"), "\\xff", "'=1+1"]
+AWKWARD = ['say "a,\n', "=1+1", "+a", "-b", "@c", "line\nbreak\r", "é\u2028", "\udcff", "\\xff", "'=1+1"]
 
 STORED = Path(__file__).parent / "stored"
 STORED_FLAGS = (
