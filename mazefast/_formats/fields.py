@@ -18,6 +18,7 @@ from .._base.errors import MazeError
 from .._values.crs import CACHE_BYTES, parsed, using_rasterio
 from .._values.frame import Frame, transform_of
 from .._values.spelling import table_text
+from .gdal_turns import taking_turns, turn
 
 SUFFIXES = ".tif", ".tiff", ".asc", ".npy"
 NO_DATA = -1
@@ -146,8 +147,19 @@ def _write_geotiff(path: str, field: Field, frame: Frame | None) -> None:
         layout = {"height": rows, "width": cols, "count": 1, "dtype": field.dtype, "tiled": min(rows, cols) > 256}
         try:
             with rasterio.open(path, "w", "GTiff", nodata=NO_DATA, opener=opener, **layout, **place) as raster:
-                for top, left, values in takewhile(lambda _: not failures, field.blocks):
-                    raster.write(values, 1, window=rasterio.windows.Window(left, top, *values.shape[::-1]))
+                _fill(raster, takewhile(lambda _: not failures, field.blocks))
         finally:
             if failures:
                 raise failures[0]
+
+
+def _fill(raster: Any, blocks: Iterable[Block]) -> None:
+    """Writes the blocks, and closes the raster. Other threads may be reading rasters to make them."""
+    with taking_turns():
+        try:
+            for top, left, values in blocks:
+                with turn():
+                    raster.write(values, 1, window=((top, top + len(values)), (left, left + values.shape[1])))
+        finally:
+            with turn():
+                raster.close()

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -250,6 +251,31 @@ def test_geojson_needs_a_crs(solve):
 def test_a_disc_and_straight_legs_need_square_cells(whole, flag):
     write("land.tif", np.zeros((7, 10), "u1"), DEGREES, "EPSG:4326")
     assert f"{flag[0]} needs square cells" in refusal(whole("land.tif", "--world", *flag))
+
+
+def test_no_chunk_is_read_while_gdal_writes(whole, monkeypatch):
+    """The two could wait for each other."""
+    pytest.importorskip("dask.array")
+    from mazefast._formats.numeric import lazy_raster
+
+    read_cells, write_cells = lazy_raster.read_cells, rasterio.io.DatasetWriter.write
+    reading, overlaps = [], []
+
+    def slow_read(*arguments):
+        reading.append(None)
+        time.sleep(0.03)
+        reading.pop()
+        return read_cells(*arguments)
+
+    def slow_write(*arguments, **options):
+        time.sleep(0.02)
+        overlaps.append(len(reading))
+        write_cells(*arguments, **options)
+
+    monkeypatch.setattr(lazy_raster, "read_cells", slow_read)
+    monkeypatch.setattr(rasterio.io.DatasetWriter, "write", slow_write)
+    assert whole("--costs", "land.tif", "--start", "0,0", "--field", "a.tif", "--chunks", 4)[0] == 0
+    assert overlaps == [0] * 6
 
 
 def test_chunks_show_their_progress_on_a_terminal(whole, monkeypatch):

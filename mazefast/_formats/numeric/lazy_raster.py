@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..._base.errors import FormatError
 from ..._values.frame import Frame
+from ..gdal_turns import turn
 from ..request import Request
 from .geotiff import Band, band_of, is_tiff, opened, read_cells
 from .values import check_raster_walls, matching
@@ -52,7 +53,7 @@ class _Windows:
     def __getitem__(self, cuts: tuple[slice, slice]) -> NDArray[Any]:
         request, window = self.request, tuple(cut.indices(n)[:2] for cut, n in zip(cuts, self.shape, strict=True))
         try:
-            with opened(self.path) as raster:
+            with turn(), opened(self.path) as raster:
                 values, no_data = read_cells(raster, self.band, window)
             if not (request.costs or request.wall or request.literal):
                 check_raster_walls(values[(values != 0) & ~no_data])
