@@ -11,6 +11,7 @@ from .kernels.base import Kernel
 from .kernels.general import General
 from .kernels.jumps import JumpPoints
 from .kernels.sweep import F64Sweep, U16Sweep
+from .kernels.tree import Tree
 from .kernels.unit import UnitSearch
 from .kernels.volume import Beeline, Levels, TwoWay
 
@@ -18,6 +19,7 @@ PLAN: tuple[type[Kernel], ...] = (
     UnitSearch,  # a maze, straight steps that cost 1
     JumpPoints,  # routes: one layer, diagonal steps of √2 or 1, no costs
     Beeline,  # routes: a volume, straight steps that cost 1
+    Tree,  # a maze without loops
     U16Sweep,  # steps that cost small whole numbers; in a volume, straight ones
     Levels,  # a volume, straight steps that cost 1
     TwoWay,  # routes: a volume, regular steps that all add something

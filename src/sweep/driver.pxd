@@ -83,6 +83,7 @@ cdef struct Sweep "Sweep":  # start it zeroed
     # For the u16 loops (u16_tile.pxd)
     int shift
     int32_t source, offset
+    const void *shared_planes  # u16_loop.pxi
 
     # For the f64 loops (f64_cells.pxi)
     double *field
@@ -97,14 +98,21 @@ cdef inline int open_sweep(
     cdef int axis
     for axis in range(3):
         sweep.axes[axis], sweep.strides[axis] = axes[axis], strides[axes[axis]]
-    sweep.loop, sweep.walls, sweep.size = loop, walls, shape.layer * strides[0]
+    sweep.loop, sweep.size = loop, shape.layer * strides[0]
     open_store(&sweep.store, turned(sweep, shape), loop.extents, loop.tile_size)
     sweep.strips_a_band = (sweep.store.counts[2] - 1) // STRIP + 1
     sweep.strip_count = sweep.store.sides[0] * sweep.store.counts[1] * sweep.strips_a_band * (loop.extents.col == SIDE)
     sweep.queue = <Queue *> allocate(sizeof(Queue) + sweep.strip_count * (STRIP * SIDE * sizeof(uint16_t) + 1))
     sweep.strips = <uint16_t *> (sweep.queue + 1)
     sweep.is_packed = <uint8_t *> (sweep.strips + sweep.strip_count * STRIP * SIDE)
+    set_walls(sweep, walls)
     return 0
+
+
+cdef inline void set_walls(Sweep *sweep, const uint8_t *walls) noexcept nogil:
+    """Of the same shape. What has been packed of them serves every search until the next call."""
+    sweep.walls = walls
+    memset(sweep.is_packed, False, sweep.strip_count)
 
 
 cdef inline void close_sweep(Sweep *sweep) noexcept nogil:
@@ -117,7 +125,6 @@ cdef inline void close_sweep(Sweep *sweep) noexcept nogil:
 cdef inline void restart(Sweep *sweep, const Voxel *goal, double limit) noexcept nogil:
     """Begin a search. The goal is NULL, or in the grid's own order."""
     clear_store(&sweep.store)
-    memset(sweep.is_packed, False, sweep.strip_count)
     start_queue(sweep.queue, BUCKET_STEPS * sweep.cheapest)
     sweep.bound, sweep.goal_place = limit, NULL
     if goal != NULL:

@@ -81,6 +81,21 @@ cdef inline Row cost_line(const Sweep *sweep, const Costs *costs, Py_ssize_t fir
     return row_at_least(row_load(source) if stride == 1 else row_gather(source, stride), sweep.steps.least)
 
 
+cdef void read_cost_plane(
+    const Sweep *sweep, const Costs *costs, Py_ssize_t first, double factor, Row *plane
+) noexcept nogil:
+    """16 lines as `cost_line` gives them, each times a factor."""
+    cdef Py_ssize_t pitch = sweep.strides[1], row
+    cdef double least = sweep.steps.least
+    cdef const double *values = <const double *> costs.values
+    if costs.kind == DOUBLES and 0 <= first <= sweep.size - SIDE - (SIDE - 1) * pitch:
+        for row in range(SIDE):
+            plane[row] = row_times(row_at_least(row_load(values + first + row * pitch), least), factor)
+    else:
+        for row in range(SIDE):
+            plane[row] = row_times(cost_line(sweep, costs, first + row * pitch, 1), factor)
+
+
 cdef uint32_t find_infinite(const Sweep *sweep, Py_ssize_t first, Py_ssize_t stride) noexcept nogil:
     return ~row_below(cost_line(sweep, &sweep.steps.costs[0], first, stride), row_of(INFINITY))
 

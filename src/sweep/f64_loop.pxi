@@ -11,18 +11,33 @@
 # first of them and ends after the last, and the tile is settled when none is left. Its changed edges are then
 # carried into the neighbouring tiles, which take those cells as their own changed lines: those are a tile's `news`.
 #
+# Without walls, the first pass mostly settles a tile, and the other three would only prove that. One cheap check
+# stands in for them: it finds the cells that a step sideways or back might lower, and drops the other lines.
+#
 # A tile keeps only its walls, as bits, and for a route its totals. A visit reads the costs afresh, which is about as
 # quick as fetching a copy. A wall costs infinity, and bits bar the diagonals that a corner rule or a hexagon lacks.
 
 cdef enum:
     BY_STEP = BOTH + 1  # beside the ways to pay for cells: a plane for each direction holds the whole cost of its steps
+    UNIT_ENTERED = BY_STEP + 1  # ENTERED, with straight steps of length 1
     RINGED = SIDE + 2  # the lines of a tile, with the one before and the one after
+    WALL_PLANE = 8  # after the planes of costs: infinity on a wall, and elsewhere 0
+    MANY_LANES = 12  # that are pending, for a check to be quicker than their passes
+    ROWS_A_FETCH = 6
 
     # Work, in about processor cycles
     F64_VISIT_WORK = 900
     TRANSPOSE_WORK = 120
+    F64_PASS_WORK = 60
     STRAIGHT_LINE_WORK = 10
     DIAGONAL_LINE_WORK = 20
+    CHECK_WORK = 160
+
+cdef enum:  # how a pass knows the steps that are barred
+    BY_COSTS  # walls cost infinity, and that is all
+    BY_PLANE  # corners are avoided
+    BY_BITS  # any rule
+    NO_DIAGONALS  # within the tile
 
 ctypedef struct F64Tile:
     Tile tile
@@ -34,6 +49,7 @@ ctypedef struct Crossing:
     const double *costs  # of the cells, halved if BOTH pay; or of the straight steps
     const double *lower  # the costs of the diagonal steps, BY_STEP
     const double *higher
+    const double *walls  # BY_PLANE
     double straight, diagonal  # lengths
     Py_ssize_t onward  # from one line to the next, in a plane
 
@@ -45,15 +61,16 @@ ctypedef struct Visit:
     Sweep *sweep
     const F64Tile *tile
     Py_ssize_t first  # the flat index of its corner
-    int pays
-    bint has_diagonals, has_barriers
+    int pays, barred
+    bint has_diagonals, has_walls, is_checked
     bint turns_back  # whether a cell that a pass has lowered may lower the one that it faces in the line before
     uint32_t pending[4]  # for each direction, the lines that it has yet to pass on
     uint32_t changed[2]
-    uint32_t made  # a bit for each plane of costs that has been filled
     int work
+    const Tile *following  # likely to be visited next
+    int rows_fetched  # for that
     Row totals[2][SIDE]
-    Row costs[2][8][RINGED]  # unless BY_STEP, only the first of the eight
+    Row costs[2][WALL_PLANE + 1][RINGED]  # unless BY_STEP, only the first of the eight
 
 
 cdef inline double *totals_of(const Sweep *sweep, const Tile *tile) noexcept nogil:
@@ -94,28 +111,29 @@ cdef int lower_f64(Sweep *sweep, Voxel cell, double total) except -1 nogil:
 cdef void load_f64(Sweep *sweep, F64Tile *tile, Py_ssize_t first) noexcept nogil:
     cdef const uint16_t *bits = wall_bits(sweep, tile.tile.corner)
     cdef Lanes columns = lanes_of(0)
-    cdef int walls = 0, row
+    cdef int row
     cdef uint16_t line
     for row in range(SIDE):
         line = bits[STRIP * row] | infinite_costs(sweep, first + row * sweep.strides[1], 1)
-        tile.walls[0][row], walls = line, walls + count_bits(line)
+        tile.walls[0][row] = line
         columns = lanes_or(columns, lanes_and(lanes_of_bits(line), lanes_of(1 << row)))
     lanes_store(tile.walls[1], columns)
     tile.tile.is_loaded = True
-    earn_for_cells(sweep, AREA - walls)
+    earn_for_tile(sweep, tile.walls[0], 1)
 
 
 cdef inline Row cell_costs(const Visit *visit, Py_ssize_t first, Py_ssize_t stride, uint32_t walls) noexcept nogil:
     cdef Row costs = cost_line(visit.sweep, &visit.sweep.steps.costs[0], first, stride)
     if visit.pays == BOTH:
         costs = row_times(costs, 0.5)
-    return row_barred(costs, walls) if visit.has_barriers else costs
+    return row_barred(costs, walls) if visit.has_walls else costs
 
 
 cdef void read_cell_costs(const Visit *visit, Row *plane) noexcept nogil:
     cdef int row
-    for row in range(SIDE):
-        plane[row] = cell_costs(visit, visit.first + row * visit.sweep.strides[1], 1, visit.tile.walls[0][row])
+    read_cost_plane(visit.sweep, &visit.sweep.steps.costs[0], visit.first, 0.5 if visit.pays == BOTH else 1, plane)
+    for row in range(SIDE if visit.has_walls else 0):
+        plane[row] = row_barred(plane[row], visit.tile.walls[0][row])
 
 
 cdef void read_step_costs(const Visit *visit, int direction, Row *plane) noexcept nogil:
@@ -126,6 +144,9 @@ cdef void read_step_costs(const Visit *visit, int direction, Row *plane) noexcep
     cdef Py_ssize_t first = visit.first + (steps.offsets[direction] if steps.pays == ENTERED else 0), top
     cdef Row paid, other
     cdef int row
+    if steps.row_lengths == NULL:
+        read_cost_plane(sweep, costs, first, steps.lengths[direction] or 1, plane)
+        return
     for row in range(SIDE):
         paid = cost_line(sweep, costs, first, 1)
         top = min(visit.tile.tile.corner.row + <Py_ssize_t> row, steps.rows - 1)
@@ -136,18 +157,34 @@ cdef void read_step_costs(const Visit *visit, int direction, Row *plane) noexcep
         first += sweep.strides[1]
 
 
-cdef const double *cost_plane(Visit *visit, int axis, int direction) noexcept nogil:
-    """A plane is filled when it is first needed."""
-    cdef Row *plane = visit.costs[axis][direction] + 1
-    if not visit.made >> 8 * axis + direction & 1:
-        visit.made |= 1 << 8 * axis + direction
-        if axis:
-            turn(cost_plane(visit, 0, direction), <double *> plane)
-        elif visit.pays == BY_STEP:
-            read_step_costs(visit, direction, plane)
-        else:
-            read_cell_costs(visit, plane)
-    return <const double *> plane
+cdef inline Row *plane_of(const Visit *visit, int axis, int number) noexcept nogil:
+    return <Row *> visit.costs[axis][number] + 1
+
+
+cdef void read_planes(Visit *visit) noexcept nogil:
+    cdef int direction
+    if visit.pays == BY_STEP:
+        for direction in range(8 if visit.has_diagonals else 4):
+            read_step_costs(visit, direction, plane_of(visit, 0, direction))
+            fetch_rows(visit, 1)
+            if direction & 5:
+                turn(<double *> plane_of(visit, 0, direction), <double *> plane_of(visit, 1, direction))
+    elif not has_cell_costs(visit.sweep.steps):
+        spread_walls(visit, 0, visit.sweep.steps.least * (0.5 if visit.pays == BOTH else 1))
+    else:
+        read_cell_costs(visit, plane_of(visit, 0, 0))
+        turn(<double *> plane_of(visit, 0, 0), <double *> plane_of(visit, 1, 0))
+    fetch_rows(visit, ROWS_A_FETCH)
+    if visit.barred == BY_PLANE:
+        spread_walls(visit, WALL_PLANE, 0)
+
+
+cdef void spread_walls(Visit *visit, int number, double elsewhere) noexcept nogil:
+    """Fill a plane for each axis with infinity on the walls."""
+    cdef int axis, line
+    for axis in range(2):
+        for line in range(SIDE):
+            plane_of(visit, axis, number)[line] = row_barred(row_of(elsewhere), visit.tile.walls[axis][line])
 
 
 cdef void turn(const double *plane, double *target) noexcept nogil:
@@ -157,12 +194,15 @@ cdef void turn(const double *plane, double *target) noexcept nogil:
 cdef inline Crossing crossing_for(Visit *visit, int direction) noexcept nogil:
     cdef const double *lengths = &visit.sweep.steps.lengths[0]
     cdef int axis = direction & 1
-    cdef Crossing crossing = Crossing(NULL, NULL, NULL, lengths[axis], lengths[5], SIDE * ((direction & 2) - 1))
-    crossing.costs = cost_plane(visit, axis, direction if visit.pays == BY_STEP else 0)
-    if visit.pays == BY_STEP and visit.has_diagonals:
-        crossing.lower = cost_plane(visit, axis, to_lower_lane(direction))
-        crossing.higher = cost_plane(visit, axis, to_higher_lane(direction))
-    return crossing
+    return Crossing(
+        <double *> plane_of(visit, axis, direction if visit.pays == BY_STEP else 0),
+        <double *> plane_of(visit, axis, to_lower_lane(direction)),
+        <double *> plane_of(visit, axis, to_higher_lane(direction)),
+        <double *> plane_of(visit, axis, WALL_PLANE),
+        lengths[axis],
+        lengths[5],
+        SIDE * ((direction & 2) - 1),
+    )
 
 
 ctypedef struct Corners:  # masks that stand for the corner rule and the hexagons, in one direction
@@ -196,7 +236,7 @@ cdef inline Barriers barriers_for(const Corners *corners, int line, uint32_t her
 # Passes
 
 cdef inline Row lowered(
-    int pays, bint diagonal, bint barred, const Crossing *crossing, Py_ssize_t at, Barriers barriers, Row totals,
+    int pays, bint diagonal, int barred, const Crossing *crossing, Py_ssize_t at, Barriers barriers, Row totals,
     Row known,
 ) noexcept nogil:
     """The `known` totals of the next line, lowered by the steps from the one `at` this place in the planes.
@@ -208,9 +248,15 @@ cdef inline Row lowered(
     if pays == BOTH:
         paid = row_add(paid, row_load(costs + crossing.onward))
     straight = row_add(totals, paid if pays == BY_STEP else row_times(paid, crossing.straight))
-    known = row_min(known, row_barred(straight, barriers.straight) if barred and pays & 1 else straight)
+    if barred == BY_BITS and pays & 1:
+        straight = row_barred(straight, barriers.straight)
+    elif barred == BY_PLANE and pays & 1:
+        straight = row_max(straight, row_load(crossing.walls + at + crossing.onward))
+    known = row_min(known, straight)
     if not diagonal:
         return known
+    if barred == BY_PLANE:  # the cell ahead of a diagonal step's tail must be open, and so must that behind its head
+        totals = row_max(totals, row_load(crossing.walls + at + crossing.onward))
     lower = higher = totals
     if pays == LEFT_BEHIND:
         lower = higher = row_add(totals, row_times(paid, crossing.diagonal))
@@ -221,13 +267,46 @@ cdef inline Row lowered(
         paid = row_load(costs + crossing.onward)
         lower = row_add(lower, row_times(row_add(row_from_right(row_load(costs)), paid), crossing.diagonal))
         higher = row_add(higher, row_times(row_add(row_from_left(row_load(costs)), paid), crossing.diagonal))
-    if barred:
+    if barred == BY_BITS:
         lower, higher = row_barred(lower, barriers.lower), row_barred(higher, barriers.higher)
     lower = row_min(lower, higher)
-    return row_min(known, row_add(lower, row_times(paid, crossing.diagonal)) if pays == ENTERED else lower)
+    if pays == ENTERED:
+        paid = row_times(paid, crossing.diagonal)
+        if barred == BY_PLANE:
+            paid = row_add(paid, row_load(crossing.walls + at))
+        return row_min(known, row_add(lower, paid))
+    if barred == BY_PLANE:
+        lower = row_max(lower, row_add(row_load(crossing.walls + at), row_load(crossing.walls + at + crossing.onward)))
+    return row_min(known, lower)
 
 
-cdef inline uint32_t pass_as(int pays, bint diagonal, bint barred, Visit *visit, int direction) noexcept nogil:
+cdef inline void fetch_lines(size_t first, size_t size, size_t pitch, int count) noexcept nogil:
+    """Of a tile's rows and the cell on either side, for values of this size."""
+    for _ in range(count):
+        prefetch(<const void *> (first - size))
+        prefetch(<const void *> (first + SIDE // 2 * size))
+        prefetch(<const void *> (first + SIDE * size))
+        first += pitch * size
+
+
+cdef void fetch_rows(Visit *visit, int count) noexcept nogil:
+    """Start to fetch more rows of what the next visit reads. All at once, they would hold up this one."""
+    cdef const Sweep *sweep = visit.sweep
+    cdef const Costs *costs
+    cdef int row = visit.rows_fetched - 1, direction
+    count = min(count, RINGED - visit.rows_fetched)
+    if not count:
+        return
+    visit.rows_fetched += count
+    cdef Py_ssize_t first = index_in(sweep, visit.following.corner) + row * sweep.strides[1], pitch = pitch_of(sweep)
+    fetch_lines(<size_t> totals_of(sweep, visit.following) + 8 * row * pitch, 8, pitch, count)
+    for direction in range(4 + 4 * visit.has_diagonals if sweep.steps.by_direction else 1):
+        costs = &sweep.steps.costs[direction]
+        if costs.kind != NUMBER:
+            fetch_lines(<size_t> costs.values + first * costs.kind, costs.kind, sweep.strides[1], count)
+
+
+cdef inline uint32_t pass_as(int pays, bint diagonal, int barred, Visit *visit, int direction) noexcept nogil:
     cdef int axis = direction & 1, way = (direction & 2) - 1, last = last_line(direction)
     cdef uint32_t pending = visit.pending[direction] & ~(1U << last), lanes = 0, lines = 0, fell
     cdef int first = lowest_bit(pending) if way > 0 else highest_bit(pending), line = first
@@ -238,6 +317,8 @@ cdef inline uint32_t pass_as(int pays, bint diagonal, bint barred, Visit *visit,
     cdef Row *totals = visit.totals[axis]
     cdef Row front = totals[first]
     cdef Barriers barriers
+    if pays == UNIT_ENTERED:
+        pays, crossing.straight = ENTERED, 1
     while line != last:
         barriers = barriers_for(&corners, line, walls[line], walls[line + way])
         front = lowered(pays, diagonal, barred, &crossing, SIDE * line, barriers, front, totals[line + way])
@@ -248,7 +329,7 @@ cdef inline uint32_t pass_as(int pays, bint diagonal, bint barred, Visit *visit,
         lines |= <uint32_t> (fell != 0) << line
         if not fell | <uint32_t> ((line - last_pending) * way <= 0):
             break
-    visit.work += (line - first) * way * (DIAGONAL_LINE_WORK if diagonal else STRAIGHT_LINE_WORK)
+    visit.work += F64_PASS_WORK + (line - first) * way * (DIAGONAL_LINE_WORK if diagonal else STRAIGHT_LINE_WORK)
     visit.pending[direction ^ 2] |= lines if visit.turns_back else 0
     visit.pending[direction ^ 1] |= lanes
     visit.pending[direction ^ 3] |= lanes
@@ -259,39 +340,100 @@ cdef inline uint32_t pass_as(int pays, bint diagonal, bint barred, Visit *visit,
 
 cdef uint32_t make_f64_pass(Visit *visit, int direction) noexcept nogil:
     """Pass on the lines that are pending in one direction, not all of them the last. Returns the lanes that fell."""
-    if not visit.has_diagonals:
-        return pass_as(visit.pays, False, True, visit, direction)
-    if visit.pays == ENTERED:
-        if visit.has_barriers:
-            return pass_as(ENTERED, True, True, visit, direction)
-        return pass_as(ENTERED, True, False, visit, direction)
+    cdef bint is_usual = visit.pays == ENTERED and visit.sweep.steps.lengths[direction] == 1
+    if visit.barred == NO_DIAGONALS:
+        if is_usual:
+            return pass_as(UNIT_ENTERED, False, BY_COSTS, visit, direction)
+        return pass_as(visit.pays, False, BY_BITS, visit, direction)
+    if visit.barred == BY_BITS:
+        return pass_as(visit.pays, True, BY_BITS, visit, direction)
+    if not is_usual:
+        return pass_as(visit.pays, True, BY_PLANE if visit.barred else BY_COSTS, visit, direction)
+    if visit.barred:
+        return pass_as(UNIT_ENTERED, True, BY_PLANE, visit, direction)
+    return pass_as(UNIT_ENTERED, True, BY_COSTS, visit, direction)
+
+
+cdef inline void check_as(bint pays_first, Visit *visit, int direction) noexcept nogil:
+    cdef int axis = direction & 1, way = (direction & 2) - 1, line = last_line(direction)
+    cdef const Row *costs = plane_of(visit, axis, 0)
+    cdef const Row *totals = visit.totals[axis]
+    cdef double length = visit.sweep.steps.shortest
+    cdef Row behind = row_of(INFINITY), here, offers
+    cdef uint32_t lanes = 0, lines = 0, low
+    for _ in range(SIDE):
+        here = row_add(totals[line], row_times(costs[line], length)) if pays_first else totals[line]
+        offers = row_min(row_from_left(here), row_from_right(here))
+        offers, behind = row_min(offers, behind), row_min(offers, here)
+        if not pays_first:
+            offers = row_add(offers, row_times(costs[line], length))
+        low = row_below(offers, totals[line])
+        lanes, lines, line = lanes | low, lines | <uint32_t> (low != 0) << line, line - way
+    visit.pending[direction ^ 2] &= lines << 1 if way > 0 else lines >> 1
+    visit.pending[1 - axis] &= lanes << 1
+    visit.pending[3 - axis] &= lanes >> 1
+    visit.work += CHECK_WORK
+
+
+cdef void check_f64(Visit *visit, int direction) noexcept nogil:
+    """Drop pending lines, after a pass in this direction, which has left none of its own three steps anything to gain.
+
+    Each of the other five is taken to be as short as the shortest, and to pay for one cell at most. That
+    costs no more than the step does, so no line that would lower a total is dropped.
+    """
     if visit.pays == LEFT_BEHIND:
-        return pass_as(LEFT_BEHIND, True, visit.has_barriers, visit, direction)
-    if visit.pays == BOTH:
-        return pass_as(BOTH, True, visit.has_barriers, visit, direction)
-    return pass_as(BY_STEP, True, visit.has_barriers, visit, direction)
+        check_as(True, visit, direction)
+    else:
+        check_as(False, visit, direction)
+
+
+cdef inline int first_direction(const Visit *visit) noexcept nogil:
+    """That in which the totals rise most from the tile's lowest corner, or else the one with the fewest lines due."""
+    cdef const double *totals = <const double *> visit.totals[0]
+    cdef int top = LAST_LINE * (min(totals[LAST_LINE], totals[AREA - 1]) < min(totals[0], totals[SIDE - 1]))
+    cdef int left = (SIDE - 1) * (totals[top + SIDE - 1] < totals[top])
+    cdef double below = totals[top + left ^ LAST_LINE], beside = totals[top + left ^ SIDE - 1]
+    cdef int axis = count_bits(visit.changed[1]) < count_bits(visit.changed[0])
+    if visit.is_checked and below != beside:
+        return (UP if top else DOWN) if below > beside else LEFT if left else RIGHT
+    return axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
 
 
 cdef void settle_f64(Visit *visit) noexcept nogil:
     """Make passes until none is pending. The planes of totals then agree."""
-    cdef int axis = count_bits(visit.changed[1]) < count_bits(visit.changed[0]), direction
+    cdef int direction = first_direction(visit), axis = direction & 1
     cdef bint fell = axis == 0  # the turned plane is yet to be made
     if axis:
         turn(<double *> visit.totals[0], <double *> visit.totals[1])
     while fell | visit.pending[UP] | visit.pending[LEFT] | visit.pending[DOWN] | visit.pending[RIGHT]:
-        direction = axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
         while visit.pending[axis] | visit.pending[axis + 2]:
             if visit.pending[direction] & ~(1U << last_line(direction)):
                 fell |= make_f64_pass(visit, direction) != 0
+                if visit.is_checked and count_bits(visit.pending[1 - axis] | visit.pending[3 - axis]) > MANY_LANES:
+                    check_f64(visit, direction)
             visit.pending[direction] = 0
             direction ^= 2
         if fell:
             turn(<double *> visit.totals[axis], <double *> visit.totals[1 - axis])
             visit.work += TRANSPOSE_WORK
         axis, fell = 1 - axis, False
+        direction = axis if visit.pending[axis] >> (SIDE - 1) > (visit.pending[axis] & 1) else axis + 2
 
 
 # On to the neighbours
+
+cdef uint32_t facing_walls(const Sweep *sweep, const Tile *tile, int side) noexcept nogil:
+    """Those of the line just outside one side of a tile."""
+    cdef Voxel corner = Voxel(0, tile.corner.row + SIDE * CHANGES[side][1], tile.corner.col + SIDE * CHANGES[side][2])
+    cdef const uint16_t *bits = wall_bits(sweep, corner)
+    cdef uint32_t walls = 0
+    cdef int line = last_line(side ^ 2), row
+    if not side & 1:
+        return bits[STRIP * line]
+    for row in range(SIDE):
+        walls |= (bits[STRIP * row] >> line & 1) << row
+    return walls
+
 
 cdef int carry_f64_edge(Visit *visit, int side) except -1 nogil:
     """Take the steps from one edge of a settled tile into the tile on that side."""
@@ -301,24 +443,25 @@ cdef int carry_f64_edge(Visit *visit, int side) except -1 nogil:
     cdef int count = inside(sweep, tile, 2 - axis)
     cdef Py_ssize_t first = visit.first + outside * sweep.strides[1 + axis], stride = sweep.strides[2 - axis]
     cdef Tile *neighbour = place_beside(&sweep.store, tile, side)[0]
+    cdef Py_ssize_t pitch = pitch_of(sweep), start = facing if axis else facing * pitch, apart = pitch if axis else 1
+    cdef Row known = row_of(sweep.beyond), totals = visit.totals[axis][line]
+    cdef Row nearest = row_min(totals, row_min(row_from_left(totals), row_from_right(totals)))
     cdef uint32_t walls
     if neighbour != NULL and neighbour.is_loaded:
         walls = (<F64Tile *> neighbour).walls[axis][facing]
     else:
-        walls = wall_line(sweep, first, stride, count)
-    if walls == ALL_LANES:
-        return 0
-    cdef Py_ssize_t pitch = pitch_of(sweep), start = facing if axis else facing * pitch, apart = pitch if axis else 1
-    cdef Row known = row_of(sweep.beyond)
+        walls = facing_walls(sweep, tile, side) | infinite_costs(sweep, first, stride) & ALL_LANES
     if neighbour != NULL:
         known = read_totals(sweep, totals_of(sweep, neighbour) + start, apart, count)
+    nearest = row_add(nearest if visit.has_diagonals else totals, row_of(sweep.steps.least * sweep.steps.shortest))
+    if not row_below(nearest, known) & ~walls:  # as mostly on the sides from which the news came
+        return 0
     cdef Crossing crossing = crossing_for(visit, side)
     cdef Corners corners = corners_for(sweep.steps, side)
     cdef Barriers barriers = barriers_for(&corners, line, visit.tile.walls[axis][line], walls)
     if not visit.pays & 1:
         visit.costs[axis][0][1 + outside] = row_barred(cell_costs(visit, first, stride, 0), walls)
-    cdef Row totals = visit.totals[axis][line]
-    totals = lowered(visit.pays, visit.has_diagonals, True, &crossing, SIDE * line, barriers, totals, known)
+    totals = lowered(visit.pays, visit.has_diagonals, BY_BITS, &crossing, SIDE * line, barriers, totals, known)
     cdef uint32_t fell = row_below(totals, known)
     if not fell:
         return 0
@@ -340,51 +483,48 @@ cdef int carry_f64_corner(const Visit *visit, int direction) except -1 nogil:
     cdef double total = (<const double *> visit.totals[0])[SIDE * row + col]
     cdef Voxel here = Voxel(0, visit.tile.tile.corner.row + row, visit.tile.tile.corner.col + col)
     cdef Voxel there = Voxel(0, here.row + CHANGES[direction][1], here.col + CHANGES[direction][2])
-    if total < min(total_f64(sweep, there), sweep.beyond):
+    if total + sweep.steps.least * sweep.steps.shortest < min(total_f64(sweep, there), sweep.beyond):
         lower_f64(sweep, there, total + step_cost(sweep.steps, here, direction))
     return 0
 
 
-cdef void prefetch_f64(const Sweep *sweep, const Tile *tile) noexcept nogil:
-    """Start to fetch what a visit reads."""
-    cdef const Costs *costs = &sweep.steps.costs[0]
-    cdef size_t first = index_in(sweep, tile.corner), totals = <size_t> totals_of(sweep, tile), paid
-    cdef int row
-    for row in range(SIDE):
-        prefetch(<const void *> (totals - 8))
-        prefetch(<const void *> (totals + 64))
-        prefetch(<const void *> (totals + 128))
-        if costs.kind != NUMBER:
-            paid = <size_t> costs.values + first * costs.kind
-            prefetch(<const void *> (paid - costs.kind))
-            prefetch(<const void *> (paid + SIDE // 2 * costs.kind))
-            prefetch(<const void *> (paid + SIDE * costs.kind))
-        first, totals = first + sweep.strides[1], totals + 8 * pitch_of(sweep)
+cdef inline void read_rules(Visit *visit) noexcept nogil:
+    cdef const Steps *steps = visit.sweep.steps
+    visit.pays = <int> BY_STEP if steps.by_direction or steps.row_lengths != NULL else steps.pays
+    visit.has_diagonals, visit.has_walls = has_diagonals(steps), lanes_any(lanes_load(visit.tile.walls[0]))
+    if steps.staggered[0] != IN_PLANE:
+        visit.barred = BY_BITS
+    elif not visit.has_walls or steps.corners == CUT and not visit.pays & 1:
+        visit.barred = BY_COSTS
+    else:
+        visit.barred = BY_PLANE if steps.corners == AVOID else BY_BITS
+    if not visit.has_diagonals or visit.barred == BY_PLANE and not has_open_square(visit.tile.walls[0], 1):
+        visit.barred = NO_DIAGONALS
+    visit.is_checked = visit.barred == BY_COSTS and not visit.has_walls and visit.pays != BY_STEP
+    visit.turns_back = visit.is_checked or can_turn_back(steps)  # a check needs each pass to have all its own lines
 
 
 cdef int visit_f64(Sweep *sweep, Tile *tile) except -1 nogil:
-    cdef const Steps *steps = sweep.steps
-    cdef const Tile *following = <const Tile *> likely_next(sweep.queue)
     cdef double *totals = totals_of(sweep, tile)
     cdef Py_ssize_t pitch = pitch_of(sweep)
     cdef int height = inside(sweep, tile, 1), width = inside(sweep, tile, 2), row, direction
     cdef Visit visit
     visit.sweep, visit.tile, visit.first = sweep, <F64Tile *> tile, index_in(sweep, tile.corner)
-    if following != NULL:
-        prefetch_f64(sweep, following)
+    visit.following = <const Tile *> likely_next(sweep.queue)
+    visit.rows_fetched = RINGED * (visit.following == NULL)
     if not tile.is_loaded:
         load_f64(sweep, <F64Tile *> tile, visit.first)
-    visit.pays = <int> BY_STEP if steps.by_direction or steps.row_lengths != NULL else steps.pays
-    visit.has_diagonals, visit.turns_back = has_diagonals(steps), can_turn_back(steps)
-    visit.has_barriers = lanes_any(lanes_load(visit.tile.walls[0]))
-    visit.has_barriers |= visit.has_diagonals and steps.staggered[0] != IN_PLANE
-    visit.made, visit.work = 0, F64_VISIT_WORK
+    read_rules(&visit)
+    visit.work = F64_VISIT_WORK
     visit.changed[0] = visit.pending[UP] = visit.pending[DOWN] = tile.news[0]
     visit.changed[1] = visit.pending[LEFT] = visit.pending[RIGHT] = tile.news[1]
     tile.news[0] = tile.news[1] = 0
     for row in range(SIDE):
         visit.totals[0][row] = read_totals(sweep, totals + row * pitch, 1, width) if row < height else row_of(INFINITY)
+    fetch_rows(&visit, ROWS_A_FETCH)
+    read_planes(&visit)
     settle_f64(&visit)
+    fetch_rows(&visit, RINGED)
     for row in range(height):
         write_totals(sweep, totals + row * pitch, 1, width, visit.totals[0][row])
     for direction in range(4):

@@ -7,8 +7,8 @@
 # Passes UP and DOWN cross the rows, which are axis 0, and the others the columns. So the axis is `direction & 1`.
 
 cdef enum:  # what a new tile earns for each open cell, which is about what the general search would spend on it
-    STRAIGHT_CELL_WORK = 30
-    DIAGONAL_CELL_WORK = 44
+    CORRIDOR_CELL_WORK = 30
+    OPEN_CELL_WORK = 54
 
 
 cdef inline int to_lower_lane(int direction) noexcept nogil:
@@ -46,9 +46,24 @@ cdef inline bint can_turn_back(const Steps *steps) noexcept nogil:
     return steps.lengths[0] != steps.lengths[1]
 
 
-cdef void earn_for_cells(Sweep *sweep, int open_cells) noexcept nogil:
+cdef inline bint has_open_square(const uint16_t *walls, int pitch) noexcept nogil:
+    """From the bits of a tile's rows, which lie that far apart."""
+    cdef uint16_t blocks = 0xFFFF, pair
+    cdef int row
+    for row in range(SIDE - 1):
+        pair = walls[pitch * row] | walls[pitch * (row + 1)]
+        blocks &= pair | pair >> 1
+    return ~blocks & 0x7FFF != 0
+
+
+cdef void earn_for_tile(Sweep *sweep, const uint16_t *walls, int pitch) noexcept nogil:
     """The next kernel would start afresh, so a tile earns more, up to threefold, as more of the grid is done."""
-    cdef double work = DIAGONAL_CELL_WORK if has_diagonals(sweep.steps) else STRAIGHT_CELL_WORK
+    cdef int open_cells = AREA, row
+    cdef double work = CORRIDOR_CELL_WORK
+    for row in range(SIDE):
+        open_cells -= count_bits(walls[pitch * row])
+    if has_open_square(walls, pitch) or has_diagonals(sweep.steps) and sweep.steps.corners != AVOID:
+        work = OPEN_CELL_WORK
     if sweep.steps.most > 256 * sweep.steps.least:  # many steps would miss its buckets, and go to its heap
         work *= 2.5
     earn(sweep, <int64_t> (open_cells * work * (1 + 2.0 * sweep.store.allocated / sweep.store.total)))

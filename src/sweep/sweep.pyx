@@ -11,7 +11,7 @@ from core.heap cimport key_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_big, allocate_zeros, release
 from core.steps cimport (
-    AVOID, BOTH, CHANGES, CUT, DIRECTION_TO, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND,
+    AVOID, BOTH, BYTES, CHANGES, CUT, DIRECTION_TO, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND,
     NOWHERE, NUMBER, STRAIGHT_IN_SPACE, TOUCH, Costs, Link, Steps, Voxel, cell_at, cell_from, cell_of, direction_to,
     highest_total, index_of, is_regular, length_from, move, read_costs, step_cost, steps_in, store_cell, stored_cost,
 )
@@ -19,11 +19,11 @@ from core.team cimport for_each
 from simd.intrinsics cimport (
     Lanes, count_bits, highest_bit, lanes_add, lanes_and, lanes_any, lanes_equal, lanes_excess, lanes_from_left,
     lanes_from_right, lanes_least, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or, lanes_signed_min, lanes_store,
-    lanes_times, lanes_xor, lowest_bit, nonzero_bits, prefetch, transpose_16x16,
+    lanes_times, lanes_widen, lanes_xor, lowest_bit, nonzero_bits, prefetch, transpose_16x16,
 )
 from simd.rows cimport (
     Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_gather, row_if_below,
-    row_least, row_load, row_min, row_of, row_store, row_times, transpose_rows,
+    row_least, row_load, row_max, row_min, row_of, row_store, row_times, transpose_rows,
 )
 from sweep.driver cimport (
     AREA, BACKWARD, FORWARD, LAST_LINE, SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, enqueue_tile,
@@ -35,10 +35,10 @@ from sweep.threads cimport settle_queue
 from sweep.u16_rounds cimport MOST_STEP, bits_for, restart_u16, run_rounds
 from sweep.u16_tile cimport (
     FAR, FOR_ROWS, PLANE, WALL, U16Tile, cells_of, edge_of, facing, edge_at, or_unreached, load_walls, lower_u16,
-    start_u16, total_u16, value_in,
+    prefetch_following, start_u16, total_u16, value_in,
 )
 from sweep.unit_loop cimport entered, visit_loaded_unit
-from sweep.walls cimport lanes_of_bits, pack_if_whole, prefetch_walls, wall_bits
+from sweep.walls cimport lanes_of_bits, pack_all, prefetch_walls, wall_bits
 from sweep.window cimport Window, line_of, nonzero, prefetch_window, window_at
 
 

@@ -18,6 +18,12 @@ def fills_tiles(bound, bint u16):
     return choose_axes(steps_in(bound), loop_for(steps_in(bound), u16), axes)
 
 
+cdef inline bint will_spread(const Steps *steps, const int32_t *start, Voxel goal) noexcept nogil:
+    """Whether a route is likely to visit much of a maze. Where costs differ, the estimate holds it back little."""
+    cdef double rows = goal.row - start[0], cols = goal.col - start[1]
+    return steps.ndim == 2 and steps.most > steps.least and 16 * (rows * rows + cols * cols) > steps.size
+
+
 @cython.final
 cdef class Sweeper:
     """Sweeps along a `BoundSteps`, in u16 tiles or else in f64, for one caller at a time. Drop it after an exception.
@@ -33,6 +39,7 @@ cdef class Sweeper:
     cdef int axes[3]
     cdef bint forced, is_in_place
     cdef bint pays_ahead  # whether the totals count each route's last cell, which the steps do not
+    cdef uint8_t planes[16 * 2 * AREA + 64]  # the sweep's shared ones, from the first cache line on
     cdef void *scratch  # a field for the routes that need one
 
     def __cinit__(self, bound, bint u16, bint forced):
@@ -73,25 +80,32 @@ cdef class Sweeper:
 
     cdef int search(
         self, const int32_t *cells, const double *initial, Py_ssize_t count, const Voxel *goal, double limit, int shift,
-        void **field,
+        double base, void **field,
     ) except -2 nogil:
-        """Returns GAVE_UP, or whether the totals are in `field`. That may be NULL for a route in a maze, or in u16."""
+        """Returns GAVE_UP, or whether the totals are in `field`. That may be NULL for a route in a maze, or in u16.
+
+        They, and the limit, are less `base`.
+        """
         cdef Sweep *sweep = &self.sweep
         cdef int32_t last = <int32_t> min(limit + self.pays_ahead * sweep.steps.most, <double> INT32_MAX)
         cdef Py_ssize_t i
         cdef Voxel cell
         cdef double total
+        if self.loop != F64_BRICKS and limit == INFINITY:
+            if goal == NULL or will_spread(sweep.steps, cells, goal[0]):
+                pack_all(sweep, &self.counter)
         if self.loop <= U16_BRICKS:
             restart_u16(sweep, goal, last, shift)
+            if self.loop == U16_LOOP and not sweep.steps.by_direction and not has_cell_costs(sweep.steps):
+                sweep.shared_planes = self.planes + (-<size_t> &self.planes[0] & 63)
+                read_u16_planes(sweep, 0, CUT, <StepPlanes *> sweep.shared_planes)
         else:
             restart(sweep, goal, limit)
             sweep.field, sweep.beyond = <double *> field[0], nextafter(limit, INFINITY)
-            if self.loop == F64_LOOP:
-                pack_if_whole(sweep, &self.counter)
             if sweep.field != NULL:
                 for_each(sweep.threads, (sweep.size - 1) // FILL_PART + 1, fill_part, sweep, &self.counter)
         for i in range(count):
-            cell, total = cell_from(sweep.steps, cells + i * sweep.steps.ndim), 0 if initial == NULL else initial[i]
+            cell, total = cell_from(sweep.steps, cells + i * sweep.steps.ndim), 0 if initial == NULL else initial[i] - base
             if self.pays_ahead:
                 total += stored_cost(&sweep.steps.costs[0], index_of(sweep.steps, cell))
             sweep.source = i if shift else 0
@@ -107,15 +121,23 @@ cdef class Sweeper:
         cdef Py_ssize_t count = len(cells), i
         cdef void *target = data_of(field)
         cdef bint is_u16 = self.loop <= U16_BRICKS
+        cdef double lowest = INFINITY, highest = 0, base = 0
         cdef int outcome
         for i in range(0 if starts == NULL else count):
-            if starts[i] > MOST_TOTAL or is_u16 and (starts[i] > MOST_U16_START or not is_whole(starts[i])):
+            if starts[i] > MOST_TOTAL or is_u16 and not is_whole(starts[i]):
+                return NotImplemented
+            lowest, highest = min(lowest, starts[i]), max(highest, min(starts[i], limit))
+        if is_u16 and highest > MOST_U16_START:  # the first round then begins at the lowest
+            base = floor(min(lowest, limit))
+            if highest - base > MOST_U16_START or min(highest + highest_total(self.sweep.steps), limit) >= INT32_MAX:
                 return NotImplemented
         self.prepare(True, threads)
         with nogil:
-            outcome = self.search(sources, starts, count, NULL, limit, shift, &target)
+            outcome = self.search(sources, starts, count, NULL, limit - base, shift, base, &target)
             if self.pays_ahead and outcome != GAVE_UP:
-                pay_for_cells_left(&self.sweep, <int32_t *> target, limit, &self.counter)
+                pay_for_cells_left(&self.sweep, <int32_t *> target, limit - base, &self.counter)
+            if base and outcome != GAVE_UP:
+                add_to_totals(<int32_t *> target, self.sweep.size, <int32_t> base, &self.counter)
         return NotImplemented if outcome == GAVE_UP else field
 
     def field(self, cells, initial, double limit, field, int threads):
@@ -144,7 +166,7 @@ cdef class Sweeper:
         if self.loop == F64_BRICKS and self.scratch == NULL:
             self.scratch = allocate_big(sweep.size * sizeof(double))
         with nogil:
-            outcome = self.search(source, NULL, 1, &last, limit, 0, &self.scratch)
+            outcome = self.search(source, NULL, 1, &last, limit, 0, 0, &self.scratch)
         if outcome == GAVE_UP:
             return NotImplemented
         cdef Answer answer = Answer(sweep, NULL)
@@ -153,10 +175,22 @@ cdef class Sweeper:
         cdef double cost = read_answer(&answer, last)
         if cost == INFINITY:
             return None
-        cells = walk_back(sweep.steps, Totals(&answer, read_answer), last)
+        cdef Totals totals = Totals(&answer, read_answer)
+        if answer.rounds == NULL and sweep.steps.layers == 1:
+            totals = Totals(sweep, <double (*)(const void *, Voxel) noexcept nogil> sweep.loop.total)
+        cells = walk_back(sweep.steps, totals, last)
         if index_of(sweep.steps, cell_from(sweep.steps, <int32_t *> data_of(cells))) != index_of(sweep.steps, first):
             return NotImplemented
         return cells, cost
+
+
+cdef int add_to_totals(int32_t *field, Py_ssize_t size, int32_t base, WorkCounter *counter) except -1 nogil:
+    cdef Py_ssize_t part, i
+    for part in range((size - 1) // FILL_PART + 1):
+        for i in range(part * FILL_PART, min((part + 1) * FILL_PART, size)):
+            field[i] += base if field[i] >= 0 else 0
+        poll_interrupt(counter, FILL_PART // 4)
+    return 0
 
 
 ctypedef struct Answer:

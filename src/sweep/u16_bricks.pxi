@@ -80,13 +80,6 @@ cdef inline Lanes lowered_row(const uint16_t *cells, const Lanes *costs, int row
     return lanes_min(known, entered(known, neighbours, costs[row]))
 
 
-cdef inline Lanes replace_row(uint16_t *row, Lanes values) noexcept nogil:
-    """Returns how far each cell fell."""
-    cdef Lanes gains = lanes_excess(lanes_load(row), values)
-    lanes_store(row, values)
-    return gains
-
-
 cdef bint pass_rows(uint16_t *cells, const Lanes *costs, const uint16_t *before, const uint16_t *after) noexcept nogil:
     """Carry values down and up, from the rows just outside. Returns whether any fell."""
     cdef Lanes halfway[SIDE]  # each row, after the first of the two passes to cross it

@@ -2,7 +2,7 @@
 #
 # A visit first writes out a plane for each direction, with the cost of that step from each cell, or 0xFFFF if there is
 # none. That takes in costs by direction, lengths, the corner rule and hexagons, so the passes know nothing of them. It
-# is about as quick as fetching a copy, and takes no memory.
+# is about as quick as fetching a copy, and takes no memory. Tiles with neither costs nor corners share their planes.
 #
 #     row before     a   b   c
 #                      \ | /         x = min(x, a + plane[DOWN_RIGHT][a], b + plane[DOWN][b], c + plane[DOWN_LEFT][c])
@@ -14,6 +14,9 @@
 cdef enum:  # work, in about processor cycles
     U16_VISIT_WORK = 300
     U16_PASS_WORK = 80
+
+ctypedef struct StepPlanes:
+    Lanes lines[2][8][SIDE]  # for each direction, and then the transposes
 
 ctypedef struct Planes:  # the costs of the three steps from one line to the next
     const uint16_t *straight
@@ -43,7 +46,9 @@ cdef void read_u16_plane(const Sweep *sweep, Py_ssize_t first, int direction, ui
             lanes_store(plane + SIDE * row, lanes_times(line, line_of(window, row)))
 
 
-cdef void read_u16_diagonal(const Sweep *sweep, Py_ssize_t first, int direction, uint16_t *plane) noexcept nogil:
+cdef void read_u16_diagonal(
+    const Sweep *sweep, Py_ssize_t first, int direction, int corners, uint16_t *plane
+) noexcept nogil:
     cdef const Steps *steps = sweep.steps
     cdef uint8_t copies[2][AREA]
     cdef Window one, other
@@ -59,15 +64,64 @@ cdef void read_u16_diagonal(const Sweep *sweep, Py_ssize_t first, int direction,
             missing[row] = lanes_of_bits(missing_lanes(steps, direction, 0, row))
         for row in range(SIDE):
             lanes_store(plane + SIDE * row, lanes_or(lanes_load(plane + SIDE * row), missing[row & 1]))
-    elif steps.corners != CUT:
+    elif corners != CUT:
         one = window_at(sweep, sweep.walls, first + steps.offsets[direction & 3], copies[0])
         other = window_at(sweep, sweep.walls, first + steps.offsets[direction + 1 & 3], copies[1])
         for row in range(SIDE):
-            if steps.corners == AVOID:
+            if corners == AVOID:
                 barred = lanes_max(line_of(one, row), line_of(other, row))
             else:
                 barred = lanes_min(line_of(one, row), line_of(other, row))
             lanes_store(plane + SIDE * row, lanes_or(lanes_load(plane + SIDE * row), nonzero(barred)))
+
+
+cdef void read_u16_planes(const Sweep *sweep, Py_ssize_t first, int corners, StepPlanes *planes) noexcept nogil:
+    cdef int direction
+    for direction in range(8 if has_diagonals(sweep.steps) else 4):
+        if direction < 4:
+            read_u16_plane(sweep, first, direction, <uint16_t *> planes.lines[0][direction])
+        else:
+            read_u16_diagonal(sweep, first, direction, corners, <uint16_t *> planes.lines[0][direction])
+        if direction & 5:
+            turn_u16(<uint16_t *> planes.lines[0][direction], <uint16_t *> planes.lines[1][direction])
+
+
+cdef void turn_u16(const uint16_t *plane, uint16_t *target) noexcept nogil:
+    transpose_16x16(plane, target)
+
+
+cdef inline bint read_entered_costs(const Sweep *sweep, Py_ssize_t first, Lanes *rows, Lanes *columns) noexcept nogil:
+    """For straight steps into cells, one plane from line -1 to 16 serves both ways. Returns False if it cannot."""
+    cdef const Steps *steps = sweep.steps
+    cdef Py_ssize_t pitch = sweep.strides[1], line
+    if steps.by_direction or steps.costs[0].kind != BYTES or steps.pays != ENTERED or steps.shortest != steps.longest:
+        return False
+    if not pitch <= first <= sweep.size - SIDE * pitch - SIDE:
+        return False
+    cdef const uint8_t *costs = <const uint8_t *> steps.costs[0].values + first
+    cdef uint16_t length = <int> steps.shortest << sweep.shift
+    for line in range(SIDE):
+        (<uint16_t *> (columns - 1))[line] = costs[line * pitch - 1] * length
+        (<uint16_t *> (columns + SIDE))[line] = costs[line * pitch + SIDE] * length
+    for line in range(-1, SIDE + 1):
+        lanes_store(<uint16_t *> (rows + line), lanes_times(lanes_widen(costs + line * pitch), lanes_of(length)))
+    turn_u16(<uint16_t *> rows, <uint16_t *> columns)
+    return True
+
+
+cdef bint has_corners(const Sweep *sweep, Py_ssize_t first) noexcept nogil:
+    """Whether the corner rule may bar a step from a tile."""
+    cdef uint8_t copy[AREA]
+    cdef Lanes walls = lanes_of(0)
+    cdef Window window
+    cdef int side, row
+    for side in range(4 if has_diagonals(sweep.steps) and sweep.steps.corners != CUT else 0):
+        window = window_at(sweep, sweep.walls, first + sweep.steps.offsets[side], copy)
+        for row in range(SIDE):
+            walls = lanes_or(walls, line_of(window, row))
+        if lanes_any(walls):
+            return True
+    return False
 
 
 cdef inline Lanes u16_offers(Lanes line, const Planes *planes, int at, bint diagonal) noexcept nogil:
@@ -79,20 +133,40 @@ cdef inline Lanes u16_offers(Lanes line, const Planes *planes, int at, bint diag
     return lanes_min(lanes_min(offers, lower), lanes_from_left(lanes_add(line, lanes_load(planes.higher + at))))
 
 
-cdef inline Lanes lower_line(uint16_t *line, Lanes offers, Lanes *gains) noexcept nogil:
-    cdef Lanes known = lanes_load(line)
-    offers = lanes_signed_min(known, offers)
-    gains[0] = lanes_or(gains[0], lanes_xor(known, offers))
-    lanes_store(line, offers)
-    return offers
+cdef inline Lanes replace_row(uint16_t *row, Lanes values) noexcept nogil:
+    """Returns how far each cell fell."""
+    cdef Lanes gains = lanes_excess(lanes_load(row), values)
+    lanes_store(row, values)
+    return gains
+
+
+cdef inline Lanes take_side(uint16_t *line, const uint16_t *side) noexcept nogil:
+    return replace_row(line, lanes_signed_min(lanes_load(line), lanes_load(side)))
+
+
+cdef inline Lanes lowered_line(Lanes known, Lanes line, const Planes *planes, int at, bint diagonal) noexcept nogil:
+    """By the steps from the line before. With none but straight ones, the way of the unit loop is quicker."""
+    if diagonal:
+        return lanes_signed_min(known, u16_offers(line, planes, at, True))
+    return lanes_min(known, entered(known, line, lanes_load(planes.straight + at)))
 
 
 cdef inline bint pass_both_ways(uint16_t *cells, Planes back, Planes on, bint diagonal) noexcept nogil:
+    cdef Lanes halfway[SIDE]  # each line, after the first of the two passes to cross it
     cdef Lanes gains = lanes_of(0), falling = lanes_load(cells), rising = lanes_load(cells + LAST_LINE)
-    cdef int at
-    for at in range(0, LAST_LINE, 16):
-        falling = lower_line(cells + at + SIDE, u16_offers(falling, &on, at, diagonal), &gains)
-        rising = lower_line(cells + LAST_LINE - SIDE - at, u16_offers(rising, &back, LAST_LINE - at, diagonal), &gains)
+    cdef int low, high
+    halfway[0], halfway[SIDE - 1] = falling, rising
+    for low in range(1, SIDE // 2):
+        high = SIDE - 1 - low
+        falling = lowered_line(lanes_load(cells + SIDE * low), falling, &on, SIDE * (low - 1), diagonal)
+        rising = lowered_line(lanes_load(cells + SIDE * high), rising, &back, SIDE * (high + 1), diagonal)
+        halfway[low], halfway[high] = falling, rising
+    for high in range(SIDE // 2, SIDE):
+        low = SIDE - 1 - high
+        falling = lowered_line(halfway[high], falling, &on, SIDE * (high - 1), diagonal)
+        rising = lowered_line(halfway[low], rising, &back, SIDE * (low + 1), diagonal)
+        gains = lanes_or(gains, replace_row(cells + SIDE * high, falling))
+        gains = lanes_or(gains, replace_row(cells + SIDE * low, rising))
     return lanes_any(gains)
 
 
@@ -105,21 +179,22 @@ cdef bint make_u16_pass(uint16_t *cells, const Planes *planes, bint diagonal) no
 
 cdef int settle_u16(Tile *tile, const Planes *planes, bint diagonal, bint turns_back) noexcept nogil:
     """Returns the passes. A pass that lowers nothing proves its own steps, and one that does all but turning back."""
-    cdef uint16_t turned[AREA]
+    cdef Lanes space[SIDE]
+    cdef uint16_t *turned = <uint16_t *> space
     cdef uint16_t *cells = cells_of(tile)
     cdef bint fell = tile.news[0] != 0 and make_u16_pass(cells, planes, diagonal), is_turned = False, fell_across
     cdef Lanes gains = lanes_of(0)
     cdef int passes = 1
     while True:
         if fell or not is_turned:
-            transpose_16x16(cells, turned)
+            turn_u16(cells, turned)
         if not is_turned:  # the neighbours on the left and the right have written to the sides
-            lower_line(turned, lanes_load(edge_of(tile, LEFT)), &gains)
-            lower_line(turned + LAST_LINE, lanes_load(edge_of(tile, RIGHT)), &gains)
+            gains = take_side(turned, edge_of(tile, LEFT))
+            gains = lanes_or(gains, take_side(turned + LAST_LINE, edge_of(tile, RIGHT)))
         fell_across = make_u16_pass(turned, planes + 1, diagonal) | (not is_turned and lanes_any(gains))
         is_turned, passes = True, passes + 1
         if fell_across:
-            transpose_16x16(turned, cells)
+            turn_u16(turned, cells)
         elif not (fell and turns_back):
             break
         fell, passes = make_u16_pass(cells, planes, diagonal), passes + 1
@@ -165,43 +240,45 @@ cdef void start_u16_with_costs(Sweep *sweep, Tile *tile) noexcept nogil:
 
 
 cdef void load_u16(Sweep *sweep, Tile *tile) noexcept nogil:
-    cdef const uint16_t *walls = load_walls(sweep, tile)
-    cdef int open_cells = AREA, row
-    for row in range(SIDE):
-        open_cells -= count_bits(walls[STRIP * row])
-    earn_for_cells(sweep, open_cells)
+    earn_for_tile(sweep, load_walls(sweep, tile), STRIP)
 
 
 cdef int visit_u16(Sweep *sweep, Tile *tile) except -1 nogil:
     cdef bint diagonal = has_diagonals(sweep.steps)
     cdef Py_ssize_t first = index_in(sweep, tile.corner)
-    cdef Lanes space[2][8][SIDE]  # the planes, and their transposes
+    cdef StepPlanes own
+    cdef const StepPlanes *all_ways = &own
     cdef Planes planes[4]
-    cdef int direction
+    cdef int direction, axis
+    prefetch_following(sweep)
     if not tile.is_loaded:
         load_u16(sweep, tile)
-    for direction in range(8 if diagonal else 4):
-        if direction < 4:
-            read_u16_plane(sweep, first, direction, <uint16_t *> space[0][direction])
-            planes[direction] = Planes(
-                <uint16_t *> space[direction & 1][direction],
-                <uint16_t *> space[direction & 1][to_lower_lane(direction)],
-                <uint16_t *> space[direction & 1][to_higher_lane(direction)],
-            )
+    if not diagonal and read_entered_costs(sweep, first, own.lines[0][1], own.lines[1][1]):
+        for direction in range(4):
+            planes[direction].straight = <uint16_t *> own.lines[direction & 1][1] + SIDE * ((direction & 2) - 1)
+    else:
+        if sweep.shared_planes != NULL and not has_corners(sweep, first):
+            all_ways = <const StepPlanes *> sweep.shared_planes
         else:
-            read_u16_diagonal(sweep, first, direction, <uint16_t *> space[0][direction])
-        if direction & 5:
-            transpose_16x16(<uint16_t *> space[0][direction], <uint16_t *> space[1][direction])
+            read_u16_planes(sweep, first, sweep.steps.corners, &own)
+        for direction in range(4):
+            axis = direction & 1
+            planes[direction] = Planes(
+                <const uint16_t *> all_ways.lines[axis][direction],
+                <const uint16_t *> all_ways.lines[axis][to_lower_lane(direction)],
+                <const uint16_t *> all_ways.lines[axis][to_higher_lane(direction)],
+            )
     cdef int passes = settle_u16(tile, planes, diagonal, can_turn_back(sweep.steps))
     tile.news[0] = 0
     for direction in range(4):
         carry_u16_edge(sweep, tile, planes + direction, direction, diagonal)
     for direction in range(4, 8 if diagonal else 4):
-        carry_u16_corner(sweep, tile, <uint16_t *> space[0][direction], direction)
+        carry_u16_corner(sweep, tile, <const uint16_t *> all_ways.lines[0][direction], direction)
     return (U16_VISIT_WORK + U16_PASS_WORK * passes) << diagonal
 
 
 cdef int visit_unit(Sweep *sweep, Tile *tile) except -1 nogil:
+    prefetch_following(sweep)
     if not tile.is_loaded:
         load_u16(sweep, tile)
     return visit_loaded_unit(sweep, tile)

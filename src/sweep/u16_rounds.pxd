@@ -24,7 +24,6 @@ from sweep.u16_output cimport write_round
 from sweep.u16_tile cimport (
     FAR, FROM_INSIDE, PLANE, WALL, cells_of, first_high_value, has_high_value, last_level, total_u16,
 )
-from sweep.walls cimport pack_if_whole
 
 
 cdef enum:
@@ -87,7 +86,6 @@ cdef inline int run_rounds(Sweep *sweep, int32_t limit, int32_t **field, WorkCou
     `field` is allocated if it is NULL. A `limit` of INT32_MAX is none, and a total that does not fit is then GAVE_UP.
     """
     cdef bint is_written = False, goes_on
-    pack_if_whole(sweep, counter)
     while settle_queue(sweep, counter) != GAVE_UP:
         if sweep.goal_place == NULL:
             goes_on, is_written = write_round(sweep, field[0], not is_written, counter), True

@@ -19,7 +19,7 @@ from simd.intrinsics cimport (
     Lanes, lanes_add, lanes_any, lanes_equal, lanes_excess, lanes_least, lanes_load, lanes_max, lanes_min, lanes_of,
     lanes_or, lanes_shift_down, lanes_signed_min, lanes_store, transpose_16x16,
 )
-from sweep.driver cimport AREA, LAST_LINE, SIDE, Sweep, enqueue_tile, has_beside, tile_beside
+from sweep.driver cimport LAST_LINE, SIDE, Sweep, enqueue_tile, has_beside, tile_beside
 from sweep.store cimport Tile
 from sweep.u16_tile cimport FOR_ROWS, cells_of, edge_of, facing
 from sweep.window cimport lane_numbers
@@ -77,7 +77,8 @@ cdef inline void make_pass(uint16_t *cells, Lanes before, Lanes after, Lanes ste
 
 cdef inline int settle(Tile *tile, const Lanes *outside, Lanes step) noexcept nogil:
     """Lower the tile as far as its own cells and its four neighbours allow. Returns the passes."""
-    cdef uint16_t turned[AREA]
+    cdef Lanes space[SIDE]  # which is aligned
+    cdef uint16_t *turned = <uint16_t *> space
     cdef uint16_t *cells = cells_of(tile)
     cdef Lanes above = outside[<int> UP], left = outside[<int> LEFT]
     cdef Lanes below = outside[<int> DOWN], right = outside[<int> RIGHT]

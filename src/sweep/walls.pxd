@@ -7,7 +7,6 @@
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from core.grid cimport NO_LIMIT
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport Voxel
 from core.team cimport for_each
@@ -49,22 +48,22 @@ cdef inline int pack_band(void *shared, Py_ssize_t band, WorkCounter *counter) e
     cdef Py_ssize_t strip, ahead = SIDE * sweep.strides[1] if sweep.strips_a_band < 16 else 256
     for strip in range(sweep.strips_a_band):
         corner.col = 64 * strip
-        pack_strip(sweep, corner, band * sweep.strips_a_band + strip, ahead)
+        if not sweep.is_packed[band * sweep.strips_a_band + strip]:
+            pack_strip(sweep, corner, band * sweep.strips_a_band + strip, ahead)
     return poll_interrupt(counter, 64 * sweep.strips_a_band)
 
 
-cdef inline int pack_if_whole(Sweep *sweep, WorkCounter *counter) except -1 nogil:
-    """A field with no limit will need most strips, which are several times as quick to pack in order."""
-    if sweep.goal_place != NULL or sweep.bound < NO_LIMIT:
-        return 0
+cdef inline int pack_all(Sweep *sweep, WorkCounter *counter) except -1 nogil:
+    """For a search that will need many strips, which are several times as quick to pack in order."""
     return for_each(sweep.threads, sweep.store.sides[0] * sweep.store.counts[1], pack_band, sweep, counter)
 
 
 cdef inline const uint16_t *wall_bits(const Sweep *sweep, Voxel corner) noexcept nogil:
     """Those of the first row of the plane with this corner. Each further row's are STRIP places on."""
     cdef Py_ssize_t strip = strip_of(sweep, corner)
+    cdef Py_ssize_t ahead = sweep.strides[0] if sweep.store.sides[0] > 1 else 0
     if not sweep.is_packed[strip]:
-        pack_strip(sweep, Voxel(corner.layer, corner.row, corner.col & ~63), strip, sweep.strides[0])
+        pack_strip(sweep, Voxel(corner.layer, corner.row, corner.col & ~63), strip, ahead)
     return sweep.strips + STRIP * SIDE * strip + (corner.col >> 4 & STRIP - 1)
 
 

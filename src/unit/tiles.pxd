@@ -9,11 +9,12 @@ from core.grid cimport FAILED, GAVE_UP, NO_LIMIT, NO_ROUTE, Cell, Grid, moved
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
 from core.steps cimport Voxel
-from sweep.driver cimport SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, open_sweep, spot_of
+from sweep.driver cimport SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, open_sweep, set_walls, spot_of
 from sweep.store cimport Tile, place_at
 from sweep.u16_rounds cimport restart_u16, run_rounds
-from sweep.u16_tile cimport FAR, U16Tile, load_walls, lower_u16, start_u16, total_u16, value_in
+from sweep.u16_tile cimport FAR, U16Tile, load_walls, lower_u16, prefetch_following, start_u16, total_u16, value_in
 from sweep.unit_loop cimport PASS_WORK, visit_loaded_unit
+from sweep.walls cimport pack_all
 from unit.descent cimport descend
 
 
@@ -40,6 +41,7 @@ cdef inline bint has_open_block(const uint16_t *walls) noexcept nogil:
 
 cdef inline int visit_tile(Sweep *sweep, Tile *tile) except -1 nogil:
     cdef bint is_open
+    prefetch_following(sweep)
     if not tile.is_loaded:
         is_open = has_open_block(load_walls(sweep, tile))
         earn(sweep, CORRIDOR_WORK if not is_open else OPEN_WORK if sweep.goal_place == NULL else AIMED_WORK)
@@ -53,7 +55,8 @@ cdef inline int open_tiles(Tiles *tiles, const Grid *grid) except -1 nogil:
     cdef int[3] axes = [0, 1, 2]
     if sweep.queue == NULL:
         open_sweep(sweep, loop, grid.walls, Voxel(1, grid.rows, grid.cols), axes)
-    sweep.walls, sweep.cheapest, sweep.dearest, sweep.heuristic = grid.walls, 1, 1, Heuristic(0, 1, 1, 0)
+    set_walls(sweep, grid.walls)
+    sweep.cheapest, sweep.dearest, sweep.heuristic = 1, 1, Heuristic(0, 1, 1, 0)
     return 0
 
 
@@ -78,6 +81,8 @@ cdef inline int tile_field(
 ) except FAILED nogil:
     """Fill `field` with distances, or with a shift with the numbers of the sources. Or return GAVE_UP."""
     restart_u16(&tiles.sweep, NULL, limit, shift)
+    if limit == NO_LIMIT:
+        pack_all(&tiles.sweep, counter)
     add_sources(&tiles.sweep, sources, count, counter)
     return run_rounds(&tiles.sweep, limit, &field, counter)
 
