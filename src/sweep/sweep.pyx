@@ -35,7 +35,7 @@ from sweep.threads cimport settle_queue
 from sweep.u16_rounds cimport MOST_STEP, bits_for, restart_u16, run_rounds
 from sweep.u16_tile cimport (
     FAR, FOR_ROWS, PLANE, WALL, U16Tile, cells_of, edge_of, facing, edge_at, or_unreached, load_walls, lower_u16,
-    prefetch_following, start_u16, total_u16, value_in,
+    start_u16, total_u16, value_in,
 )
 from sweep.unit_loop cimport entered, visit_loaded_unit
 from sweep.walls cimport lanes_of_bits, pack_all, prefetch_walls, wall_bits

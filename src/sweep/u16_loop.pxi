@@ -250,7 +250,6 @@ cdef int visit_u16(Sweep *sweep, Tile *tile) except -1 nogil:
     cdef const StepPlanes *all_ways = &own
     cdef Planes planes[4]
     cdef int direction, axis
-    prefetch_following(sweep)
     if not tile.is_loaded:
         load_u16(sweep, tile)
     if not diagonal and read_entered_costs(sweep, first, own.lines[0][1], own.lines[1][1]):
@@ -278,7 +277,6 @@ cdef int visit_u16(Sweep *sweep, Tile *tile) except -1 nogil:
 
 
 cdef int visit_unit(Sweep *sweep, Tile *tile) except -1 nogil:
-    prefetch_following(sweep)
     if not tile.is_loaded:
         load_u16(sweep, tile)
     return visit_loaded_unit(sweep, tile)

@@ -13,7 +13,7 @@ from libc.stdint cimport int16_t, uint16_t, uint32_t
 from core.steps cimport NOWHERE, Voxel
 from simd.intrinsics cimport Lanes, lanes_load, lanes_of, lanes_or, lanes_store, prefetch
 from sweep.driver cimport AREA, LAST_LINE, SIDE, STRIP, Sweep, enqueue_tile, place_of, spot_of, tile_of, unless_blank
-from sweep.queue cimport Node, either, likely_next
+from sweep.queue cimport Node, either
 from sweep.store cimport Tile, place_beside
 from sweep.walls cimport lanes_of_bits, prefetch_walls, wall_bits
 
@@ -88,28 +88,17 @@ cdef inline void start_u16(Sweep *sweep, Tile *tile) noexcept nogil:
     cdef int line
     for line in range(SIDE + 2):
         lanes_store(cells_of(tile) + SIDE * line, lanes_of(FAR))
-    for line in range(<int> sizeof(U16Tile) // 64 if sweep.store.fixed == NULL else 0):
+    for line in range(<int> sizeof(U16Tile) // 64):
         prefetch(<const void *> (<size_t> tile + TILES_AHEAD * sizeof(U16Tile) + 64 * line))
     prefetch_walls(sweep, tile)
-
-
-cdef inline void prefetch_following(const Sweep *sweep) noexcept nogil:
-    """The tile that is likely to be visited next."""
-    cdef const char *tile = <const char *> likely_next(sweep.queue)
-    cdef int line
-    for line in range(0 if tile == NULL else <int> sizeof(U16Tile) // 64):
-        prefetch(tile + 64 * line)
 
 
 cdef inline const uint16_t *load_walls(const Sweep *sweep, Tile *tile) noexcept nogil:
     """Put the walls into a tile, and return their `wall_bits`."""
     cdef const uint16_t *walls = wall_bits(sweep, tile.corner)
     cdef uint16_t *cells = cells_of(tile)
-    cdef uint16_t any_wall = 0
     cdef int row
     for row in range(SIDE):
-        any_wall |= walls[STRIP * row]
-    for row in range(SIDE if any_wall else 0):
         lanes_store(cells + SIDE * row, lanes_or(lanes_load(cells + SIDE * row), lanes_of_bits(walls[STRIP * row])))
     tile.is_loaded = True
     return walls

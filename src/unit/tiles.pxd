@@ -12,7 +12,7 @@ from core.steps cimport Voxel
 from sweep.driver cimport SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, open_sweep, set_walls, spot_of
 from sweep.store cimport Tile, place_at
 from sweep.u16_rounds cimport restart_u16, run_rounds
-from sweep.u16_tile cimport FAR, U16Tile, load_walls, lower_u16, prefetch_following, start_u16, total_u16, value_in
+from sweep.u16_tile cimport FAR, U16Tile, load_walls, lower_u16, start_u16, total_u16, value_in
 from sweep.unit_loop cimport PASS_WORK, visit_loaded_unit
 from sweep.walls cimport pack_all
 from unit.descent cimport descend
@@ -41,7 +41,6 @@ cdef inline bint has_open_block(const uint16_t *walls) noexcept nogil:
 
 cdef inline int visit_tile(Sweep *sweep, Tile *tile) except -1 nogil:
     cdef bint is_open
-    prefetch_following(sweep)
     if not tile.is_loaded:
         is_open = has_open_block(load_walls(sweep, tile))
         earn(sweep, CORRIDOR_WORK if not is_open else OPEN_WORK if sweep.goal_place == NULL else AIMED_WORK)

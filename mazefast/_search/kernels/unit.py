@@ -16,6 +16,8 @@ from .base import GAVE_UP, Batch, Field, Found, Kernel
 if TYPE_CHECKING:
     from ..._native.search import Searcher
 
+_SMALL_SHARE = 32  # A limit is small if a square of that side fits into the grid this many times.
+
 
 def has_diagonal_steps(problem: Problem) -> bool:
     """Whether any cell of a single layer has one."""
@@ -44,6 +46,8 @@ class UnitSearch(Kernel):
         return problem.is_unit or (problem.moves._is_octile and not has_diagonal_steps(problem))
 
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
+        if _SMALL_SHARE * limit * limit < self.problem.bare_walls.size:  # the later kernels stop at a limit
+            return GAVE_UP
         searcher = self._searchers.borrow()
         cells = searcher.route(start, goal)
         self._searchers.give_back(searcher)
