@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._base.checks import whole_number
+from .._base.errors import MazeError
 from .._base.threads import TASK_CELLS, map_ranges, thread_count
 from .._base.types import MAX_CELLS, Cells, Seed
 from .._generators.arguments import seed_key
@@ -59,6 +60,12 @@ def random_endpoints(
         grounds = problems_of(grounds, None, STRAIGHT)
     elif len(grounds.shape) == 2:
         grounds = [problem_of(grounds)]
+    for item, problem in enumerate(grounds if isinstance(grounds, list) else ()):
+        if problem.costs is not None and problem.costs.by_direction:
+            raise MazeError(
+                f"item {item}: random_endpoints cannot honour costs by direction, under which steps may be one-way; "
+                "draw both cells from one region of components, or pass the maze's walls"
+            )
     return drawn_endpoints(grounds, min_steps, seed_key(seed), 0, threads)
 
 

@@ -3,7 +3,7 @@
 It is searched for in a window round its ends. A route that left the window would first have to reach its rim, and
 whatever lies outside can only add to that. So the route in the window is a cheapest one if
 
-- it costs less than the cheapest steps could, from the start to the rim and from the rim to the goal; or else
+- it costs 0, or less than the cheapest steps could from the start to the rim and from the rim to the goal; or else
 - no cell of the rim is as near to the start as the goal is.
 
 Otherwise the window grows, until it is no longer small beside the grid.
@@ -23,6 +23,7 @@ from .._values.route import Route
 from . import plan
 from .kernels.base import GAVE_UP
 from .problem import Sources, check_wrap, problem_of_walls, with_wrap
+from .results import ROUNDING
 from .search import Search
 
 # The first margins, with which most routes of ten steps are proved at once.
@@ -85,8 +86,8 @@ def _proved_route(search: Search, window: core.Window, limit: float) -> Route | 
     if walls.item(start) or walls.item(goal):
         raise MazeError("an end is on a wall")
     route = search.route(start, goal, limit)
-    reach = (limit if route is None else route._cost) * (1 + 1e-9)  # which rounding cannot bridge
-    if reach < window.way_out * problem.steps().cheapest:
+    reach = (limit if route is None else route._cost) * ROUNDING
+    if (route is not None and not reach) or reach < window.way_out * problem.steps().cheapest:
         return route
     field = search.field(Sources(np.array([start], np.int32)), reach)
     return GAVE_UP if any((field.take(end, axis) >= 0).any() for axis, end in window.rims) else route

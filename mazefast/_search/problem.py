@@ -66,12 +66,11 @@ class Problem:
         if moves.wrap:
             check_wrap(moves, shape)
             self.rules = with_wrap(self.rules, moves, shape)
-        if moves.links:
-            self._links = self._link_tables()
+        if moves._link_arrays:
+            self._links = self._link_tables(*moves._link_arrays)
 
-    def _link_tables(self) -> tuple[NDArray[Any], ...]:
+    def _link_tables(self, ends: NDArray[np.int64], costs: NDArray[np.float64]) -> tuple[NDArray[Any], ...]:
         shape, links = self.bare_walls.shape, self.moves.links
-        ends = np.array([link[:2] for link in links], np.int64)
         for item, end in np.argwhere((ends >= shape).any(axis=2))[:1]:
             size = " x ".join(map(str, shape))
             raise MazeError(f"links[{item}] has an end at {links[item][end]}, which is outside the {size} grid")
@@ -82,7 +81,7 @@ class Problem:
         for item, end in np.argwhere(on_wall)[:1]:
             raise MazeError(f"links[{item}] has an end at {links[item][end]}, which is on a wall")
         tables = np.empty((2, len(links)), _LINK)
-        tables["tail"], tables["head"], tables["cost"] = flat.T, flat.T[::-1], [link[2] for link in links]
+        tables["tail"], tables["head"], tables["cost"] = flat.T, flat.T[::-1], costs
         useful = (flat[:, 0] != flat[:, 1]) & (tables["cost"][0] < np.inf)
         return tuple(table[np.argsort(table["tail"], kind="stable")] for table in tables[:, useful])
 

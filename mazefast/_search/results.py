@@ -21,6 +21,8 @@ _OUT_TYPES: dict[type, tuple[str, str]] = {np.int32: ("int32", "int16"), np.floa
 _MOST_EXACT = 2**53 - 1
 _MOST_FLOAT = math.nextafter(sys.float_info.max, 0)
 
+ROUNDING = 1 + 1e-9  # a factor that the order of a route's sums cannot bridge
+
 
 def result_type(dtype: type, unreached: Any) -> type:
     """That of distances of this type, with `unreached` where there is no route."""
@@ -33,7 +35,8 @@ def result_type(dtype: type, unreached: Any) -> type:
 
 def check_unreached(unreached: Any, dtype: np.dtype[Any]) -> None:
     limits = np.iinfo(dtype) if dtype.kind == "i" else np.finfo(dtype)
-    if float(limits.max) < abs(unreached) < math.inf and unreached != float(limits.min):
+    value = int(unreached) if isinstance(unreached, Integral) else float(unreached)
+    if float(limits.max) < abs(value) < math.inf and value != float(limits.min):
         raise MazeError(f"unreached={unreached} does not fit in the result, which is {dtype.name}; pass inf")
 
 
@@ -84,7 +87,7 @@ def deliver(
         if target is not field:
             target[part] = field[part]
         if unreached != -1:
-            np.putmask(target[part], field[part] < 0, unreached)
+            np.putmask(target[part], field[part] < 0, target.dtype.type(unreached))
     return target
 
 

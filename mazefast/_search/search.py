@@ -18,10 +18,10 @@ from .._values.route import Route
 from . import plan
 from .closest import are_cheapest, closest_reached, nearest_open_cells
 from .kernels import unit
-from .kernels.base import GAVE_UP, Batch, Kernel, Router
+from .kernels.base import GAVE_UP, Batch, Found, Kernel, Router
 from .kernels.general import field_and_parents
 from .problem import Problem, Sources, problem_of
-from .results import checked_route, deliver
+from .results import ROUNDING, checked_route, deliver
 
 if TYPE_CHECKING:
     from .._native.general import Descent
@@ -70,7 +70,15 @@ class Search:
         found: Any = router(start, goal, limit)
         if found is GAVE_UP:
             found = self._ask("route", start, goal, limit, passing=kernel)
-        return None if found is None or found[1] > limit else checked_route(found[0], found[1], self.problem)
+        if found is not None and found[1] > limit:
+            found = self._just_within(start, goal, limit) if found[1] <= limit * ROUNDING else None
+        return None if found is None else checked_route(found[0], found[1], self.problem)
+
+    def _just_within(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
+        """Some kernels' totals differ from a field's in the last digits. A goal that the field keeps has a route."""
+        kernels = (self._kernel(*row) for row in self._rows["route"])
+        answers = (kernel.route(start, goal, limit) for kernel in kernels if kernel)
+        return next(found for found in answers if found is None or (isinstance(found, tuple) and found[1] <= limit))
 
     def field(
         self,
@@ -107,15 +115,16 @@ class Search:
 
     def closest_route(self, start: AnyCell, goal: AnyCell, limit: float = math.inf) -> Route | None:
         """The route to the cell within the limit that is nearest to `goal`, which may be a wall."""
-        walls, exact = self.problem.walls, self.problem.is_whole
+        walls, moves, exact = self.problem.walls, self.problem.moves, self.problem.is_whole
         if walls.item(goal) and limit == math.inf and (cell := self._ask("closest", start, goal)) is not GAVE_UP:
             return self.route(start, cell)
-        cells = nearest_open_cells(walls, goal)
+        cells = nearest_open_cells(walls, goal, moves)
         if 0 < len(cells) <= _FEW_GOALS:  # if all of these can be reached, no field is needed
             routes = [*takewhile(bool, (self.route(start, cell, limit) for cell in cells))]
             if len(routes) == len(cells):
                 return routes[are_cheapest(np.array([route.cost for route in routes if route]), exact).argmax()]
-        return self.route(start, closest_reached(self.field(Sources(np.array([start], np.int32)), limit), goal, exact))
+        field = self.field(Sources(np.array([start], np.int32)), limit)
+        return self.route(start, closest_reached(field, goal, moves, exact), limit)
 
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         """`route` for each pair of cells, in two dimensions."""

@@ -32,7 +32,9 @@ from .results import can_fill, check_out, check_unreached, deliver, result_type
 from .search import search_of
 
 _ONE, _MINUS_ONE = 1, -1  # the defaults, which are quickest told by identity
-_USE_FLOW = "backtrack takes a plain field from distances; with diagonal, costs or moves, use flow, or use solve"
+_USE_FLOW = (
+    "backtrack takes a plain field from distances, with -1 where unreached; for other rules use flow, or use solve"
+)
 
 
 def solve(
@@ -60,7 +62,8 @@ def solve(
         In place of the maze's own: the cost of entering each cell, above 0, or inf for a wall. Or for each offset of
         the moves, a grid or one number that is read at the cell that the step leaves; inf or False forbids the step.
     closest : bool, optional
-        If the goal is a wall or out of reach, go to the reachable cell nearest to it.
+        If the goal is a wall or out of reach, go to the reachable cell nearest to it: by Manhattan distance or in
+        hexagons, and across joined edges too.
     moves : Moves, optional
         The steps that are allowed, and their lengths.
     limit : float, optional
@@ -217,7 +220,7 @@ def backtrack(field: ArrayLike, goal: CellLike) -> Route | None:
     Parameters
     ----------
     field : array_like
-        What `distances` gave without `diagonal`, `costs`, `moves` or `initial`. For those, use `flow`.
+        What `distances` gave without `diagonal`, `costs`, `moves`, `initial` or `unreached`. For those, use `flow`.
     goal : (row, col)
         Any cell of the field.
 

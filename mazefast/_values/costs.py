@@ -20,6 +20,7 @@ ByDirection: TypeAlias = dict[AnyCell, NDArray[Any]]  # each is a grid, or a 0-D
 GivenCosts: TypeAlias = NDArray[Any] | ByDirection  # of the right shape and kind, with no value checked
 
 _KERNEL_TYPES = np.dtype(np.uint8), np.dtype(np.float32), np.dtype(np.float64)
+_ALLOW_ZERO = "`moves=Moves(allow_zero=True)`"
 
 
 class Costs(NamedTuple):
@@ -152,6 +153,13 @@ def checked_costs(costs: GivenCosts, walls: WallBytes, moves: Moves) -> Costs:
 
 def held_costs(costs: GivenCosts, walls: WallBytes, allow_zero: bool) -> Costs | None:
     """Check what can be without the moves. Costs by direction give None, as which of them are paid depends on those."""
+    try:
+        return _held_costs(costs, walls, allow_zero)
+    except MazeError as error:
+        raise MazeError(str(error).replace(_ALLOW_ZERO, f"`allow_zero=True`, and search with {_ALLOW_ZERO}")) from None
+
+
+def _held_costs(costs: GivenCosts, walls: WallBytes, allow_zero: bool) -> Costs | None:
     if not isinstance(costs, dict):
         return _surveyed(costs, walls, allow_zero)
     for offset in [offset for offset in STRAIGHT._lengths(walls.ndim) if offset not in costs][:1]:
@@ -194,7 +202,7 @@ def _wrong_cost(cell: AnyCell | None, value: Any, offset: AnyCell | None) -> Maz
     what, barred = f"the cost of open cell {cell}", "for a wall"
     if offset is not None:
         what, barred = f"costs[{offset}]" + f" at open cell {cell}" * (cell is not None), "to forbid the step"
-    advice = "; or if 0 means free, pass `moves=Moves(allow_zero=True)`" * bool(value == 0)
+    advice = f"; or if 0 means free, pass {_ALLOW_ZERO}" * bool(value == 0)
     return MazeError(f"{what} is {value}; it must be above 0, or inf {barred}{advice}")
 
 

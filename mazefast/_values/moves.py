@@ -92,6 +92,7 @@ class Moves:
         "_is_unit",
         "_is_whole",
         "_length_range",
+        "_link_arrays",
         "_row_lengths",
         "_rules",
         "_twins",
@@ -107,6 +108,7 @@ class Moves:
     _is_octile: bool  # the same with diagonal steps of √2, which touch no corner
     _has_jump_points: bool  # the same under any corner rule, or with diagonal steps of 1
     _rules: tuple[str, ...]  # for `Route._rules`
+    _link_arrays: tuple[NDArray[np.int64], NDArray[np.float64]] | None  # the (n, 2, axes) ends, and the costs
     _row_lengths: NDArray[np.float64] | None  # see `_with_row_lengths`
     _length_range: tuple[float, float]  # of those
     _twins: dict[Any, Moves]  # see `_but`
@@ -155,7 +157,10 @@ class Moves:
         )
         named = {"hexagonal": f"hexagonal={self.hexagonal}", "spacing": f"spacing={','.join(map(repr, sizes))}"}
         self._rules = tuple(named.get(name, name) for name in given if name not in ("diagonal", "corners", "heading"))
-        self._row_lengths, self._length_range, self._twins = None, (1, 1), {}
+        self._row_lengths, self._length_range, self._twins, self._link_arrays = None, (1, 1), {}, None
+        if self.links:
+            tails, heads, costs = zip(*self.links, strict=True)
+            self._link_arrays = np.stack((tails, heads), axis=1, dtype=np.int64), np.array(costs, np.float64)
 
     @property
     def diagonal(self) -> bool:
@@ -348,6 +353,13 @@ def _refuse_clashes(given: dict[str, Any]) -> None:
         raise MazeError("diagonal_length and spacing both set the length of a diagonal step; give only one")
     if "turn_cost" in given and "links" in given:
         raise MazeError("turn_cost clashes with links, which have no heading; give only one")
+
+
+def half_cells(cells: NDArray[Any], layout: str) -> NDArray[np.int64]:
+    """For each of (n, 2) hexagons, its staggered row or column, and its place along that in halves of a cell."""
+    lines, along = cells.T[:: -1 if layout.endswith("q") else 1].astype(np.int64)
+    shifts = lines if layout == "axial" else (lines + layout.startswith("even")) % 2
+    return np.column_stack((lines, 2 * along + shifts))
 
 
 STRAIGHT, OCTILE = Moves(), Moves(diagonal=True)

@@ -14,7 +14,7 @@ from .._base.arrays import array_for, blocks, first_in, hash_values, same_values
 from .._base.errors import MazeError
 from .._base.types import MAX_CELLS, AnyCell
 from .._native import core
-from .moves import Moves
+from .moves import Moves, half_cells
 
 
 def _letters(*axes: str) -> NDArray[np.bytes_]:
@@ -116,8 +116,17 @@ class Route:
 
     @property
     def turns(self) -> NDArray[np.int32]:
-        """A (k, 2) array of the route's ends and each cell where its direction changes, or (k, 3) in a volume."""
-        return core.turns(self._cells)
+        """A (k, 2) array of the route's ends and each cell where its direction changes, or (k, 3) in a volume.
+
+        Among hexagons that is the direction on the map. A jump by a link or a joined edge has both its ends here.
+        """
+        rules, cells = rules_of(self), self._cells
+        if not rules.keys() & {"hexagonal", "links", "wrap"}:
+            return core.turns(cells)
+        changes = np.diff(half_cells(cells, rules["hexagonal"]) if "hexagonal" in rules else cells, axis=0)
+        jumps, kept = np.abs(np.diff(cells, axis=0)).max(axis=1) > 1, np.ones(len(cells), np.bool_)
+        kept[1:-1] = (changes[1:] != changes[:-1]).any(axis=1) | jumps[1:] | jumps[:-1]
+        return cells[kept]
 
     @property
     def moves(self) -> str:

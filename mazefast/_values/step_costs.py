@@ -60,7 +60,7 @@ def step_costs(
         raise MazeError(f"grid must hold numbers on two axes or more, not {values.dtype} of shape {values.shape}")
     if not callable(rule):
         raise MazeError(f"rule must be a function of (here, there, offset, length), not {rule!r}")
-    if values.dtype.kind in "iu" and np.can_cast(values.dtype, np.int64):
+    if values.dtype.kind in "iu" and (np.can_cast(values.dtype, np.int64) or values.max() < 2**63):
         values = values.astype(np.int64, copy=False)
     mask = np.ma.getmaskarray(grid) if is_masked(grid) else None
     stated = _stated_dimensions(moves)

@@ -178,9 +178,12 @@ def cost_of(route, walls, **rules):
     return Graph(walls, **rules).cost(route)
 
 
-def closest(totals, goal):
-    """The reached cell nearest to `goal`, then the cheapest, then the first."""
+def closest(totals, goal, moves=None):
+    """The reached cell nearest to `goal` over open ground, then the cheapest, then the first."""
     gaps = {tuple(cell.tolist()): np.abs(cell - goal).sum() for cell in np.argwhere(totals >= 0)}
+    if moves and (moves.hexagonal or moves.wrap):
+        steps = field(np.zeros(totals.shape), [goal], moves=Moves(hexagonal=moves.hexagonal, wrap=moves.wrap))
+        gaps = {cell: steps[cell] for cell in gaps}
     least = min(gaps.values())
     nearest = [cell for cell, gap in gaps.items() if gap == least]
     cheapest = min(totals[cell] for cell in nearest)

@@ -112,6 +112,11 @@ def test_a_grid_that_could_not_be_copied(outcomes):
     assert outcomes == [True, True]
 
 
+def test_a_free_route_is_proved_at_once(outcomes):
+    route = mazefast.solve(None, (300, 300), (303, 305), costs=np.zeros((SIDE, SIDE)), moves=Moves(allow_zero=True))
+    assert (route.cost, outcomes) == (0, [True])
+
+
 def test_a_volume_with_the_costs_of_the_call(outcomes):
     costs = np.random.default_rng(2).integers(1, 3, (20, 400, 400), np.uint8)
     ends, walls = ((10, 200, 200), (12, 203, 198)), np.zeros(costs.shape, bool)

@@ -205,4 +205,4 @@ def test_closest(seed):
         totals = case.graph().field([start])
         limit = None if rng.random() < 0.6 else rng.choice(totals[totals >= 0]) * (1 + 1e-9)
         route = mazefast.solve(case.maze, start, goal, closest=True, limit=limit, **case.rules)
-        assert route[-1] == reference.closest(within(totals, limit), goal)
+        assert route[-1] == reference.closest(within(totals, limit), goal, case.moves)

@@ -10,6 +10,7 @@ import pytest
 
 import mazefast
 from mazefast import Maze, MazeError, Moves, Volume, distances, solve, step_costs
+from tests.engine import reference
 
 OPEN = np.zeros((3, 4), bool)
 PILLAR = np.pad([[True]], ((1, 1), (1, 2)))
@@ -122,6 +123,44 @@ def test_letters_across_a_joined_edge_and_none_for_a_link():
         _ = solve(OPEN, (0, 0), (2, 3), moves=Moves(links=[((0, 0), (2, 3), 1)])).moves
 
 
+def test_turns_keep_both_ends_of_a_jump():
+    portal = Moves(links=[((0, 1), (0, 3), 0), ((0, 3), (0, 5), 0)])
+    assert solve([[0, 0, 1, 0, 1, 0, 0, 0]], moves=portal).turns[:, 1].tolist() == [0, 1, 3, 5, 7]
+    assert solve(np.zeros((1, 12)), (0, 2), (0, 9), moves=Moves(wrap=True)).turns[:, 1].tolist() == [2, 0, 11, 9]
+    assert solve(OPEN, (1, 1), (1, 1), moves=Moves(wrap=True)).turns.tolist() == [[1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("layout", "goal"),
+    [("odd-r", (6, 3)), ("even-r", (5, 3)), ("odd-q", (2, 5)), ("even-q", (3, 5)), ("axial", (6, 0))],
+)
+def test_a_straight_line_of_hexagons_has_no_turn(layout, goal):
+    walls, moves = np.zeros((7, 7)), Moves(hexagonal=layout)
+    assert solve(walls, (0, 0), goal, moves=moves).turns.tolist() == [[0, 0], list(goal)]
+    assert len(solve(walls, (0, 0), (6, 6), moves=moves).turns) > 2
+
+
+@pytest.mark.parametrize("wrap", [False, True, (True, False), (False, True)])
+@pytest.mark.parametrize("layout", [None, "odd-r", "even-r", "odd-q", "even-q", "axial"])
+def test_closest_measures_on_the_map_that_the_moves_make(layout, wrap):
+    rng, moves = np.random.default_rng(3), Moves(hexagonal=layout, wrap=wrap)
+    for shape in [(2, 30), (24, 4), (20, 22)] * 2:
+        walls = rng.random(shape) < 0.55
+        start, goal = tuple(rng.choice(np.argwhere(~walls)).tolist()), tuple(rng.integers(shape).tolist())
+        expected = reference.closest(distances(walls, start, moves=moves), goal, moves)
+        assert solve(walls, start, goal, closest=True, moves=moves)[-1] == expected
+
+
+def test_random_endpoints_refuses_steps_that_may_be_one_way():
+    with pytest.raises(MazeError, match="cannot honour costs by direction"):
+        mazefast.random_endpoints(Maze(OPEN, costs=EACH_WAY | {(0, 1): False}))
+
+
+def test_a_maze_says_how_it_holds_a_cost_of_zero():
+    with pytest.raises(MazeError, match="pass `allow_zero=True`, and search with"):
+        Maze(costs=with_value(0))
+
+
 def test_check_routes_takes_letters():
     verdicts = mazefast.check_routes(PILLAR, ["RRD", "DDRRU", "DRR", "RR"], (0, 0), (1, 2))
     assert verdicts.tolist() == ["shortest", "longer", "broken", "wrong-ends"]
@@ -151,8 +190,9 @@ def test_numbers_and_bools_are_not_blown_up(rules):
     assert peak - field.nbytes <= 12 * walls.size * (4 if moves.turn_cost else 1)
 
 
-def test_step_costs_gives_the_rule_each_offset_once():
-    heights, seen = np.arange(12, dtype=np.uint8).reshape(3, 4), {}
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint64])
+def test_step_costs_gives_the_rule_each_offset_once(dtype):
+    heights, seen = np.arange(12, dtype=dtype).reshape(3, 4), {}
 
     def rise(here, there, offset, length):
         seen[offset] = length
@@ -193,6 +233,27 @@ def test_unreached(unreached):
 def test_a_limit_keeps_a_route_that_costs_just_that():
     assert solve(OPEN, limit=5).steps == 5
     assert solve(OPEN, limit=4.9) is None
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "unreached", [np.float32("inf"), np.float16(9), np.int8(-128), np.int32(-(2**31)), np.uint64(7)]
+)
+def test_unreached_may_be_a_numpy_number(unreached):
+    assert distances([[0, 1]], unreached=unreached).tolist() == [[0, unreached.item()]]
+
+
+@pytest.mark.parametrize("shape", [(25, 30), (6, 9, 8)])
+def test_a_route_is_found_to_every_cell_that_a_field_keeps_within_the_limit(shape):
+    rng = np.random.default_rng(4)
+    walls = rng.random(shape) < 0.15
+    walls.flat[0] = False
+    grid = Maze(walls) if len(shape) == 2 else Volume(walls)
+    field = distances(grid, diagonal=True)
+    for goal in np.argwhere(field >= 0):
+        for limit in field[*goal], solve(grid, None, goal, diagonal=True).cost:
+            assert solve(grid, None, goal, diagonal=True, limit=limit).cost <= limit
+        assert not field[*goal] or solve(grid, None, goal, diagonal=True, limit=field[*goal] * (1 - 1e-12)) is None
 
 
 def test_routes_compare_by_value():
