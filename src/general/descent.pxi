@@ -57,7 +57,7 @@ cdef class Descent:
 
     def route(self, tuple start):
         """The cells that `advance` walks from a reached cell, and the sum of those steps in order."""
-        return walk(self.field.steps, Totals(&self.field, field_total), self.parents, cell_of(start), False)
+        return walk(self.field.steps, Totals(&self.field, field_total), self.parents, cell_of(start))
 
     def fill_directions(self, directions):
         """Write each cell's step as its change along each axis, to a C-contiguous int8 array. There may be no links."""

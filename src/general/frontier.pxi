@@ -1,5 +1,5 @@
-# The state of the general search, and how it gets the grid ready: in chunks of consecutive cells, and for a route only
-# as the search comes near them.
+# The state of the general search, and how it gets the grid ready: in chunks of consecutive cells, and for a route or
+# within a limit only as the search comes near them.
 
 from libc.math cimport INFINITY, ldexp
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t

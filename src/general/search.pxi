@@ -9,7 +9,7 @@ from core.bucket_queue cimport clear_queue, close_queue, enqueue
 from core.interrupt cimport poll_interrupt
 from core.memory cimport release
 from core.steps cimport (
-    NOWHERE, Link, Steps, Voxel, cell_from, cell_of, cost_of_turn, index_of, reverse, steps_in,
+    NOWHERE, Link, Steps, Voxel, cell_from, cell_of, cost_of_turn, highest_total, index_of, steps_in,
 )
 from general.legal_steps cimport CHUNK, sets_for
 from simd.intrinsics cimport count_bits
@@ -34,7 +34,7 @@ cdef double total_so_far(const void *frontier, Voxel cell) noexcept nogil:
 cdef class Dijkstra:
     """Serves one field or any number of routes, on one thread at a time. After an exception it must be dropped.
 
-    It stores its parents if it is asked to, as it must be where a step may add nothing.
+    It stores its parents if it is asked to, as it must be for a flow in which a step may add nothing.
     """
 
     cdef Frontier search
@@ -67,6 +67,10 @@ cdef class Dijkstra:
         cdef char *block = <char *> data_of(self.arrays[len(self.arrays) - 1])
         return block + (-<size_t> block & 63)
 
+    cdef prepare_on_demand(self):
+        self.arrays.append(np.zeros(self.search.steps.size // CHUNK + 1, UINT8))
+        self.search.chunks = <uint8_t *> data_of(self.arrays[len(self.arrays) - 1])
+
     def field(self, cells, initial, double limit, field):
         """Fill a float64 `field`, from (n, ndim) int32 `cells` and None or n float64. All are C-contiguous."""
         cdef Frontier *search = &self.search
@@ -74,21 +78,27 @@ cdef class Dijkstra:
         cdef const int32_t *sources = <const int32_t *> data_of(cells)
         cdef const double *values = NULL if initial is None else <double *> data_of(initial)
         cdef double *totals = <double *> data_of(field)
-        cdef int64_t count = len(cells), chunks = (steps.size + CHUNK - 1) // CHUNK, chunk, i
+        cdef int64_t count = len(cells), chunks = (steps.size + CHUNK - 1) // CHUNK, chunk, source, middle, end, i
+        if limit < highest_total(steps) and search.parents.of_cells == NULL:
+            self.prepare_on_demand()
         search.totals, limit = totals, min(limit, DBL_MAX)
         with nogil:
             clear_queue(&search.queue)
-            for chunk in range(chunks):
+            for chunk in range(chunks if search.chunks == NULL else 0):
                 prepare_chunk(search, chunk)
                 poll_interrupt(&search.counter, CHUNK << search.legal.shift)
             for i in range(count):
-                add_source(
-                    search, index_of(steps, cell_from(steps, sources + i * steps.ndim)), values[i] if values else 0.0
-                )
+                source = index_of(steps, cell_from(steps, sources + i * steps.ndim))
+                prepare_for(search, source)
+                add_source(search, source, values[i] if values else 0.0)
                 poll_interrupt(&search.counter, 4)
             spread(search, limit, &limit)
             for chunk in range(chunks):
-                for i in range(CHUNK * chunk, min(CHUNK * (chunk + 1), steps.size)):
+                end = min(CHUNK * (chunk + 1), steps.size)
+                middle = CHUNK * chunk if search.chunks != NULL and search.chunks[chunk] == UNPREPARED else end
+                for i in range(middle, end):
+                    totals[i] = -1
+                for i in range(CHUNK * chunk, middle):
                     if search.headings:
                         totals[i] = least_facing(search, i)
                     totals[i] = totals[i] if totals[i] <= limit else -1.0
@@ -105,8 +115,7 @@ cdef class Dijkstra:
             search.totals = <double *> self.scratch(search.steps.size * sizeof(double))
             if search.headings:
                 search.arrivals = <uint8_t *> self.scratch(search.steps.size * search.headings)
-            self.arrays.append(np.zeros(search.steps.size // CHUNK + 1, UINT8))
-            search.chunks = <uint8_t *> data_of(self.arrays[len(self.arrays) - 1])
+            self.prepare_on_demand()
         limit = min(limit, DBL_MAX)
         with nogil:
             for i in range(search.prepared.count):
@@ -121,6 +130,4 @@ cdef class Dijkstra:
             return None
         if search.headings:
             return turning_route(search, last), search.totals[target]
-        cdef Steps back = search.steps[0]
-        reverse(&back)
-        return walk(&back, Totals(search, total_so_far), search.parents, last, True)[0], search.totals[target]
+        return walk_back(search.steps, Totals(search, total_so_far), cell_of(start), last), search.totals[target]

@@ -154,7 +154,7 @@ cdef class Sweeper:
         return self.fill(cells, None, INFINITY, shift, owners, 1)
 
     def route(self, tuple start, tuple goal, double limit):
-        """The cells of a cheapest route and its cost, or None. No step may add nothing."""
+        """The cells of a cheapest route and its cost, or None."""
         cdef Sweep *sweep = &self.sweep
         cdef Voxel first = cell_of(start), last = cell_of(goal)
         cdef int32_t source[3]
@@ -178,7 +178,7 @@ cdef class Sweeper:
         cdef Totals totals = Totals(&answer, read_answer)
         if answer.rounds == NULL and sweep.steps.layers == 1:
             totals = Totals(sweep, <double (*)(const void *, Voxel) noexcept nogil> sweep.loop.total)
-        cells = walk_back(sweep.steps, totals, last)
+        cells = walk_back(sweep.steps, totals, first, last)
         if index_of(sweep.steps, cell_from(sweep.steps, <int32_t *> data_of(cells))) != index_of(sweep.steps, first):
             return NotImplemented
         return cells, cost

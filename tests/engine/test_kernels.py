@@ -18,6 +18,7 @@ from mazefast import (
     solve,
 )
 from mazefast._native import tuned
+from mazefast._search.kernels.general import General
 from tests.engine import reference
 from tests.engine.cases import COSTS, MOVES
 from tests.engine.forcing import choices_for, forcing, on_every_kernel
@@ -88,6 +89,29 @@ def test_long_corridors_that_are_walked_from_both_ends(moves, costs):
             for goal in others:
                 route = solve(walls, start, goal, **rules)
                 assert (route[0], route.cost, graph.cost(route)) == (start, *[totals[goal]] * 2)
+
+
+@pytest.mark.parametrize("share", [0.05, 0.55, 1])
+@pytest.mark.parametrize("scale", [1, 0.37])
+@pytest.mark.parametrize("rules", [{}, {"diagonal": True}, {"wrap": True, "links": [((0, 3), (40, 30), 0)]}])
+def test_routes_over_free_ground_are_the_same_on_every_kernel(rules, scale, share):
+    rng = np.random.default_rng(8)
+    walls = serpentine(50, 60, 6)
+    walls[0, 3] = walls[40, 30] = False
+    costs = scale * rng.integers(1, 4, walls.shape) * (rng.random(walls.shape) >= share)
+    rules = {"costs": costs, "moves": Moves(allow_zero=True, **rules)}
+    graph, goals = reference.Graph(walls, **rules), rng.choice(np.argwhere(~walls), 4)
+    totals = graph.field([(0, 0)])
+    for goal in goals:
+        (route,) = set(on_every_kernel(partial(solve, walls, (0, 0), goal, **rules), walls, **rules).values())
+        assert (route[0], route[-1], len(set(route))) == ((0, 0), tuple(goal), len(route))
+        assert route.cost == graph.cost(route) == totals[*goal]
+
+
+def test_a_free_step_keeps_a_route_in_the_sweep_and_does_not_make_it_wander(monkeypatch):
+    monkeypatch.setattr(General, "route", None)
+    assert solve(None, (5, 90), (70, 10), costs=np.zeros((99, 99)), moves=Moves(allow_zero=True)).steps == 145
+    assert solve(np.zeros((99, 99)), moves=Moves(links=[((1, 1), (90, 90), 0)])).cost == 18
 
 
 @pytest.mark.parametrize("costs", ["digits", "bytes", "fractions"])

@@ -23,7 +23,7 @@ class General(Kernel):
     def __init__(self, problem: Problem, variant: str | None):
         super().__init__(problem, variant)
         self._may_add_nothing = problem.may_add_nothing()
-        self._searches = ScratchPool(tuned.general.Dijkstra, problem.steps(), self._may_add_nothing)
+        self._searches = ScratchPool(tuned.general.Dijkstra, problem.steps(), False)
 
     @staticmethod
     def accepts(problem: Problem) -> bool:

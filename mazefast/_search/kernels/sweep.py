@@ -34,12 +34,10 @@ class F64Sweep(Kernel):
         return tuned.sweep.has_loop(problem.steps(), cls.IS_U16)
 
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
-        if not self._pools or self.problem.may_add_nothing(0, limit):
-            return GAVE_UP
-        return self._pools[0].route(start, goal, limit)
+        return self._pools[0].route(start, goal, limit) if self._pools else GAVE_UP
 
     def router(self) -> Router:
-        return self._pools[0].route if self._pools and not self.problem.may_add_nothing() else self.route
+        return self._pools[0].route if self._pools else self.route
 
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
         if not self._pools:
