@@ -10,13 +10,14 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from core.heap cimport Entry, Heap, append_entry, heap_pop, heap_push
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_zeros, release
 from core.steps cimport (
-    DIRECTIONS, NOWHERE, Link, Steps, Voxel, cell_at, directions_at, first_link, index_of, move, reverse, step_cost,
-    store_cell,
+    DIRECTIONS, NOWHERE, Link, Steps, Voxel, cell_at, clears_corners, directions_at, first_link, index_of, length_from,
+    move, paid, reverse, step_cost, store_cell,
 )
 from simd.intrinsics cimport lowest_bit
 
@@ -32,6 +33,14 @@ ctypedef struct Totals:
 ctypedef struct Parents:
     uint8_t *of_cells  # or NULL
     Link *links  # for a cell that is BY_LINK, at the place of its first link back: the one to take
+
+
+cdef inline double total_of(Totals totals, Voxel cell) noexcept nogil:
+    """A call passes the layer and the row in one word. Left to a compiler, that goes through memory, and stalls."""
+    cdef uint64_t word = <uint32_t> cell.layer | <uint64_t> cell.row << 32
+    cdef Voxel packed = Voxel(0, 0, cell.col)
+    memcpy(&packed, &word, 8)
+    return totals.read(totals.store, packed)
 
 
 cdef inline int step_back(
@@ -52,25 +61,25 @@ cdef inline int step_back(
 
 
 cdef inline int take_tight_step(const Steps *back, Totals totals, Voxel *cell, double *cost) noexcept nogil:
-    cdef double total = totals.read(totals.store, cell[0]), before
-    cdef uint32_t rest = directions_at(back, cell[0])
-    cdef Voxel there
+    cdef Voxel here = Voxel(cell.layer, cell.row, cell.col), there
+    cdef Py_ssize_t index = index_of(back, here)
+    cdef double total = total_of(totals, here), before
+    cdef uint32_t rest = directions_at(back, here)
     cdef int direction
     if total == INFINITY:
         return NOWHERE
     while rest:
-        direction, there, rest = lowest_bit(rest), cell[0], rest & rest - 1
-        before = totals.read(totals.store, there) if move(back, &there, direction) else INFINITY
-        if before < total:
-            cost[0] = step_cost(back, cell[0], direction)
-            if before + cost[0] == total:
-                cell[0] = there
+        direction, there, rest = lowest_bit(rest), here, rest & rest - 1
+        before = total_of(totals, there) if move(back, &there, direction) else INFINITY
+        if before < total:  # so it has been reached, and is open
+            cost[0] = length_from(back, here.row, direction) * paid(back, direction, index, index_of(back, there))
+            if before + cost[0] == total and clears_corners(back, here, direction):
+                cell.layer, cell.row, cell.col = there.layer, there.row, there.col
                 return direction
-    cdef Py_ssize_t index = index_of(back, cell[0])
     cdef const Link *link = back.links + first_link(back.links, back.link_count, index) if back.link_count else NULL
     while link != NULL and link < back.links + back.link_count and link.tail == index:
         there = cell_at(back, link.head)
-        before = totals.read(totals.store, there)
+        before = total_of(totals, there)
         if before < total and before + link.cost == total:
             cell[0], cost[0] = there, link.cost
             return BY_LINK
@@ -137,7 +146,7 @@ cdef inline bint is_seen(const Plateau *plateau, Py_ssize_t index) noexcept nogi
 
 cdef inline int leads_down(Plateau *plateau, int64_t place, Voxel there, double cost) except -1 nogil:
     """Whether a step is tight and leaves the plateau. If it is tight and stays on it, its cell is found."""
-    cdef double before = plateau.totals.read(plateau.totals.store, there)
+    cdef double before = total_of(plateau.totals, there)
     if before + cost != plateau.total:
         return False
     if before == plateau.total:
@@ -173,7 +182,7 @@ cdef inline int cross_plateau(Plateau *plateau, Voxel *cell, Heap *trail, WorkCo
     cdef Entry *cells
     if plateau.seen == NULL:
         plateau.seen = <uint8_t *> allocate_zeros(plateau.back.size // 8 + 1)
-    plateau.total, plateau.found.count, plateau.waiting.count = plateau.totals.read(plateau.totals.store, cell[0]), 0, 0
+    plateau.total, plateau.found.count, plateau.waiting.count = total_of(plateau.totals, cell[0]), 0, 0
     find_cell(plateau, cell[0], 0)
     while True:
         if not plateau.waiting.count:
