@@ -82,3 +82,13 @@ def test_a_pickle_of_any_public_class_names_nothing_private():
     ]
     assert {type(sample).__name__ for sample in samples} >= {name for name in mazefast.__all__ if name[0].isupper()}
     assert list(map(type, Checking(io.BytesIO(pickle.dumps(samples))).load())) == list(map(type, samples))
+
+
+@pytest.mark.parametrize(
+    "name", ["Maze", "Volume", "Route", "Moves", "Frame", "FileResult", "Scenarios", "Routes", "Flow"]
+)
+def test_a_later_layout_is_refused_by_name(name):
+    kind = getattr(mazefast, name)
+    value = kind(np.zeros((2,) * kind._DIMENSIONS)) if name in ("Maze", "Volume") else kind.__new__(kind)
+    with pytest.raises(mazefast.MazeError, match=f"this {name} was pickled in layout 99, which needs a newer"):
+        value.__setstate__((99,) if name in ("Routes", "Flow") else {"layout": 99})

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from .._base.errors import EndpointError, FormatError, MazeError
+from .._base.layouts import Versioned
 from .._formats import FORMATS, plain, read
 from .._formats.request import checked_format, checked_request
 from .._search.endpoints import missing_endpoints
@@ -30,7 +31,7 @@ def outcome_of(status: str, message: str) -> Outcome:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FileResult:
+class FileResult(Versioned):
     """What became of one file: a row of `mazefast batch`. A fact that is not known is None.
 
     Attributes

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import MazeError
+from .._base.layouts import Versioned
 from .._base.threads import thread_count
 from .._base.types import PathLike
 from .._values.maze import GridLike, Volume, as_maze
@@ -18,7 +19,7 @@ from .solver import Solver, mismatched
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenarios:
+class Scenarios(Versioned):
     """The problems of a scenario file in its order, with the lengths that were published and those found.
 
     Attributes

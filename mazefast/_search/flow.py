@@ -12,6 +12,7 @@ from .._base.arrays import converted, hash_values, read_only, same_values
 from .._base.cells import cell_inside, cells_inside, is_one_cell
 from .._base.errors import MazeError
 from .._base.labels import labelled, labels_of
+from .._base.layouts import check_layout
 from .._base.types import AnyCell, CellLike
 from .._values.costs import CostsLike
 from .._values.grid import Grid
@@ -244,8 +245,7 @@ class Flow:
         return _LAYOUT, problem.bare_walls, costs, is_whole, problem.moves, cells, initial, self._limit, problem.rules
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] > _LAYOUT:
-            raise MazeError(f"this Flow was pickled in layout {state[0]}, which needs a newer mazefast")
+        check_layout(self, state[0], _LAYOUT)
         walls, costs, is_whole, moves, targets, initial, limit = state[1:8]
         problem = problem_of((Maze if walls.ndim == 2 else Volume)(walls, None, None), False, costs, moves)
         problem = Problem(problem.bare_walls, problem.costs and problem.costs._replace(is_whole=is_whole), moves)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.arrays import hash_values, same_values
-from .._base.errors import MazeError
+from .._base.layouts import check_layout
 from .._native import core
 from .._values.route import Route
 from .kernels.base import Batch
@@ -188,8 +188,7 @@ class Routes(Sequence[Route | None]):
         )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] > _LAYOUT:
-            raise MazeError(f"these Routes were pickled in layout {state[0]}, which needs a newer mazefast")
+        check_layout(self, state[0], _LAYOUT)
         self._shape, self._starts, self._steps, self._first_moves, self._moves = state[1:6]
         self._costs, self._sizes, self._rules = state[6:] + (None, None, ())[len(state) - 6 :]
         self._steps.setflags(write=False)

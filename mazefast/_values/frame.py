@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base.checks import is_finite, positive_number, whole_number
 from .._base.errors import EndpointError, MazeError
+from .._base.layouts import Versioned
 from .._base.types import Cell
 
 Transform: TypeAlias = tuple[float, float, float, float, float, float]
@@ -19,7 +20,7 @@ LONGEST_CRS = 1 << 16  # bytes
 
 
 @dataclass(frozen=True)
-class Frame:
+class Frame(Versioned):
     """The size of a cell and the place of a map in the world: as in a ROS map, or by `from_transform` as in a raster.
 
     With no yaw, x grows with the column and y falls with the row. It compares by value, hashes and pickles.

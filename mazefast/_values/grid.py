@@ -13,6 +13,7 @@ from .._base.cells import NO_OPEN_CELL, cell_inside, is_solid, open_cell
 from .._base.checks import copy_walls, flag, wall_bytes
 from .._base.errors import EndpointError
 from .._base.labels import labels_of
+from .._base.layouts import checked_state
 from .._base.types import AnyCell, CellLike, WallBytes
 from .costs import Costs, CostsLike, GivenCosts, checked_costs, frozen, given_costs, held_costs, no_walls, same_costs
 from .moves import Moves
@@ -167,7 +168,7 @@ class Grid(Generic[CellT]):
         return type(self), (self.walls, self._start, self._goal), self._extras() or None
 
     def __setstate__(self, extras: dict[str, Any]) -> None:
-        self._fill(self._bare, self._start, self._goal, extras.get("costs"))
+        self._fill(self._bare, self._start, self._goal, checked_state(self, extras).get("costs"))
 
     def __repr__(self) -> str:
         size, costs = " x ".join(map(str, self.shape)), "" if self._cost_array is None else ", with costs"

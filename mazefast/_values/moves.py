@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from .._base.cells import whole_numbers
 from .._base.checks import flag, is_finite, positive_number
 from .._base.errors import MazeError
+from .._base.layouts import checked_state
 from .._base.types import MAX_CELLS, AnyCell, CellLike
 from .._native import core
 
@@ -265,7 +266,7 @@ class Moves:
         return type(self), (), self._arguments() | by_row
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        moves = Moves(**{name: value for name, value in state.items() if name != "row_lengths"})
+        moves = Moves(**{name: value for name, value in checked_state(self, state).items() if name != "row_lengths"})
         if "row_lengths" in state:
             moves = moves._with_row_lengths(state["row_lengths"])
         for name in self.__slots__:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._base.arrays import array_for, blocks, first_in, hash_values, same_values
 from .._base.errors import MazeError
+from .._base.layouts import checked_state
 from .._base.types import MAX_CELLS, AnyCell
 from .._native import core
 from .moves import Moves, half_cells
@@ -182,7 +183,7 @@ class Route:
         return type(self), (self._cells, self.cost), {"rules": self._rules} if self._rules else None
 
     def __setstate__(self, extras: dict[str, Any]) -> None:
-        self._shaped_by = extras["rules"]
+        self._shaped_by = checked_state(self, extras)["rules"]
 
     def __repr__(self) -> str:
         cost = "" if self._cost == self.steps else f", cost {self._cost:g}"
