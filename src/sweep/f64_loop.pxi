@@ -136,25 +136,21 @@ cdef void read_cell_costs(const Visit *visit, Row *plane) noexcept nogil:
         plane[row] = row_barred(plane[row], visit.tile.walls[0][row])
 
 
-cdef void read_step_costs(const Visit *visit, int direction, Row *plane) noexcept nogil:
-    """That of the step from each cell, if there were no walls."""
-    cdef const Sweep *sweep = visit.sweep
-    cdef const Steps *steps = sweep.steps
-    cdef const Costs *costs = &steps.costs[direction]
+cdef void read_step_costs(const Visit *visit, int direction, const double *ring, Row *plane) noexcept nogil:
+    """That of the step from each cell, if there were no walls. Unless by direction, `ring` has the cells' costs."""
+    cdef const Steps *steps = visit.sweep.steps
     cdef Py_ssize_t first = visit.first + (steps.offsets[direction] if steps.pays == ENTERED else 0), top
-    cdef Row paid, other
-    cdef int row
-    if steps.row_lengths == NULL:
-        read_cost_plane(sweep, costs, first, steps.lengths[direction] or 1, plane)
-        return
-    for row in range(SIDE):
-        paid = cost_line(sweep, costs, first, 1)
-        top = min(visit.tile.tile.corner.row + <Py_ssize_t> row, steps.rows - 1)
+    cdef int onward = RINGED * CHANGES[direction][1] + CHANGES[direction][2], row
+    cdef double length = steps.lengths[direction] if steps.row_lengths == NULL else 1
+    cdef Row paid
+    if steps.by_direction:
+        read_cost_plane(visit.sweep, &steps.costs[direction], first, length or 1, plane)
+    for row in range(SIDE if steps.row_lengths != NULL else 0):
+        top, ring = min(visit.tile.tile.corner.row + <Py_ssize_t> row, steps.rows - 1), ring + RINGED
+        paid = plane[row] if steps.by_direction else row_load(ring + 1 + onward * (steps.pays == ENTERED))
         if steps.pays == BOTH:
-            other = cost_line(sweep, costs, first + steps.offsets[direction], 1)
-            paid = row_add(row_times(paid, 0.5), row_times(other, 0.5))
+            paid = row_add(row_times(paid, 0.5), row_times(row_load(ring + 1 + onward), 0.5))
         plane[row] = row_times(paid, length_from(steps, top, direction) if steps.directions >> direction & 1 else 1)
-        first += sweep.strides[1]
 
 
 cdef inline Row *plane_of(const Visit *visit, int axis, int number) noexcept nogil:
@@ -162,10 +158,16 @@ cdef inline Row *plane_of(const Visit *visit, int axis, int number) noexcept nog
 
 
 cdef void read_planes(Visit *visit) noexcept nogil:
-    cdef int direction
+    cdef const Sweep *sweep = visit.sweep
+    cdef double ring[RINGED * RINGED]
+    cdef Py_ssize_t first
+    cdef int direction, half
     if visit.pays == BY_STEP:
+        for half in range(0 if sweep.steps.by_direction else 2 * RINGED):  # which overlap in each row
+            first = visit.first + (half // 2 - 1) * sweep.strides[1] - 1 + 2 * (half & 1)
+            row_store(ring + RINGED * (half // 2) + 2 * (half & 1), cost_line(sweep, &sweep.steps.costs[0], first, 1))
         for direction in range(8 if visit.has_diagonals else 4):
-            read_step_costs(visit, direction, plane_of(visit, 0, direction))
+            read_step_costs(visit, direction, ring, plane_of(visit, 0, direction))
             fetch_rows(visit, 1)
             if direction & 5:
                 turn(<double *> plane_of(visit, 0, direction), <double *> plane_of(visit, 1, direction))
@@ -340,6 +342,7 @@ cdef inline uint32_t pass_as(int pays, bint diagonal, int barred, Visit *visit, 
 
 cdef uint32_t make_f64_pass(Visit *visit, int direction) noexcept nogil:
     """Pass on the lines that are pending in one direction, not all of them the last. Returns the lanes that fell."""
+    cdef int barred = BY_PLANE if visit.barred else BY_COSTS
     cdef bint is_usual = visit.pays == ENTERED and visit.sweep.steps.lengths[direction] == 1
     if visit.barred == NO_DIAGONALS:
         if is_usual:
@@ -347,8 +350,12 @@ cdef uint32_t make_f64_pass(Visit *visit, int direction) noexcept nogil:
         return pass_as(visit.pays, False, BY_BITS, visit, direction)
     if visit.barred == BY_BITS:
         return pass_as(visit.pays, True, BY_BITS, visit, direction)
+    if visit.pays == BY_STEP:
+        return pass_as(BY_STEP, True, barred, visit, direction)
+    if visit.pays == BOTH:
+        return pass_as(BOTH, True, barred, visit, direction)
     if not is_usual:
-        return pass_as(visit.pays, True, BY_PLANE if visit.barred else BY_COSTS, visit, direction)
+        return pass_as(LEFT_BEHIND if visit.pays == LEFT_BEHIND else ENTERED, True, barred, visit, direction)
     if visit.barred:
         return pass_as(UNIT_ENTERED, True, BY_PLANE, visit, direction)
     return pass_as(UNIT_ENTERED, True, BY_COSTS, visit, direction)

@@ -111,6 +111,8 @@ cdef inline int open_corridors(
             search.marks, search.node_capacity = search.exits + layout.count + PADDING, layout.count
         search.grid, search.layout, search.logged = grid[0], layout[0], False
         search.crowd, search.pair_crowd = GROUP, 2
+        if layout.stride == 1:  # off a lattice, so small a front is mostly that of one wide corridor, which repeats
+            search.pair_crowd = GROUP
         if min(grid.rows, grid.cols) < 32:  # a strip is more predictable
             search.crowd = search.pair_crowd = 4 * GROUP
         make_nodes(grid, layout, search.exits, counter)
