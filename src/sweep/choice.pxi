@@ -81,8 +81,8 @@ cdef Loop loop_of(int number, const Steps *steps, int layers, bint in_place) noe
         size = sizeof(Tile) + flat.layer * (PLANE * sizeof(uint16_t) + has_cell_costs(steps) * sizeof(PlaneCosts))
         return Loop(flat, size, NULL, visit_u16_brick, lower_u16_brick, total_u16)
     if number == U16_LOOP:
-        return Loop(flat, sizeof(U16Tile), start_u16_with_costs, visit_u16, lower_u16, total_u16)
-    return Loop(flat, sizeof(U16Tile), start_u16, visit_unit, lower_u16, total_u16)
+        return Loop(flat, sizeof(U16Tile), start_u16_with_costs, visit_u16, lower_u16, total_in_maze)
+    return Loop(flat, sizeof(U16Tile), start_u16, visit_unit, lower_u16, total_in_maze)
 
 
 cdef bint choose_axes(const Steps *steps, int loop, int *axes) noexcept:

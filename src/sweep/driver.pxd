@@ -219,11 +219,16 @@ cdef inline int64_t gap(int64_t target, int64_t first, int64_t extent, int chang
 
 
 cdef inline double estimate(const Sweep *sweep, const Tile *tile, int direction) noexcept nogil:
+    """A loop whose planes are not 16 x 16 has a heuristic of zeros."""
     cdef const Heuristic *costs = &sweep.heuristic
-    cdef int64_t layers = gap(sweep.goal.layer, tile.corner.layer, sweep.store.extents[0], CHANGES[direction][0])
-    cdef int64_t rows = gap(sweep.goal.row, tile.corner.row, sweep.store.extents[1], CHANGES[direction][1])
-    cdef int64_t cols = gap(sweep.goal.col, tile.corner.col, sweep.store.extents[2], CHANGES[direction][2])
-    return layers * costs.per_layer + rows * costs.per_row + cols * costs.per_col - min(rows, cols) * costs.saving
+    cdef int64_t rows = gap(sweep.goal.row, tile.corner.row, SIDE, CHANGES[direction][1])
+    cdef int64_t cols = gap(sweep.goal.col, tile.corner.col, SIDE, CHANGES[direction][2])
+    cdef double total = rows * costs.per_row + cols * costs.per_col
+    cdef int64_t layers
+    if costs.per_layer:
+        layers = gap(sweep.goal.layer, tile.corner.layer, sweep.store.extents[0], CHANGES[direction][0])
+        total += layers * costs.per_layer
+    return total - min(rows, cols) * costs.saving if costs.saving else total
 
 
 cdef inline int64_t block_key(const Sweep *sweep, double key) noexcept nogil:

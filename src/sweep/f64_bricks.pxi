@@ -64,6 +64,7 @@ cdef void start_brick(Sweep *sweep, Tile *tile) noexcept nogil:
 
 
 cdef int enqueue_row(Sweep *sweep, Voxel cell, double total) except -1 nogil:
+    """No new total of the row may be below `total`, or its brick could be dropped with the goal's route in it."""
     cdef Brick *brick = <Brick *> tile_of(sweep, cell)
     cdef int number = EDGE * (cell.layer & EDGE - 1) + (cell.row & EDGE - 1)
     brick.keys[number] = min(brick.keys[number], order_of(total) | number)
@@ -117,7 +118,7 @@ cdef int store_line(BrickVisit *visit, int layer, int row) except -1 nogil:
         enqueue_row(sweep, Voxel(cell.layer, cell.row, cell.col + SIDE - 1), totals[SIDE - 1])
     if inner and not (0 < layer <= EDGE and 0 < row <= EDGE):
         cell.col += 1
-        enqueue_row(sweep, cell, min(totals[lowest_bit(inner)], totals[highest_bit(inner)]))
+        enqueue_row(sweep, cell, row_least(row_barred(row_load(totals), ~inner)))
     return 0
 
 

@@ -485,8 +485,6 @@ cdef int carry_f64_corner(const Visit *visit, int direction) except -1 nogil:
     """Take the one step from a corner of a settled tile into the tile that touches it there."""
     cdef Sweep *sweep = visit.sweep
     cdef int row = (SIDE - 1) * (CHANGES[direction][1] > 0), col = (SIDE - 1) * (CHANGES[direction][2] > 0)
-    if not visit.changed[0] >> row & visit.changed[1] >> col & has_beside(sweep, &visit.tile.tile, direction):
-        return 0
     cdef double total = (<const double *> visit.totals[0])[SIDE * row + col]
     cdef Voxel here = Voxel(0, visit.tile.tile.corner.row + row, visit.tile.tile.corner.col + col)
     cdef Voxel there = Voxel(0, here.row + CHANGES[direction][1], here.col + CHANGES[direction][2])
@@ -532,11 +530,16 @@ cdef int visit_f64(Sweep *sweep, Tile *tile) except -1 nogil:
     read_planes(&visit)
     settle_f64(&visit)
     fetch_rows(&visit, RINGED)
-    for row in range(height):
+    for row in range(lowest_bit(visit.changed[0]), min(highest_bit(visit.changed[0]) + 1, height)):
         write_totals(sweep, totals + row * pitch, 1, width, visit.totals[0][row])
+    cdef uint32_t due = 0
     for direction in range(4):
-        if visit.changed[direction & 1] >> last_line(direction) & has_beside(sweep, tile, direction):
+        due |= (visit.changed[direction & 1] >> last_line(direction) & has_beside(sweep, tile, direction)) << direction
+    due |= (due & (due >> 1 | due << 3) & 15) << 4 if visit.has_diagonals else 0  # the corners between those sides
+    while due:
+        direction, due = lowest_bit(due), due & due - 1
+        if direction < 4:
             carry_f64_edge(&visit, direction)
-    for direction in range(4, 8 if visit.has_diagonals else 4):
-        carry_f64_corner(&visit, direction)
+        else:
+            carry_f64_corner(&visit, direction)
     return visit.work

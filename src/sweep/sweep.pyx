@@ -30,7 +30,7 @@ from sweep.driver cimport (
     has_beside, index_in, inside, open_sweep, place_of, restart, spot_of, tile_beside, tile_of, turned, unless_blank,
 )
 from sweep.queue cimport likely_next
-from sweep.store cimport Tile, place_beside
+from sweep.store cimport Tile, place_at, place_beside
 from sweep.threads cimport settle_queue
 from sweep.u16_rounds cimport MOST_STEP, bits_for, restart_u16, run_rounds
 from sweep.u16_tile cimport (

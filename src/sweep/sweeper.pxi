@@ -105,7 +105,8 @@ cdef class Sweeper:
             if sweep.field != NULL:
                 for_each(sweep.threads, (sweep.size - 1) // FILL_PART + 1, fill_part, sweep, &self.counter)
         for i in range(count):
-            cell, total = cell_from(sweep.steps, cells + i * sweep.steps.ndim), 0 if initial == NULL else initial[i] - base
+            cell = cell_from(sweep.steps, cells + i * sweep.steps.ndim)
+            total = 0 if initial == NULL else initial[i] - base
             if self.pays_ahead:
                 total += stored_cost(&sweep.steps.costs[0], index_of(sweep.steps, cell))
             sweep.source = i if shift else 0

@@ -233,6 +233,12 @@ cdef int carry_u16_corner(Sweep *sweep, const Tile *tile, const uint16_t *plane,
     return 0
 
 
+cdef double total_in_maze(const Sweep *sweep, Voxel cell) noexcept nogil:
+    """As `total_u16`, which the walk back from a goal would spend most of its time in."""
+    cdef int value = value_in(place_at(&sweep.store, 0, cell.row >> 4, cell.col >> 4)[0], spot_of(cell))
+    return (value >> sweep.shift) + sweep.offset if 0 <= value < FAR else INFINITY
+
+
 cdef void start_u16_with_costs(Sweep *sweep, Tile *tile) noexcept nogil:
     start_u16(sweep, tile)
     if has_cell_costs(sweep.steps):

@@ -11,7 +11,7 @@ from mazefast._search.kernels.base import GAVE_UP
 from mazefast._search.problem import Sources, problem_of
 from tests.engine import reference
 from tests.engine.cases import COSTS, MOVES
-from tests.engine.forcing import on_every_kernel
+from tests.engine.forcing import forcing, on_every_kernel
 
 
 def kernel_for(name, walls, **rules):
@@ -46,6 +46,22 @@ def test_tiles_without_walls_beside_tiles_with_some(moves, costs):
         "moves": MOVES.get(moves, Moves(diagonal=True, diagonal_length=1)),
     }
     assert_every_kernel_agrees(walls, (5, 22), (65, 51), **rules)
+
+
+@pytest.mark.parametrize("shape", [(20, 20, 20), (70, 70)])
+@pytest.mark.parametrize("moves", ["straight", "avoid", "averaged"])
+@pytest.mark.parametrize("seed", [45, 46])
+def test_no_tile_that_holds_a_cheapest_route_is_dropped(seed, moves, shape):
+    rng = np.random.default_rng(seed)
+    costs = 10 ** rng.uniform(0, 4, shape)
+    grid, start = (Volume if len(shape) == 3 else Maze)(costs=costs), (0,) * len(shape)
+    with forcing("general"):
+        totals = distances(grid, start, costs=costs, moves=MOVES[moves])
+    sweep = plan.CHOICES["f64 sweep"][0](problem_of(grid, moves=MOVES[moves]), "")
+    for goal in [(7, 14, 10)[: len(shape)], *map(tuple, rng.integers(shape, size=(60, len(shape))).tolist())]:
+        assert sweep.route(start, goal, np.inf)[1] == totals[goal]
+        field = sweep.field(Sources(np.array([start], np.int32)), totals[goal], None, 1, False)
+        assert np.array_equal(field, np.where(totals <= totals[goal], totals, -1))
 
 
 @pytest.mark.parametrize("lowest", [40_000, 2**30])
