@@ -26,8 +26,6 @@ cdef int cross_edge(Sweep *sweep, const Tile *tile, int axis, int way) except -1
     cdef Voxel here, there
     cdef double total
     cdef int direction
-    if not low[axis] <= edge < low[axis] + count[axis]:
-        return 0
     low[axis], count[axis] = edge, 1
     for direction in range(DIRECTIONS):
         crossing |= <uint32_t> (CHANGES[direction][axis] == way) << direction
@@ -49,10 +47,12 @@ cdef int take_irregular_steps(Sweep *sweep, const Tile *tile) except -1 nogil:
     cdef int32_t number = sweep.first_links[tile.place - sweep.store.table] if steps.link_count else 0
     cdef const Link *link
     cdef double total
-    cdef int axis
+    cdef int axis, first
     for axis in range(3):
-        if steps.wraps[axis]:
+        first = (<const int32_t *> &tile.corner)[axis]
+        if steps.wraps[axis] and first == 0:
             cross_edge(sweep, tile, axis, -1)
+        if steps.wraps[axis] and sweep.store.sides[axis] - first <= sweep.store.extents[axis]:
             cross_edge(sweep, tile, axis, 1)
     while number:
         link, number = steps.links + number - 1, sweep.first_links[sweep.store.places + number - 1]

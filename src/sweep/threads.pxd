@@ -16,11 +16,11 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t
 from libc.string cimport memmove, memset
 
-from core.grid cimport FAILED, GAVE_UP
+from core.grid cimport FAILED, GAVE_UP, NO_LIMIT
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, allocate_zeros, release
 from core.steps cimport Voxel
-from core.team cimport lock, run_team, shared_add, shared_load, shared_swap, unlock, wait_while
+from core.team cimport for_each, lock, run_team, shared_add, shared_load, shared_swap, unlock, wait_while
 from sweep.driver cimport BLOCK, BUCKET_STEPS, SIDE, Sweep, block_key, visit_tiles
 from sweep.queue cimport Queue, dequeue, enqueue, start_queue
 from sweep.store cimport Store, Tile, end_of_list, forget_listed, next_block, place_at
@@ -28,6 +28,7 @@ from sweep.store cimport Store, Tile, end_of_list, forget_listed, next_block, pl
 
 cdef enum:
     LEAD = 2 * BLOCK * SIDE  # of the dearest steps
+    TOUCHED = 1 << 22  # bytes
     AROUND = 9  # the blocks from the one above left to the one below right, in reading order
 
 ctypedef struct Wavefront:
@@ -151,6 +152,15 @@ cdef inline int take_tasks(void *shared, int64_t *stopped, WorkCounter *counter)
     return 0
 
 
+cdef inline int touch(void *shared, Py_ssize_t part, WorkCounter *counter) except -1 nogil:
+    """Have the system clear a part of the store. Tasks would meet in a huge page, and each clear it."""
+    cdef const Store *store = <const Store *> shared
+    cdef Py_ssize_t at = part * TOUCHED, end = min(at + TOUCHED, <Py_ssize_t> (store.pitches[0] * store.tile_size))
+    while at < end:
+        store.fixed[at], at = 0, at + 4096
+    return poll_interrupt(counter, TOUCHED // 16)
+
+
 cdef inline int settle_queue(Sweep *sweep, WorkCounter *counter) except FAILED nogil:
     """Visit tiles until none waits, on `sweep.threads`. Returns 0 or GAVE_UP."""
     cdef int outcome = visit_tiles(sweep, sweep.crowd if sweep.threads > 1 else INT64_MAX, counter)
@@ -166,6 +176,8 @@ cdef inline int settle_queue(Sweep *sweep, WorkCounter *counter) except FAILED n
     try:
         if store.fixed == NULL:  # helpers may not allocate
             store.fixed = next_block(store, store.pitches[0])
+            if sweep.bound >= NO_LIMIT:
+                for_each(sweep.threads, (store.pitches[0] * store.tile_size - 1) // TOUCHED + 1, touch, store, counter)
         front.sweep, front.pitch = sweep, pitch
         front.keys = <int64_t *> allocate(count * sizeof(int64_t))
         front.is_running = <uint8_t *> allocate_zeros(count)
