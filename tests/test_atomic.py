@@ -15,6 +15,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symlinks and POSIX permissions")
 def test_links_and_permissions_are_kept(tmp_path):
     path, link = tmp_path / "maze.map", tmp_path / "link.map"
     path.touch(0o600)

@@ -42,6 +42,7 @@ class EarlierRows:
     def __init__(
         self, records: Iterable[bytes], parse: Callable[[], Iterable[Stored]], stamps_file: StampsFile, folder: str
     ):
+        folder = os.path.normcase(folder)
         self._absolute = lru_cache(1024)(lambda parent: os.path.normpath(os.path.join(folder, parent)))
         stamps, self.codes = stamps_file.of_rows(records)  # the codes are of `OUTCOMES`
         is_suspect = (stamps == UNKNOWN).any()
@@ -94,5 +95,5 @@ class EarlierRows:
 
     def _key(self, path: str) -> int:
         """The same for a file as it is found and as a row spells it."""
-        parent, separator, name = in_utf8(path).rpartition(os.sep)
+        parent, separator, name = os.path.normcase(in_utf8(path)).rpartition(os.sep)
         return hash((self._absolute(parent + separator), name))

@@ -49,7 +49,8 @@ def stamp_of(file: Input, folder: str) -> int:
 
 def _stamp(path: str | os.PathLike[str], seed: int) -> int:
     facts = os.stat(path)
-    changed = facts.st_ctime_ns  # which, unlike the time of modification, no copy can set back
+    # No copy can set the time of change back, as it can that of modification. On Windows, ctime is that of creation.
+    changed = facts.st_mtime_ns if sys.platform == "win32" else facts.st_ctime_ns
     if 0 <= (age := time.time_ns() - changed) < _COARSE_TICK:
         tick = _TICK if changed % _SECOND else _COARSE_TICK
         if age < tick:  # another change in this tick would leave the same times

@@ -1,6 +1,7 @@
 """The `mazefast` command. Each subcommand is a module here with `EXAMPLE`, `configure(parser)` and `run(args)`."""
 
 import argparse
+import errno
 import gc
 import os
 import re
@@ -93,9 +94,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:
-        _drop_stdout()
-        return BROKEN_PIPE
     except KeyboardInterrupt:
         say("mazefast: interrupted")
         return INTERRUPTED
@@ -104,6 +102,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         say("mazefast: not enough memory")
     except OSError as error:
+        if _is_broken_pipe(error):
+            _drop_stdout()
+            return BROKEN_PIPE
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
         say(f"mazefast: {place}{error.strerror or error}")
         try:
@@ -135,6 +136,12 @@ def _discard_closed_streams() -> None:
         if getattr(sys, name) is None:
             nowhere = os.open(os.devnull, os.O_WRONLY)
             setattr(sys, name, open(nowhere, "w", encoding="utf-8", closefd=False))  # noqa: SIM115
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)
 
 
 def _drop_stdout() -> None:

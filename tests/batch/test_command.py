@@ -67,7 +67,7 @@ def test_stdin(cli):
         (["a.map", "-o", "old.csv", "--resume", "--force"], "cannot be resumed"),
         (["old.csv", "-o", "old.csv", "--force"], "found no maze files; passed over 1: 1 batch output"),
         (["a.map", "-o", "old.csv", "--force", "--from", "mystery"], "mystery"),
-        (["a.map", "-o", "old.csv", "--force", "--routes", "a.map"], "File exists"),
+        (["a.map", "-o", "old.csv", "--force", "--routes", "a.map"], "exists"),
         (["a.map", "--resume"], "--resume needs the results file"),
         (["a.map", "-o", "results.xlsx"], "ends in .csv or .jsonl"),
         (["a.map", "-o", "absent/results.csv"], "No such file"),

@@ -53,7 +53,8 @@ def test_a_changed_or_invalid_file_is_solved_again_and_has_one_row(batch, result
     batch(*words, "-o", results)
     facts = os.stat("d/a.map")
     plant("d/a.map", text=UNSOLVABLE)  # of the same size
-    os.utime("d/a.map", ns=(facts.st_atime_ns, facts.st_mtime_ns))
+    if os.name != "nt":  # where Python has no time of change
+        os.utime("d/a.map", ns=(facts.st_atime_ns, facts.st_mtime_ns))
     plant("d/b.map", text=BROKEN)
     plant("d/d.map", "absent/f.map")
     for kept in 1, 5:

@@ -29,7 +29,9 @@ def test_each_status():
     assert all(flag in no_start.message for flag in ("--start", "--goal", "--farthest"))
     assert (broken.status, broken.rows) == ("invalid", None)
     assert broken.message.startswith("line ")
-    assert absent == FileResult(path="e.map", status="invalid", message="No such file or directory")
+    with pytest.raises(FileNotFoundError) as missing:
+        os.stat("e.map")
+    assert absent == FileResult(path="e.map", status="invalid", message=missing.value.strerror)
 
 
 def test_a_result_is_frozen_and_pickles():

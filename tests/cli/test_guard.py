@@ -36,7 +36,7 @@ def run(tmp_path, monkeypatch, capsys):
     np.savez("set.npz", walls=np.zeros((3, 2, 3), bool))
     for name in "a.png", "s/m.map.png":
         mazefast.save(mazefast.load("a.map"), name)
-    os.symlink("a.map", "link.map")
+    (os.link if os.name == "nt" else os.symlink)("a.map", "link.map")
     return lambda line: run_here(capsys, *line.split())
 
 
