@@ -50,7 +50,7 @@ cdef extern from *:
     #define CYTHON_INLINE __forceinline
     #elif defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
     #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline))
+    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
     #endif
     """
 

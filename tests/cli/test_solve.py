@@ -64,7 +64,7 @@ def test_published_reports(cli, public_data, name, newline):
         pytest.skip("the classic examples are absent")
     data = maze.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", newline)
     run = cli("solve", "-", "--format", "report", input=data, text=False)
-    assert run.stdout == maze.with_suffix(".report").read_bytes()
+    assert run.stdout == maze.with_suffix(".report").read_bytes().replace(b"\n", os.linesep.encode())
 
 
 def test_text_draws_a_maze_that_fits(solve):

@@ -1,10 +1,15 @@
 """A little of what run.py does at length, and proof that it would notice a fault."""
 
+import os
+import shutil
+
 import numpy as np
 import pytest
 
 import mazefast
 from tests.differential import checks, run, samples
+
+pytestmark = pytest.mark.skipif(not shutil.which(os.environ.get("CC", "cc")), reason="the oracle needs a C compiler")
 
 
 @pytest.mark.parametrize("number", range(len(checks.CHECKS)))
