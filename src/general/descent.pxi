@@ -8,7 +8,6 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport (
     CHANGES, NOWHERE, Link, Steps, Voxel, cell_at, cell_from, cell_of, index_of, move, steps_in, store_cell,
 )
-from general.legal_steps cimport CHUNK, IRREGULAR
 from simd.intrinsics cimport lowest_bit
 
 

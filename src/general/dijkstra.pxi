@@ -25,7 +25,6 @@ from core.steps cimport (
     BOTH, DOUBLES, ENTERED, FLOATS, NOWHERE, Exits, Link, Steps, at_least, cell_at, first_link, irregular_exits,
     is_regular, length_from, mean_of, next_exit, paid,
 )
-from general.legal_steps cimport IRREGULAR, StepSets, set_of
 from simd.intrinsics cimport count_bits, lowest_bit, prefetch, store_word
 
 
@@ -201,7 +200,7 @@ cdef int expand(Frontier *search, const Cost *costs, const Entry *entries, Py_ss
     return 0
 
 
-cdef inline int expand_any(Frontier *search, const Entry *entries, Py_ssize_t count) except -1 nogil:
+cdef int expand_any(Frontier *search, const Entry *entries, Py_ssize_t count) except -1 nogil:
     cdef const Steps *steps = search.steps
     if search.headings:
         return expand_turning(search, entries, count)

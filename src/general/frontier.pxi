@@ -9,7 +9,6 @@ from core.bucket_queue cimport BucketQueue
 from core.heap cimport Heap, append_entry, key_of
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport NOWHERE, Steps, stored_cost
-from general.legal_steps cimport CHUNK, StepSets, find_legal_steps, line_offset, lines_used
 from simd.intrinsics cimport lowest_bit, prefetch
 
 

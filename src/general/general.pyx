@@ -5,9 +5,10 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport Steps, cell_at, direction_to, step_cost, steps_in
-from general.legal_steps cimport CHUNK, IRREGULAR, find_legal_steps
 
+include "core/always_inline.pxi"
 include "core/arrays.pxi"
+include "legal_steps.pxi"
 include "survey.pxi"
 include "walk.pxi"
 include "tight_steps.pxi"

@@ -6,7 +6,6 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport TIE, Exits, Steps, cell_from, index_of, irregular_exits, is_regular, next_exit, steps_in
-from general.legal_steps cimport CHUNK, IRREGULAR, StepSets, set_of, sets_for
 
 
 cdef int find_steps_up(const Field *field, double slack, StepSets *sets) except -1 nogil:

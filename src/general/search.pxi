@@ -11,7 +11,6 @@ from core.memory cimport release
 from core.steps cimport (
     NOWHERE, Link, Steps, Voxel, cell_from, cell_of, cost_of_turn, highest_total, index_of, steps_in,
 )
-from general.legal_steps cimport CHUNK, sets_for
 from simd.intrinsics cimport count_bits
 
 
@@ -22,6 +21,23 @@ cdef inline int add_source(Frontier *search, int64_t cell, double total) except 
     if search.headings:
         return arrive(search, search.headings, cell, total, NOWHERE)
     return enqueue(&search.queue, total, cell << PARENT_BITS | NOWHERE)
+
+
+cdef void finish_chunk(Frontier *search, int64_t chunk, double limit) noexcept nogil:
+    """Make its totals those of a field."""
+    cdef int64_t first = CHUNK * chunk, count = min(search.steps.size - first, <int64_t> CHUNK), i
+    cdef double *totals = search.totals + first
+    if search.chunks != NULL and search.chunks[chunk] == UNPREPARED:
+        for i in range(count):
+            totals[i] = -1
+        return
+    for i in range(count if search.headings else 0):
+        totals[i] = least_facing(search, first + i)
+    for i in range(count):
+        totals[i] = totals[i] if totals[i] <= limit else -1.0
+    for i in range(count if search.parents.of_cells != NULL else 0):
+        if totals[i] < 0:
+            search.parents.of_cells[first + i] = NOWHERE
 
 
 cdef double total_so_far(const void *frontier, Voxel cell) noexcept nogil:
@@ -78,7 +94,7 @@ cdef class Dijkstra:
         cdef const int32_t *sources = <const int32_t *> data_of(cells)
         cdef const double *values = NULL if initial is None else <double *> data_of(initial)
         cdef double *totals = <double *> data_of(field)
-        cdef int64_t count = len(cells), chunks = (steps.size + CHUNK - 1) // CHUNK, chunk, source, middle, end, i
+        cdef int64_t count = len(cells), chunks = (steps.size + CHUNK - 1) // CHUNK, chunk, source, i
         if limit < highest_total(steps) and search.parents.of_cells == NULL:
             self.prepare_on_demand()
         search.totals, limit = totals, min(limit, DBL_MAX)
@@ -94,16 +110,7 @@ cdef class Dijkstra:
                 poll_interrupt(&search.counter, 4)
             spread(search, limit, &limit)
             for chunk in range(chunks):
-                end = min(CHUNK * (chunk + 1), steps.size)
-                middle = CHUNK * chunk if search.chunks != NULL and search.chunks[chunk] == UNPREPARED else end
-                for i in range(middle, end):
-                    totals[i] = -1
-                for i in range(CHUNK * chunk, middle):
-                    if search.headings:
-                        totals[i] = least_facing(search, i)
-                    totals[i] = totals[i] if totals[i] <= limit else -1.0
-                    if search.parents.of_cells != NULL and totals[i] < 0:
-                        search.parents.of_cells[i] = NOWHERE
+                finish_chunk(search, chunk, limit)
                 poll_interrupt(&search.counter, CHUNK // 4)
 
     def route(self, tuple start, tuple goal, double limit):

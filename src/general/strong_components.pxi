@@ -10,7 +10,6 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.steps cimport (
     NOWHERE, Exits, Steps, can_stand, first_link, irregular_exits, next_exit, steps_in,
 )
-from general.legal_steps cimport CHUNK, IRREGULAR, find_legal_steps
 from simd.intrinsics cimport lowest_bit
 
 

@@ -1,4 +1,4 @@
-# The tight steps (walk.pxi) of every cell of a field, as a set of directions (legal_steps.pxd).
+# The tight steps (walk.pxi) of every cell of a field, as a set of directions (legal_steps.pxi).
 #
 # A chunk and the lines round it are read as doubles, with a NaN for each unreached cell. One direction is then a loop
 # without a branch, which compilers vectorise.
@@ -9,7 +9,6 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from core.steps cimport (
     BOTH, CHANGES, ENTERED, Costs, Steps, Voxel, at_least, cell_at, index_of, length_from, mean_of, read_costs,
 )
-from general.legal_steps cimport CHUNK, IRREGULAR, find_legal_steps, line_of, line_offset, lines_used
 from simd.intrinsics cimport lowest_bit
 
 

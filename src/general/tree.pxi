@@ -11,7 +11,6 @@ from libc.string cimport memmove
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate, release
 from core.steps cimport STRAIGHT_IN_PLANE, Steps, cell_from, cell_of, direction_to, index_of, paid, steps_in
-from general.legal_steps cimport CHUNK, find_legal_steps
 from simd.intrinsics cimport add_to_four, count_bits
 
 

@@ -18,7 +18,6 @@ from core.heap cimport Entry, Heap, key_of, value_of
 from core.interrupt cimport poll_interrupt
 from core.memory cimport release
 from core.steps cimport NOWHERE, Steps, Voxel, cell_at, index_of, move, paid, step_cost
-from general.legal_steps cimport IRREGULAR, set_of
 from simd.intrinsics cimport lowest_bit, prefetch
 
 

@@ -41,19 +41,7 @@ from sweep.unit_loop cimport entered, visit_loaded_unit
 from sweep.walls cimport lanes_of_bits, pack_all, prefetch_walls, wall_bits
 from sweep.window cimport Window, line_of, nonzero, prefetch_window, window_at
 
-
-cdef extern from *:
-    """
-    /* A Row is passed in registers only to a function that is inlined, so here `inline` must be an order. */
-    #if defined(_MSC_VER)
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE __forceinline
-    #elif defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline, unused))
-    #endif
-    """
-
+include "core/always_inline.pxi"
 include "core/arrays.pxi"
 include "general/walk.pxi"
 include "headings.pxi"

@@ -11,8 +11,8 @@ from .base import Batch, Found, Kernel
 from .unit import has_diagonal_steps
 
 # A route's work budget, in about nanoseconds, is under half of what a field takes. That grows with the ends of walls.
-_LEAST_WORK, _WORK_A_CELL, _WORK_A_WALL_END = 100_000, 1.2, 12
-_SHARE_FOR_WHOLE_STEPS = 0.4  # whose fields are quicker
+_LEAST_WORK = 30_000
+_WORK_A_CELL_AND_A_WALL_END = (1.2, 12), (0.45, 1.5)  # with diagonal steps of √2, and of 1
 
 
 class JumpPoints(Kernel):
@@ -26,8 +26,8 @@ class JumpPoints(Kernel):
         layer = walls.reshape(walls.shape[-2:])
         self._packed = tuned.jump_points.PackedWalls(layer, moves.corners, moves.diagonal_length == 1)
         if variant is None:
-            work = _WORK_A_CELL * walls.size + _WORK_A_WALL_END * self._packed.wall_ends
-            self._packed.budget = int(_LEAST_WORK + work * (_SHARE_FOR_WHOLE_STEPS if problem.is_whole else 1))
+            a_cell, an_end = _WORK_A_CELL_AND_A_WALL_END[moves.diagonal_length == 1]
+            self._packed.budget = int(_LEAST_WORK + a_cell * walls.size + an_end * self._packed.wall_ends)
 
     @staticmethod
     def accepts(problem: Problem) -> bool:

@@ -61,7 +61,7 @@ cdef inline uint32_t lines_used(const Steps *steps) noexcept nogil:
     return 0b111111111 if steps.directions >> 16 else 0b010111010 if steps.directions & ~IN_PLANE else 0b000111000
 
 
-cdef inline void bar_infinite(
+cdef void bar_infinite(
     const Steps *steps, int direction, Py_ssize_t first, Py_ssize_t count, uint8_t *allowed
 ) noexcept nogil:
     """Clear the byte of each cell from `first` on that lies on the grid and has an infinite cost."""
@@ -72,7 +72,7 @@ cdef inline void bar_infinite(
         allowed[i] &= -(costs[i] != INFINITY)
 
 
-cdef inline void read_open(const Steps *steps, Py_ssize_t first, Py_ssize_t count, uint8_t *is_open) noexcept nogil:
+cdef void read_open(const Steps *steps, Py_ssize_t first, Py_ssize_t count, uint8_t *is_open) noexcept nogil:
     """255 for each open cell from `first` on, and 0 for a wall or a place off the grid."""
     cdef Py_ssize_t begin = min(max(-first, 0), count), end = max(min(steps.size - first, count), begin), i
     cdef const uint8_t *walls = steps.walls
@@ -136,7 +136,7 @@ cdef inline void apply_corners(
         allowed[i] &= all_are[i] ^ flip
 
 
-cdef inline void find_legal_steps(
+cdef void find_legal_steps(
     const Steps *steps, Py_ssize_t first, Py_ssize_t count, int shift, uint8_t *sets
 ) noexcept nogil:
     """Write the sets of some consecutive cells. That of a wall is empty."""
