@@ -69,10 +69,15 @@ class Search:
         kernel, router = self._first
         found: Any = router(start, goal, limit)
         if found is GAVE_UP:
-            found = self._ask("route", start, goal, limit, passing=kernel)
+            found = self._route_without(kernel, start, goal, limit)
         if found is not None and found[1] > limit:
             found = self._just_within(start, goal, limit) if found[1] <= limit * ROUNDING else None
         return None if found is None else checked_route(found[0], found[1], self.problem)
+
+    def _route_without(self, kernel: Kernel | None, start: AnyCell, goal: AnyCell, limit: float) -> Any:
+        """The answer of the other rows. Its cost does not depend on whether `kernel` has given up."""
+        found = self._ask("route", start, goal, limit, passing=kernel)
+        return found if kernel is None or found is None else (found[0], kernel.cost_of(*found))
 
     def _just_within(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
         """Some kernels' totals differ from a field's in the last digits. A goal that the field keeps has a route."""
@@ -142,7 +147,7 @@ class Search:
         steps, costs, moves = np.full(len(starts), -1, np.int32), np.full(len(starts), -1.0), bytearray()
         sizes = np.zeros(len(starts), np.int64)
         for item, (start, goal) in enumerate(zip(starts.tolist(), goals.tolist(), strict=True)):
-            if (found := self._ask("route", tuple(start), tuple(goal), math.inf, passing=passing)) is not None:
+            if (found := self._route_without(passing, tuple(start), tuple(goal), math.inf)) is not None:
                 route = checked_route(found[0], found[1], self.problem)
                 moves += (own := core.moves_of(route.cells))
                 steps[item], costs[item], sizes[item] = route.steps, route.cost, len(own)

@@ -54,6 +54,10 @@ class Kernel:
         """The quickest way to call `route`, which counts where that takes a microsecond."""
         return self.route
 
+    def cost_of(self, cells: Cells, total: float) -> float:
+        """What `route` would give for a route that another kernel has found, with the sum of its steps."""
+        return total
+
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
         """The total from the nearest source, or `backwards` to it; -1 beyond `limit` and if unreached.
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..._base.types import AnyCell, Cells
-from ..._native import tuned
+from ..._native import core, tuned
 from ..problem import Problem
 from .base import Batch, Found, Kernel
 from .unit import has_diagonal_steps
@@ -41,6 +41,9 @@ class JumpPoints(Kernel):
             return self._packed.route(start, goal, limit)
         found = self._packed.route(start[1:], goal[1:], limit)
         return (np.insert(found[0], 0, 0, axis=1), found[1]) if isinstance(found, tuple) else found
+
+    def cost_of(self, cells: Cells, total: float) -> float:
+        return total if self.problem.moves.diagonal_length == 1 else core.euclidean_length(cells)
 
     def routes(self, starts: Cells, goals: Cells) -> Batch:
         steps, costs = np.empty(len(starts), np.int32), np.empty(len(starts))
