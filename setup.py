@@ -46,13 +46,19 @@ DIRECTIVES = {
 }
 
 
+def portable_is_spare() -> bool:
+    """Whether the build is for this machine, which will run the AVX2 modules. Their twins are then compiled quickly."""
+    cpu = Path("/proc/cpuinfo")
+    return not SANITIZE and "CIBUILDWHEEL" not in os.environ and cpu.exists() and " avx2 " in cpu.read_text()
+
+
 def flags_for(compiler: str, module: str) -> list[str]:
     avx2 = module.endswith("_avx2")
     if compiler == "msvc":
         return MSVC_FLAGS + ["/arch:AVX2"] * avx2
     flags = FLAGS + ["-DMS_WIN64"] * WINDOWS
     if not avx2:
-        return flags
+        return flags + ["-O1", "-ftree-vectorize"] * (module in TWICE and portable_is_spare())
     if MAC:  # a universal2 build compiles for both processors in one call
         return flags + [word for flag in AVX2_FLAGS for word in ("-Xarch_x86_64", flag)]
     # On Windows, GCC spills 32-byte vectors to a stack that is aligned only to 16.
