@@ -32,7 +32,6 @@ def open_pair(
 def step_lengths(moves: object, ndim: int) -> dict[tuple[int, ...], float]: ...
 def window_round(grid: object, start: object, goal: object, margin: int, wraps: bool, /) -> Window | None: ...
 
-LEAST_WINDOWED: int
 TIED_SHARE: float
 
 @final

@@ -16,11 +16,10 @@ from typing import Any
 import numpy as np
 
 from .._base.errors import MazeError
-from .._native import core, tuned
+from .._native import core
 from .._values.grid import Grid
 from .._values.moves import Moves, checked_moves
 from .._values.route import Route
-from . import plan
 from .kernels.base import GAVE_UP
 from .problem import Sources, check_wrap, problem_of_walls, with_wrap
 from .results import ROUNDING
@@ -39,10 +38,6 @@ def route_nearby(
     window = core.window_round(walls, start, goal, margin, wraps)
     if window is None or (walls.ndim == 3 and not isinstance(maze, Grid)):
         return GAVE_UP
-    if costs is None and diagonal is False and moves is None and not plan.is_forced:
-        cells = tuned.search.quick_route(walls[window.part].copy(), window.start, window.goal)
-        if type(cells) is np.ndarray and len(cells) - 1 < min(window.way_out, limit):
-            return Route._adopt(window.place(cells), len(cells) - 1)
     moves = checked_moves(diagonal, moves, walls.ndim)
     if moves.links or moves._row_lengths is not None:
         return GAVE_UP

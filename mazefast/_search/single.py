@@ -17,7 +17,7 @@ from .._base.labels import has_lazy, labelled, labels_of
 from .._base.threads import thread_count
 from .._base.types import MAX_CELLS, CellLike
 from .._native import tuned
-from .._native.core import LEAST_WINDOWED, open_pair
+from .._native.core import new_route, open_pair
 from .._values.costs import CostsLike
 from .._values.grid import Grid, endpoint
 from .._values.maze import GridLike, Maze
@@ -101,12 +101,11 @@ def solve(
         return settled_route(maze, start, goal, search_anew)
     most = math.inf if limit is None else checked_limit(limit)
     if costs is not None or not isinstance(maze, Grid):
-        is_large = closest is False and (type(maze) is not np.ndarray or maze.size >= LEAST_WINDOWED)
-        if is_large and (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
+        is_plain = costs is None and diagonal is False and moves is None and closest is False and limit is None
+        if is_plain and not plan.is_forced and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
+            return None if cells is None else new_route(Route, cells, len(cells) - 1)
+        if closest is False and (near := route_nearby(maze, start, goal, diagonal, costs, moves, most)) is not GAVE_UP:
             return near
-        is_plain = costs is None and diagonal is False and moves is None and closest is False and not plan.is_forced
-        if is_plain and (cells := tuned.search.quick_route(maze, start, goal)) is not GAVE_UP:
-            return None if cells is None or len(cells) - 1 > most else Route._adopt(cells, len(cells) - 1)
         if has_lazy(maze, costs):
             from .chunked.calls import solve_lazy
 

@@ -40,7 +40,7 @@ cdef inline bint read_walls(maze, Grid *grid) except -1:
     if type(maze) is not ndarray:
         return False
     dtype = maze.dtype
-    return (dtype is UINT8 or dtype is BOOL) and read_grid(maze, grid)
+    return (dtype is UINT8 or dtype is BOOL or dtype == UINT8 or dtype == BOOL) and read_grid(maze, grid)
 
 
 cdef inline bint read_numbers(given, Py_ssize_t count, int32_t *numbers) except -1:

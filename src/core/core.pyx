@@ -16,7 +16,7 @@ include "arrays.pxi"
 include "bound_steps.pxi"
 include "pool.pxi"
 include "routes.pxi"
-include "window.pxi"
+include "window_object.pxi"
 
 
 def has_avx2():

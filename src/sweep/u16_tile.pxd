@@ -83,13 +83,17 @@ cdef inline bint has_high_value(const Sweep *sweep, const Tile *tile) noexcept n
     return most > first_high_value(sweep)
 
 
-cdef inline void start_u16(Sweep *sweep, Tile *tile) noexcept nogil:
-    """The tile's walls are fetched while it waits."""
+cdef inline void clear_u16(Tile *tile) noexcept nogil:
     cdef int line
     for line in range(SIDE + 2):
         lanes_store(cells_of(tile) + SIDE * line, lanes_of(FAR))
     for line in range(<int> sizeof(U16Tile) // 64):
         prefetch(<const void *> (<size_t> tile + TILES_AHEAD * sizeof(U16Tile) + 64 * line))
+
+
+cdef inline void start_u16(Sweep *sweep, Tile *tile) noexcept nogil:
+    """The tile's walls are fetched while it waits."""
+    clear_u16(tile)
     prefetch_walls(sweep, tile)
 
 

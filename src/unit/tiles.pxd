@@ -9,12 +9,16 @@ from core.grid cimport FAILED, GAVE_UP, NO_LIMIT, NO_ROUTE, Cell, Grid, moved
 from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport release
 from core.steps cimport Voxel
-from sweep.driver cimport SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, open_sweep, set_walls, spot_of
+from simd.intrinsics cimport (
+    Lanes, lanes_any, lanes_excess, lanes_from_right, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or, lanes_store,
+    lanes_widen, prefetch,
+)
+from sweep.driver cimport SIDE, Heuristic, Loop, Sweep, close_sweep, earn, open_sweep, set_walls, spot_of
 from sweep.store cimport Tile, place_at
 from sweep.u16_rounds cimport restart_u16, run_rounds
-from sweep.u16_tile cimport FAR, U16Tile, load_walls, lower_u16, start_u16, total_u16, value_in
+from sweep.u16_tile cimport FAR, WALL, U16Tile, cells_of, clear_u16, load_walls, lower_u16, total_u16, value_in
 from sweep.unit_loop cimport PASS_WORK, visit_loaded_unit
-from sweep.walls cimport pack_all
+from sweep.window cimport nonzero
 from unit.descent cimport descend
 
 
@@ -29,28 +33,53 @@ ctypedef struct Tiles:  # start it zeroed
     bint is_in_field  # whether the last one did
 
 
-cdef inline bint has_open_block(const uint16_t *walls) noexcept nogil:
+cdef inline bint has_open_block(const Tile *tile) noexcept nogil:
     """Whether a sample of a tile's 2 x 2 blocks holds an open one."""
-    cdef unsigned pairs, blocks = 0xFFFF
+    cdef Lanes pairs, blocks = lanes_of(WALL)
     cdef int row
     for row in range(2, SIDE, 5):
-        pairs = walls[STRIP * row] | walls[STRIP * (row + 1)]
-        blocks &= pairs | pairs >> 1
-    return ~blocks & 0x5555 != 0
+        pairs = lanes_max(lanes_load(cells_of(tile) + SIDE * row), lanes_load(cells_of(tile) + SIDE * (row + 1)))
+        blocks = lanes_min(blocks, lanes_max(pairs, lanes_from_right(pairs)))
+    return lanes_any(lanes_excess(lanes_of(WALL), blocks))
+
+
+cdef inline void start_tile(Sweep *sweep, Tile *tile) noexcept nogil:
+    """The tile's walls are fetched while it waits."""
+    cdef size_t walls = <size_t> sweep.walls + tile.corner.row * sweep.strides[1] + tile.corner.col
+    clear_u16(tile)
+    for _ in range(SIDE):
+        prefetch(<const void *> walls)
+        prefetch(<const void *> (walls + SIDE - 1))
+        walls += sweep.strides[1]
+
+
+cdef inline void read_walls(const Sweep *sweep, Tile *tile) noexcept nogil:
+    """A visit is too short for packing the walls to pay, unless the tile hangs over the edge."""
+    cdef Py_ssize_t pitch = sweep.strides[1], row
+    cdef const uint8_t *walls = sweep.walls + tile.corner.row * pitch + tile.corner.col
+    cdef uint16_t *cells = cells_of(tile)
+    cdef Lanes is_wall
+    if sweep.store.sides[1] - tile.corner.row < SIDE or sweep.store.sides[2] - tile.corner.col < SIDE:
+        load_walls(sweep, tile)
+        return
+    for row in range(SIDE):
+        is_wall = nonzero(lanes_widen(walls + row * pitch))
+        lanes_store(cells + SIDE * row, lanes_or(lanes_load(cells + SIDE * row), is_wall))
+    tile.is_loaded = True
 
 
 cdef inline int visit_tile(Sweep *sweep, Tile *tile) except -1 nogil:
-    cdef bint is_open
+    cdef int in_the_open = OPEN_WORK if sweep.goal_place == NULL else AIMED_WORK
     if not tile.is_loaded:
-        is_open = has_open_block(load_walls(sweep, tile))
-        earn(sweep, CORRIDOR_WORK if not is_open else OPEN_WORK if sweep.goal_place == NULL else AIMED_WORK)
+        read_walls(sweep, tile)
+        earn(sweep, in_the_open if has_open_block(tile) else CORRIDOR_WORK)
     return visit_loaded_unit(sweep, tile)
 
 
 cdef inline int open_tiles(Tiles *tiles, const Grid *grid) except -1 nogil:
     """Get ready for a search of a grid, which has the same shape as any before it."""
     cdef Sweep *sweep = &tiles.sweep
-    cdef Loop loop = Loop(Voxel(1, SIDE, SIDE), sizeof(U16Tile), start_u16, visit_tile, lower_u16, total_u16)
+    cdef Loop loop = Loop(Voxel(1, SIDE, SIDE), sizeof(U16Tile), start_tile, visit_tile, lower_u16, total_u16)
     cdef int[3] axes = [0, 1, 2]
     if sweep.queue == NULL:
         open_sweep(sweep, loop, grid.walls, Voxel(1, grid.rows, grid.cols), axes)
@@ -80,8 +109,6 @@ cdef inline int tile_field(
 ) except FAILED nogil:
     """Fill `field` with distances, or with a shift with the numbers of the sources. Or return GAVE_UP."""
     restart_u16(&tiles.sweep, NULL, limit, shift)
-    if limit == NO_LIMIT:
-        pack_all(&tiles.sweep, counter)
     add_sources(&tiles.sweep, sources, count, counter)
     return run_rounds(&tiles.sweep, limit, &field, counter)
 

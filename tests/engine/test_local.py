@@ -48,15 +48,18 @@ def test_it_agrees_with_a_kept_maze_under_any_rules(seed, outcomes):
     assert any(outcomes)
 
 
-def test_a_count_of_steps_keeps_the_tie_rule(outcomes):
+@pytest.mark.parametrize("dtype", [bool, np.int64])
+@pytest.mark.parametrize("ground", ["noise", "maze"])
+def test_a_count_of_steps_keeps_the_tie_rule(dtype, ground):
     rng = np.random.default_rng(1)
-    walls = rng.random((SIDE, SIDE)) < 0.25
+    loops = mazefast.generate((SIDE + 1, SIDE + 1), seed=1, loops=0.1).walls
+    walls = rng.random((SIDE, SIDE)) < 0.3 if ground == "noise" else loops
+    given = walls.astype(dtype)
     maze = Maze(walls)
     for start in rng.choice(np.argwhere(~walls), 200):
         goal = np.clip(start + rng.integers(-6, 7, 2), 0, SIDE - 1)
         if not walls[*goal]:
-            assert mazefast.solve(walls, start, goal) == mazefast.solve(maze, start, goal)
-    assert any(outcomes)
+            assert mazefast.solve(given, start, goal) == mazefast.solve(maze, start, goal)
 
 
 @pytest.mark.parametrize("reach", [5, 12, 30, 45, 90, 280])
