@@ -39,6 +39,7 @@ def _readme_as_front_page(app, name, source):
     text = source[0].replace("](../README.md", "](index.md")
     if name == "index":
         readme = Path(app.srcdir).parent.joinpath("README.md").read_text("utf-8")
+        readme = readme.replace("](CHANGELOG.md", "](docs/changelog.md")
         text = re.sub(r"\]\((?!http|#)(docs/)?", lambda link: "](" if link[1] else "](../", readme) + "\n" + text
     source[0] = text
 
