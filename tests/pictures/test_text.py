@@ -71,6 +71,10 @@ def test_a_stream_without_unicode_gets_ascii():
     assert terminal_drawing(MAZE, ROUTE, stream) == "S ##+---+ \n| ##| ##| \n+---+ ##G "
 
 
+colours_by_variables = pytest.mark.skipif(os.name == "nt", reason="on Windows, rich asks the real console")
+
+
+@colours_by_variables
 def test_a_terminal_gets_the_colours_of_the_png(screen):
     field = mazefast.distances(MAZE)
     drawing = terminal_drawing(MAZE, ROUTE.cells[:4], screen(80, 24), field)
@@ -79,6 +83,7 @@ def test_a_terminal_gets_the_colours_of_the_png(screen):
     assert all(line.endswith("\x1b[0m") for line in drawing.split("\n"))
 
 
+@colours_by_variables
 def test_a_narrow_terminal_gets_half_blocks(screen):
     drawing = terminal_drawing(MAZE, ROUTE, screen(5, 24))
     cells = np.asarray(render(MAZE, ROUTE, scale=1).image()).tolist()
@@ -87,6 +92,7 @@ def test_a_narrow_terminal_gets_half_blocks(screen):
     assert drawing.count("▀") == 10
 
 
+@colours_by_variables
 def test_fewer_colours_keep_the_inks_apart(screen, monkeypatch):
     monkeypatch.delenv("COLORTERM")
     drawing = terminal_drawing(MAZE, ROUTE.cells[:4], screen(80, 24))

@@ -291,7 +291,7 @@ def test_what_chunks_cannot_do_is_refused(whole, monkeypatch):
     np.save("a.npy", LAND)
     assert "--smooth needs the whole grid" in refusal(whole("land.tif", "--chunks", 3, "--smooth"))
     assert "a.npy: only a GeoTIFF" in refusal(whole("a.npy", "--chunks", 3))
-    assert "No such file" in refusal(whole("b.tif", "--chunks", 3))
+    assert ("not found" if os.name == "nt" else "No such file") in refusal(whole("b.tif", "--chunks", 3))
     assert "needs --chunks" in refusal(whole("land.tif", "--scheduler", "x"))
     monkeypatch.delitem(sys.modules, "mazefast._cli.solve_chunks")
     monkeypatch.setitem(sys.modules, "dask", None)

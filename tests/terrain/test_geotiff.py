@@ -1,6 +1,7 @@
 import gzip
 import io
 import math
+import os
 import sys
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def test_several_bands_are_named():
         assert mazefast.load("a.tif", costs=True, select=select).costs[1, 2] == 18
 
 
+@pytest.mark.skipif(os.name == "nt", reason="such names are not allowed")
 def test_streams_gzip_and_odd_names_give_the_same():
     maze, data = mazefast.load(write("a.tif", COSTS.astype("f4")), costs=True), Path("a.tif").read_bytes()
     Path("a.tif.gz").write_bytes(gzip.compress(data))
