@@ -131,6 +131,7 @@ MF_INLINE Row row_gather(const double *from, ptrdiff_t stride) ROW_OF(vector_gat
 MF_INLINE Row row_of(double value) ROW_OF(vector_of(value))
 MF_INLINE Row row_add(Row a, Row b) ROW_OF(vector_add(a.part[i], b.part[i]))
 MF_INLINE Row row_times(Row a, double factor) ROW_OF(vector_times(a.part[i], vector_of(factor)))
+MF_INLINE Row row_product(Row a, Row b) ROW_OF(vector_times(a.part[i], b.part[i]))
 MF_INLINE Row row_min(Row a, Row b) ROW_OF(vector_min(a.part[i], b.part[i]))
 MF_INLINE Row row_max(Row a, Row b) ROW_OF(vector_max(a.part[i], b.part[i]))
 MF_INLINE Row row_at_least(Row a, double least) ROW_OF(vector_at_least(a.part[i], vector_of(least)))

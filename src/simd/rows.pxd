@@ -11,6 +11,7 @@ cdef extern from "simd/rows.h" nogil:
     void row_store(double *target, Row a) noexcept
     Row row_add(Row a, Row b) noexcept
     Row row_times(Row a, double factor) noexcept
+    Row row_product(Row a, Row b) noexcept
     Row row_min(Row a, Row b) noexcept
     Row row_max(Row a, Row b) noexcept
     Row row_at_least(Row a, double least) noexcept  # this one takes any lane, and makes a NaN `least`

@@ -52,8 +52,12 @@ cdef inline void write_totals(
     cdef bint is_direct = count == SIDE and stride == 1
     cdef int lane
     row_store(target if is_direct else &line[0], packed(sweep, totals))
-    for lane in range(0 if is_direct else count):
-        target[lane * stride] = line[lane]
+    if count < SIDE:
+        for lane in range(count):
+            target[lane * stride] = line[lane]
+    elif stride != 1:
+        for lane in range(SIDE):
+            target[lane * stride] = line[lane]
 
 
 cdef void convert_costs(
@@ -82,18 +86,20 @@ cdef inline Row cost_line(const Sweep *sweep, const Costs *costs, Py_ssize_t fir
 
 
 cdef void read_cost_plane(
-    const Sweep *sweep, const Costs *costs, Py_ssize_t first, double factor, Row *plane
+    const Sweep *sweep, const Costs *costs, Py_ssize_t first, double factor, const uint16_t *walls, Row *plane
 ) noexcept nogil:
-    """16 lines as `cost_line` gives them, each times a factor."""
+    """16 lines as `cost_line` gives them, each times a factor, and infinite on any `walls`."""
     cdef Py_ssize_t pitch = sweep.strides[1], row
     cdef double least = sweep.steps.least
-    cdef const double *values = <const double *> costs.values
-    if costs.kind == DOUBLES and 0 <= first <= sweep.size - SIDE - (SIDE - 1) * pitch:
-        for row in range(SIDE):
-            plane[row] = row_times(row_at_least(row_load(values + first + row * pitch), least), factor)
-    else:
-        for row in range(SIDE):
-            plane[row] = row_times(cost_line(sweep, costs, first + row * pitch, 1), factor)
+    cdef bint is_direct = costs.kind == DOUBLES and 0 <= first <= sweep.size - SIDE - (SIDE - 1) * pitch
+    cdef const double *values = <const double *> costs.values + first if is_direct else <const double *> plane
+    cdef Row line
+    for row in range(0 if is_direct else <int> SIDE):
+        convert_costs(sweep, costs, first + row * pitch, 1, <double *> (plane + row))
+    pitch = pitch if is_direct else <Py_ssize_t> SIDE
+    for row in range(SIDE):
+        line = row_times(row_at_least(row_load(values + row * pitch), least), factor)
+        row_store(<double *> (plane + row), line if walls == NULL else row_barred(line, walls[row]))
 
 
 cdef uint32_t find_infinite(const Sweep *sweep, Py_ssize_t first, Py_ssize_t stride) noexcept nogil:

@@ -12,8 +12,9 @@ from core.interrupt cimport WorkCounter, poll_interrupt
 from core.memory cimport allocate_big, allocate_zeros, release
 from core.steps cimport (
     AVOID, BOTH, BYTES, CHANGES, CUT, DIRECTION_TO, DIRECTIONS, DOUBLES, ENTERED, FLAGS, FLOATS, IN_PLANE, LEFT_BEHIND,
-    NOWHERE, NUMBER, STRAIGHT_IN_SPACE, TOUCH, Costs, Link, Steps, Voxel, cell_at, cell_from, cell_of, direction_to,
-    highest_total, index_of, is_regular, length_from, move, read_costs, step_cost, steps_in, store_cell, stored_cost,
+    NOWHERE, NUMBER, STRAIGHT_IN_SPACE, TOUCH, Costs, Link, Steps, Voxel, at_least, cell_at, cell_from, cell_of,
+    direction_to, highest_total, index_of, is_regular, length_from, move, read_costs, step_cost, steps_in, store_cell,
+    stored_cost,
 )
 from core.team cimport for_each
 from simd.intrinsics cimport (
@@ -23,7 +24,7 @@ from simd.intrinsics cimport (
 )
 from simd.rows cimport (
     Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_gather, row_if_below,
-    row_least, row_load, row_max, row_min, row_of, row_store, row_times, transpose_rows,
+    row_least, row_load, row_max, row_min, row_of, row_product, row_store, row_times, transpose_rows,
 )
 from sweep.driver cimport (
     AREA, BACKWARD, FORWARD, LAST_LINE, SIDE, STRIP, Heuristic, Loop, Sweep, close_sweep, earn, enqueue_tile,

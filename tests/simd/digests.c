@@ -79,6 +79,7 @@ static void totals(int round) {
     ROW(totals, row_of, in.doubles[0]) \
     ROW(totals, row_add, P, Q) \
     ROW(totals, row_times, P, 1.4142135623730951) \
+    ROW(totals, row_product, row_min(P, row_of(9)), row_min(Q, row_of(9))) \
     ROW(totals, row_min, P, Q) \
     ROW(totals, row_max, P, Q) \
     ROW(any_bits, row_at_least, P, 0.25) \
