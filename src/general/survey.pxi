@@ -9,7 +9,7 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcpy, memset
 
 from core.heap cimport key_of, value_of
 from core.interrupt cimport WorkCounter, poll_interrupt
@@ -141,11 +141,14 @@ def costs_as_bytes(costs, walls, /):
     with nogil:
         while begin < count and not differ:
             length = min(count - begin, 256)
-            read_costs(&given, begin, length, values)
-            for i in range(length):
-                whole = <int32_t> min(at_least(values[i], 0), 255.0)
-                differ |= (whole != values[i]) & (barred[begin + i] == 0)
-                target[begin + i] = <uint8_t> whole
+            if memchr(barred + begin, 0, length) == NULL:  # as in the margin of many maps
+                memset(target + begin, 1, length)
+            else:
+                read_costs(&given, begin, length, values)
+                for i in range(length):
+                    whole = <int32_t> min(at_least(values[i], 0), 255.0)
+                    differ |= (whole != values[i]) & (barred[begin + i] == 0)
+                    target[begin + i] = <uint8_t> whole
             begin += length
             poll_interrupt(&counter, length)
     return None if differ else small

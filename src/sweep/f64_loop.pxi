@@ -517,9 +517,9 @@ cdef int carry_f64_edge(Visit *visit, int side) except -1 nogil:
     cdef Barriers barriers = barriers_for(&corners, line, visit.tile.walls[axis][line], walls)
     if not visit.pays & 1:
         visit.costs[axis][0][1 + outside] = row_barred(cell_costs(visit, first, stride), walls)
-    if visit.is_usual and visit.has_diagonals:
+    if visit.is_usual:
         crossing.straight = 1
-        totals = lowered(ENTERED, False, True, BY_BITS, &crossing, SIDE * line, barriers, totals, known)
+        totals = lowered(ENTERED, False, visit.has_diagonals, BY_BITS, &crossing, SIDE * line, barriers, totals, known)
     else:
         totals = lowered(
             visit.pays, visit.by_row, visit.has_diagonals, BY_BITS, &crossing, SIDE * line, barriers, totals, known
