@@ -311,11 +311,9 @@ cdef inline Row lowered(
     cdef Row left = row_load(crossing.costs + at), entered = row_load(crossing.costs + ahead), straight, lower, higher
     if barred == BY_PLANE:  # the cell ahead of any step's tail must be open, and so must that behind a diagonal's head
         totals = row_max(totals, row_load(crossing.walls + ahead))
-    straight = row_add(totals, left if pays == BY_STEP else costs_of(pays, by_row, crossing, at, 0, left, entered))
-    known = row_min(row_barred(straight, barriers.straight) if barred == BY_BITS and pays & 1 else straight, known)
     if not diagonal:
-        return known
-    if pays == ENTERED and not by_row and barred != BY_BITS:  # both diagonal steps into a cell cost the same
+        lower = row_of(INFINITY)
+    elif pays == ENTERED and not by_row and barred != BY_BITS:  # both diagonal steps into a cell cost the same
         lower = row_min(row_from_right(totals), row_from_left(totals))
         higher = row_times(entered, crossing.diagonal)
         lower = row_add(lower, row_add(higher, row_load(crossing.walls + at)) if barred == BY_PLANE else higher)
@@ -335,7 +333,9 @@ cdef inline Row lowered(
         lower = row_min(lower, higher)
         if barred == BY_PLANE:
             lower = row_max(lower, row_add(row_load(crossing.walls + at), row_load(crossing.walls + ahead)))
-    return row_min(known, lower)
+    straight = row_add(totals, left if pays == BY_STEP else costs_of(pays, by_row, crossing, at, 0, left, entered))
+    known = row_min(row_barred(straight, barriers.straight) if barred == BY_BITS and pays & 1 else straight, known)
+    return row_min(known, lower) if diagonal else known
 
 
 cdef inline uint32_t pass_as(
@@ -493,7 +493,7 @@ cdef uint32_t facing_walls(const Sweep *sweep, const Tile *tile, int side) noexc
     return walls
 
 
-cdef int carry_f64_edge(Visit *visit, int side) except -1 nogil:
+cdef inline int carry_f64_edge(Visit *visit, int side) except -1 nogil:
     """Take the steps from one edge of a settled tile into the tile on that side."""
     cdef Sweep *sweep = visit.sweep
     cdef const Tile *tile = &visit.tile.tile
