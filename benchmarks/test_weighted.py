@@ -101,7 +101,7 @@ def short_route(side):
 
 
 def test_short_route_on_plain_arrays(versus, size):
-    """Every cost is checked."""
+    """It reads only the costs near it."""
     walls, costs, start, goal = short_route(size(1001))
     versus(
         lambda: mazefast.solve(walls, start, goal, costs=costs),
