@@ -114,7 +114,7 @@ cdef inline uint32_t infinite_costs(const Sweep *sweep, Py_ssize_t first, Py_ssi
 cdef uint32_t wall_line(const Sweep *sweep, Py_ssize_t first, Py_ssize_t stride, int count) noexcept nogil:
     """A bit for each of 16 cells that cannot be entered. The first `count` lie on the grid."""
     cdef const uint8_t *walls = sweep.walls + first
-    cdef uint32_t bits = ALL_LANES << count
+    cdef uint32_t bits = <uint32_t> ALL_LANES << count
     cdef int lane
     if stride == 1 and count == SIDE:
         bits = nonzero_bits(walls)
