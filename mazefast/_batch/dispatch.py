@@ -130,15 +130,23 @@ def _portable(files: list[Input]) -> list[Input]:
     return [file for file in files if file.portable]
 
 
-def _results(job: Job, chunk: _Chunk, pace: _Pace, submit: Submit | None, watch: Watch) -> Iterator[FileResult]:
+def _results(
+    job: Job, chunk: _Chunk, pace: _Pace, submit: Submit | None, watch: Watch, is_retry: bool = False
+) -> Iterator[FileResult]:
     try:
         results, seconds = _outcome(chunk.task, watch)
     except Lost:
         results, seconds = job.solve_chunk(_portable(chunk.files))
     except Exception as error:
-        # Dask reruns the tasks of a worker that dies, and gives up on one that keeps killing them: find which file.
-        if submit is None or type(error).__name__ != "KilledWorker":
+        if submit is None or not chunk.task.done() or chunk.task.cancelled():
             raise
+        if type(error).__name__ != "KilledWorker":
+            # A task gets a second try, as Dask's executor fails one whose worker dies while its result is on the way.
+            if is_retry:
+                raise
+            yield from _results(job, _Chunk(chunk.files, submit(_portable(chunk.files))), pace, submit, watch, True)
+            return
+        # Dask reruns the tasks of a worker that dies, and gives up on one that keeps killing them: find which file.
         if len(chunk.files) == 1:
             yield FileResult(path=chunk.files[0].path, status=INVALID, message="each worker that tried it died")
             return

@@ -99,6 +99,29 @@ def test_a_file_that_kills_every_worker_costs_one_row():
     assert statuses == ["solved"] * 5 + ["invalid"] + ["solved"] * 6
 
 
+@pytest.mark.parametrize("failures", [1, 2])
+def test_a_task_that_the_executor_fails_gets_one_more_try(failures):
+    left = iter(range(failures))
+
+    class Flaky(ThreadPoolExecutor):
+        def submit(self, work, chunk):
+            def attempt():
+                if any("00005" in file.path for file in chunk) and next(left, None) is not None:
+                    raise ValueError("the result was lost")
+                return work(chunk)
+
+            return super().submit(attempt)
+
+    corridors(12)
+    with Flaky(2) as executor:
+        results = mazefast.solve_files("mazes", executor=executor)
+        if failures == 1:
+            assert list(results) == list(mazefast.solve_files("mazes"))
+        else:
+            with pytest.raises(ValueError, match="the result was lost"):
+                list(results)
+
+
 def test_no_scheduler(batch, monkeypatch):
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
