@@ -19,7 +19,7 @@ from sweep.u16_tile cimport FAR, PLANE, WALL, cells_of, first_high_value, layer_
 
 cdef enum:
     TASK_TILES = 1 << 12  # 4 MB of the field, so that threads seldom meet in a huge page
-    RUN = 256  # tiles
+    AHEAD = 2  # tiles
 
 ctypedef struct Output:
     const Sweep *sweep
@@ -46,31 +46,32 @@ cdef inline Py_ssize_t planes_in(const Store *store) noexcept nogil:
     return store.sides[0] * store.counts[1] * store.counts[2]
 
 
-cdef inline void write_band(Output *output, Voxel corner, int count) noexcept nogil:
-    """Set every cell of up to RUN tiles side by side, in the first round."""
+cdef inline void write_band(Output *output, Voxel corner, Py_ssize_t count) noexcept nogil:
+    """Set every cell of some tiles side by side, in the first round."""
     cdef const Sweep *sweep = output.sweep
     cdef Tile **place = place_of(sweep, corner)
-    cdef Py_ssize_t stride = sweep.strides[2], width = min(sweep.store.sides[2] - corner.col, SIDE * count), col
-    cdef int direct = width // SIDE if stride == 1 else 0, row, tile  # the tiles whose rows need no copy
+    cdef Py_ssize_t pitch = sweep.strides[1], stride = sweep.strides[2], tile, row, col, width
+    cdef Py_ssize_t height = min(sweep.store.sides[1] - corner.row, <int> SIDE)
     cdef Lanes mask = lanes_of(output.mask), zero = lanes_of(-output.offset), highest = lanes_of(0)
     cdef int32_t *target = output.field + index_in(sweep, corner)
-    cdef const uint16_t *cells[RUN]
-    cdef const uint16_t *later[RUN]
+    cdef const uint16_t *cells
+    cdef const uint16_t *later
     cdef int32_t line[SIDE]
     cdef int layer = layer_in_tile(sweep, corner)
     for tile in range(count):
-        cells[tile] = plane_of(sweep, place[tile], layer)
-        later[tile] = plane_of(sweep, place[tile + sweep.store.pitches[1]], layer)
-    for row in range(min(sweep.store.sides[1] - corner.row, <int> SIDE)):
-        for tile in range(direct):
-            prefetch(later[tile] + SIDE * row)
-            prefetch(<const void *> (<size_t> (target + SIDE * tile) + 1024))
-            lanes_store_wide(target + SIDE * tile, output_of(cells[tile] + SIDE * row, mask, zero, &highest))
-        for tile in range(direct, count):
-            lanes_store_wide(line, output_of(cells[tile] + SIDE * row, mask, zero, &highest))
-            for col in range(SIDE * tile, min(SIDE * (tile + 1), width)):
-                target[col * stride] = line[col - SIDE * tile]
-        target += sweep.strides[1]
+        cells, later = plane_of(sweep, place[tile], layer), plane_of(sweep, place[tile + AHEAD], layer)
+        width = min(sweep.store.sides[2] - corner.col - SIDE * tile, <Py_ssize_t> SIDE)
+        if stride == 1 and width == SIDE:
+            for row in range(height):
+                prefetch(later + SIDE * row)
+                prefetch(<const void *> (<size_t> (target + row * pitch) + AHEAD * sizeof(line)))
+                lanes_store_wide(target + row * pitch, output_of(cells + SIDE * row, mask, zero, &highest))
+        else:
+            for row in range(height):
+                lanes_store_wide(line, output_of(cells + SIDE * row, mask, zero, &highest))
+                for col in range(width):
+                    target[row * pitch + col * stride] = line[col]
+        target += SIDE * stride
     if lanes_any(lanes_excess(highest, lanes_of(first_high_value(sweep) - 1))):
         shared_add(&output.high_bands, 1)
 
@@ -81,7 +82,7 @@ cdef inline int write_part(void *shared, Py_ssize_t part, WorkCounter *counter) 
     cdef Py_ssize_t done = part * TASK_TILES, end = min(done + TASK_TILES, planes_in(store)), band, col, count
     while done < end:
         band, col = done // store.counts[2], done % store.counts[2]
-        count = min(store.counts[2] - col, end - done, <Py_ssize_t> RUN)
+        count = min(store.counts[2] - col, end - done)
         write_band(output, Voxel(band // store.counts[1], band % store.counts[1] * SIDE, col * SIDE), count)
         done += count
     return poll_interrupt(counter, min(planes_in(store), <Py_ssize_t> TASK_TILES) * AREA)
