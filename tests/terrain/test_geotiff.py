@@ -32,7 +32,7 @@ def test_values_are_read_as_stored_with_their_place(dtype, layout):
     assert mazefast.solve(maze, (0, 0), (1, 2)).cost == 14
 
 
-@pytest.mark.parametrize("missing", [-9999, 0, 255, math.nan, -3.4028235e38])
+@pytest.mark.parametrize("missing", [-9999, 0, 255, math.nan, float(np.finfo("f4").min)])
 def test_no_data_is_wall(missing):
     write("a.tif", np.where(MIDDLE, missing, COSTS).astype("f4"), nodata=missing)
     assert mazefast.load("a.tif", costs=True).walls.tolist() == MIDDLE
