@@ -1,8 +1,9 @@
 # The unit-cost search of one grid: picks a kernel, and keeps the kernels' scratch space from one search to the next.
 #
-# A single line needs none, and nor does a route that can make a beeline. A lattice maze or a thin grid goes to the
-# corridor kernel. A wide lattice is searched by rooms, unless that meets a loop. Anything else goes to the tile kernel
-# first, which gives up early where the ground is all narrow turns; the corridor kernel then starts afresh.
+# A single line needs none, and nor does a route that can make a beeline, or a field in a lattice of few rooms. Any
+# other lattice maze or thin grid goes to the corridor kernel. A wide lattice is searched by rooms, unless that meets a
+# loop. Anything else goes to the tile kernel first, which gives up early where the ground is all narrow turns; the
+# corridor kernel then starts afresh.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.string cimport memset
@@ -11,6 +12,7 @@ from unit.beeline cimport beeline
 from unit.corridor_answers cimport corridor_field, corridor_moves, corridor_nearest, corridor_steps
 from unit.corridor_graph cimport Layout, cell_layout, find_layout
 from unit.corridor_search cimport CorridorSearch, close_corridors, open_corridors
+from unit.few_rooms cimport few_rooms_field
 from unit.line_search cimport is_line, line_field
 from unit.tiles cimport Tiles, close_tiles, open_tiles, tile_field, tile_moves, tile_reach
 from unit.wide_lattice cimport seems_wide
@@ -36,6 +38,7 @@ cdef enum:
     CORRIDORS_BY_CELL  # without looking for a lattice
     DEAD_ENDS  # corridors, with the dead ends filled before any route
     WIDE  # the search by rooms, on a wide lattice of any pitch and size
+    FEW_ROOMS
 
 ctypedef struct Search:
     Grid grid
@@ -131,6 +134,9 @@ cdef inline int search_field(
         return line_field(&search.grid, sources, count, limit, field, &search.counter)
     if count == 1 and limit == NO_LIMIT and rooms_go_first(search):
         if wide_field(&search.wide, sources[0], field, &search.counter) != GAVE_UP:
+            return 0
+    if count == 1 and limit == NO_LIMIT and search.kernel in (AUTOMATIC, FEW_ROOMS):
+        if few_rooms_field(&search.grid, &search.layout, sources[0], field, &search.counter) != GAVE_UP:
             return 0
     if tiles_go_first(search, 0, threads):
         if tile_field(&search.tiles, sources, count, limit, 0, field, &search.counter) != GAVE_UP:

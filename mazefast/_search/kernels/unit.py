@@ -33,7 +33,7 @@ class UnitSearch(Kernel):
     __slots__ = ("_searchers",)
 
     NAME = "unit"
-    VARIANTS = "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends", "wide rooms"
+    VARIANTS = "tiles", "tiles then corridors", "corridors", "corridors by cell", "dead ends", "wide rooms", "few rooms"
 
     def __init__(self, problem: Problem, variant: str | None):
         self.problem = problem
