@@ -32,8 +32,10 @@ MF_INLINE int highest_bit(uint64_t word) { unsigned long at; _BitScanReverse64(&
 MF_INLINE uint64_t reverse_bytes(uint64_t word) { return _byteswap_uint64(word); }
 #if defined(_M_ARM64)
 MF_INLINE void prefetch(const void *address) { __prefetch(address); }
+MF_INLINE void prefetch_far(const void *address) { __prefetch(address); }
 #else
 MF_INLINE void prefetch(const void *address) { _mm_prefetch((const char *)address, _MM_HINT_T0); }
+MF_INLINE void prefetch_far(const void *address) { _mm_prefetch((const char *)address, _MM_HINT_T1); }
 #endif
 #else
 #define MF_INLINE static inline __attribute__((always_inline))
@@ -42,6 +44,7 @@ MF_INLINE int highest_bit(uint64_t word) { return 63 - __builtin_clzll(word); }
 MF_INLINE uint64_t reverse_bytes(uint64_t word) { return __builtin_bswap64(word); }
 /* Without the empty statement, GCC deletes a loop or a call that does nothing but prefetch. */
 MF_INLINE void prefetch(const void *address) { __builtin_prefetch(address); __asm__ volatile(""); }
+MF_INLINE void prefetch_far(const void *address) { __builtin_prefetch(address, 0, 2); __asm__ volatile(""); }
 #endif
 
 /* A big block costs far fewer page faults in huge pages, which Linux gives only on request. */

@@ -9,6 +9,7 @@ cdef extern from "simd/intrinsics.h" nogil:
     int count_bits(uint64_t word) noexcept
     uint64_t reverse_bytes(uint64_t word) noexcept
     void prefetch(const void *address) noexcept
+    void prefetch_far(const void *address) noexcept  # only into the second-level cache
     void prefer_huge_pages(void *block, size_t size) noexcept
     uint64_t load_word(const void *source) noexcept
     void store_word(void *target, uint64_t word) noexcept

@@ -192,9 +192,15 @@ cdef void read_planes(Visit *visit) noexcept nogil:
 cdef void spread_walls(Visit *visit, int number, double elsewhere) noexcept nogil:
     """Fill a plane for each axis with infinity on the walls."""
     cdef int axis, line
+    cdef Row *plane
     for axis in range(2):
-        for line in range(SIDE):
-            plane_of(visit, axis, number)[line] = row_barred(row_of(elsewhere), visit.tile.walls[axis][line])
+        plane = plane_of(visit, axis, number)
+        if visit.has_walls:
+            for line in range(SIDE):
+                row_store(<double *> (plane + line), row_barred(row_of(elsewhere), visit.tile.walls[axis][line]))
+        else:
+            for line in range(SIDE):
+                row_store(<double *> (plane + line), row_of(elsewhere))
 
 
 cdef void turn(const double *plane, double *target) noexcept nogil:
@@ -279,9 +285,9 @@ cdef inline void fetch_some(Visit *visit) noexcept nogil:
     cdef Fetch *fetch = &visit.fetches[visit.fetch_count]
     cdef size_t address = fetch.first
     for _ in range(ROWS_A_FETCH):
-        prefetch(<const void *> address)
-        prefetch(<const void *> (address + 64))
-        prefetch(<const void *> (address + 128))
+        prefetch_far(<const void *> address)
+        prefetch_far(<const void *> (address + 64))
+        prefetch_far(<const void *> (address + 128))
         address += fetch.pitch
 
 

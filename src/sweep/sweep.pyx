@@ -20,7 +20,7 @@ from core.team cimport for_each
 from simd.intrinsics cimport (
     Lanes, count_bits, highest_bit, lanes_add, lanes_and, lanes_any, lanes_equal, lanes_excess, lanes_from_left,
     lanes_from_right, lanes_least, lanes_load, lanes_max, lanes_min, lanes_of, lanes_or, lanes_signed_min, lanes_store,
-    lanes_times, lanes_widen, lanes_xor, lowest_bit, nonzero_bits, prefetch, transpose_16x16,
+    lanes_times, lanes_widen, lanes_xor, lowest_bit, nonzero_bits, prefetch, prefetch_far, transpose_16x16,
 )
 from simd.rows cimport (
     Row, row_add, row_at_least, row_barred, row_below, row_from_left, row_from_right, row_gather, row_if_below,
