@@ -77,12 +77,12 @@ def no_walls(costs: CostsLike | None, dimensions: int = 2) -> WallBytes:
 
 def given_costs(costs: CostsLike, walls: WallBytes) -> tuple[GivenCosts, WallBytes]:
     """`costs` as numbers in the shape of `walls`, and `walls` with the masked cells of a grid of costs added."""
-    if type(costs) is not np.ndarray:
-        if isinstance(costs, Mapping):
-            shape = walls.shape
-            return {_offset(key, len(shape)): _of_direction(each, shape, key) for key, each in costs.items()}, walls
-        costs = unlabelled(costs)
-    array = _of_cells(costs, walls.shape, "costs")
+    shape = walls.shape
+    if type(costs) is np.ndarray and costs.shape == shape and costs.dtype.kind in "buif":
+        return costs, walls
+    if isinstance(costs, Mapping):
+        return {_offset(key, len(shape)): _of_direction(each, shape, key) for key, each in costs.items()}, walls
+    array = _of_cells(costs := unlabelled(costs), shape, "costs")
     return array, np.logical_or(walls, costs.mask, order="C").view(np.uint8) if is_masked(costs) else walls
 
 

@@ -8,10 +8,11 @@ cdef class ScratchPool:
     """Lends out what `make(*arguments)` makes. A list's `pop` and `append` are atomic, so it needs no lock."""
 
     cdef object make, take_idle, keep_idle
+    cdef list idle
     cdef tuple arguments
 
     def __cinit__(self, make, *arguments):
-        idle = []
+        self.idle = idle = []
         self.make, self.arguments, self.take_idle, self.keep_idle = make, arguments, idle.pop, idle.append
 
     @classmethod
@@ -20,8 +21,9 @@ cdef class ScratchPool:
 
     cpdef borrow(self):
         try:
-            return self.take_idle()
-        except IndexError:
+            if self.idle:
+                return self.take_idle()
+        except IndexError:  # another thread has taken the last
             pass
         return self.make(*self.arguments)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..._base.types import MAX_CELLS, AnyCell, Cells
 from ..._native import tuned
-from ..._native.core import ScratchPool
+from ..._native.core import BoundSteps, ScratchPool
 from ..problem import Problem, Sources
 from ..results import field_for
 from .base import GAVE_UP, Field, Found, Kernel, Router
@@ -17,37 +17,44 @@ if TYPE_CHECKING:
 
 
 class F64Sweep(Kernel):
-    __slots__ = ("_pools",)
+    __slots__ = ("_backwards", "_forwards", "_swept")
 
     NAME = "f64 sweep"
     IS_U16: ClassVar[bool] = False
 
     def __init__(self, problem: Problem, variant: str | None):
-        super().__init__(problem, variant)
-        self._pools: list[ScratchPool[Sweeper]] = []  # forwards and backwards, or none if it must give up
-        swept = _with_byte_costs(problem) if self.IS_U16 else problem
-        if swept is not None and (variant is not None or tuned.sweep.fills_tiles(swept.steps(), self.IS_U16)):
-            self._pools = [ScratchPool(_sweeper, swept, way, self.IS_U16, variant is not None) for way in (False, True)]
+        self.problem, self.variant = problem, variant
+        self._forwards: ScratchPool[Sweeper] | None = None  # which stays None if it must give up
+        self._backwards: ScratchPool[Sweeper] | None = None  # until a flow needs it
+        if swept := _with_byte_costs(problem) if self.IS_U16 else problem:
+            self._swept, steps = swept, swept.steps()
+            if variant is not None or tuned.sweep.fills_tiles(steps, self.IS_U16):
+                self._forwards = self._pool_for(steps)
+
+    def _pool_for(self, steps: BoundSteps) -> "ScratchPool[Sweeper]":
+        return ScratchPool(tuned.sweep.Sweeper, steps, self.IS_U16, self.variant is not None)
 
     @classmethod
     def accepts(cls, problem: Problem) -> bool:
         return tuned.sweep.has_loop(problem.steps(), cls.IS_U16)
 
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
-        return self._pools[0].route(start, goal, limit) if self._pools else GAVE_UP
+        return self._forwards.route(start, goal, limit) if self._forwards else GAVE_UP
 
     def router(self) -> Router:
-        return self._pools[0].route if self._pools else self.route
+        return self._forwards.route if self._forwards else self.route
 
     def field(self, sources: Sources, limit: float, out: NDArray[Any] | None, threads: int, backwards: bool) -> Field:
-        if not self._pools:
+        if (pool := self._forwards) is None:
             return GAVE_UP
+        if backwards:
+            pool = self._backwards = self._backwards or self._pool_for(self._swept.steps(True))
         if self.IS_U16 and out is not None and min(sources.highest + self.problem.steps().highest, limit) >= MAX_CELLS:
             out = None
         target = field_for(out, self.problem.bare_walls.shape, np.int32 if self.IS_U16 else np.float64)
-        sweeper = self._pools[backwards].borrow()
+        sweeper = pool.borrow()
         field = sweeper.field(sources.cells, sources.initial, limit, target, threads)
-        self._pools[backwards].give_back(sweeper)
+        pool.give_back(sweeper)
         return field
 
 
@@ -58,16 +65,12 @@ class U16Sweep(F64Sweep):
     IS_U16 = True
 
     def owners(self, sources: Cells) -> Field:
-        if not self._pools:
+        if self._forwards is None:
             return GAVE_UP
-        sweeper = self._pools[0].borrow()
+        sweeper = self._forwards.borrow()
         owners = sweeper.owners(sources, np.empty(self.problem.bare_walls.shape, np.int32))
-        self._pools[0].give_back(sweeper)
+        self._forwards.give_back(sweeper)
         return owners
-
-
-def _sweeper(problem: Problem, backwards: bool, is_u16: bool, is_forced: bool) -> "Sweeper":
-    return tuned.sweep.Sweeper(problem.steps(backwards), is_u16, is_forced)
 
 
 def _with_byte_costs(problem: Problem) -> Problem | None:

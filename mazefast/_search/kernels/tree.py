@@ -15,6 +15,7 @@ from ..results import field_for
 from .base import GAVE_UP, Field, Found, Kernel
 from .unit import UnitSearch
 
+_FEWEST_CELLS = 1 << 12  # of a maze in which a route repays the proof
 _FAR_APART = 8  # A route's ends are, if this many times the gap between them would span the maze.
 
 
@@ -54,8 +55,8 @@ class Tree(Kernel):
     def route(self, start: AnyCell, goal: AnyCell, limit: float) -> Found:
         """The first proves with a field of step counts that all open cells make one tree."""
         if self._unit is None:
-            is_near = (_FAR_APART * math.dist(start, goal)) ** 2 < self.problem.bare_walls.size
-            if (self.variant is None and (is_near or limit < math.inf)) or not self._may_be_loopless():
+            repays = _FEWEST_CELLS <= self.problem.bare_walls.size <= (_FAR_APART * math.dist(start, goal)) ** 2
+            if (self.variant is None and (not repays or limit < math.inf)) or not self._may_be_loopless():
                 return GAVE_UP
             walls = self.problem.walls
             unit = UnitSearch(Problem(walls, None, STRAIGHT), None)
