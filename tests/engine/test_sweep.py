@@ -110,7 +110,7 @@ def test_costs_in_a_perfect_maze_and_in_one_that_only_seems_so(change, costs):
     given = COSTS[costs](rng, walls.shape)
     for moves in "straight", "spaced", "averaged avoid":
         assert_every_kernel_agrees(walls, (0, 0), (20, 30), costs=given, moves=MOVES[moves])
-    tree = kernel_for("tree", walls, costs=given)
+    tree = plan.CHOICES["tree"][0](problem_of(walls, costs=given), "")  # forced, as the maze is small
     assert (tree.route((0, 0), (20, 30), np.inf) is GAVE_UP) == (change != "none")
     assert (tree.field(Sources(np.zeros((1, 2), np.int32)), np.inf, None, 1, False) is GAVE_UP) == (change != "none")
 
