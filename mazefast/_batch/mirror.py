@@ -17,6 +17,8 @@ from .._values.route import Route
 from .._values.spelling import json_text
 
 _ROUTE_SUFFIX = ".json"
+_TEXT_SIGNS: dict[str, tuple[bytes, ...]] = {_ROUTE_SUFFIX: (b'], "solved": ',), ".html": (b"<!DOCTYPE html>",)}
+_HEAD = 256  # bytes, which hold any sign
 
 # These come from one file's name. Any other failure, such as a full disk, would meet the next file too.
 _BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.EINVAL, errno.EILSEQ}
@@ -29,6 +31,18 @@ def common_folder(paths: Iterable[str]) -> str:
         return os.path.commonpath(list(folders))
     except ValueError:
         raise MazeError("the paths of one batch must be on one drive") from None
+
+
+def is_output(path: str) -> bool:
+    """Whether a file with the name of a route or a picture holds one. It could as well be a maze."""
+    if (signs := _TEXT_SIGNS.get(os.path.splitext(path)[1])) is None:
+        from .._pictures.image_files import PNG_SIGNS
+
+        signs = PNG_SIGNS
+    if os.path.isfile(path):  # a pipe would block
+        with suppress(OSError), open(path, "rb") as file:
+            return any(map(file.read(_HEAD).__contains__, signs))
+    return False
 
 
 class Mirror:
@@ -47,7 +61,7 @@ class Mirror:
         force: bool,
     ):
         self.base, self.routes, self.pictures = common_folder(paths), routes, pictures
-        self.scale, self.labels, self._force = scale, labels, force
+        self.scale, self.labels, self.force = scale, labels, force
         both = (routes, _ROUTE_SUFFIX), (pictures, ".html" if labels else ".png")  # only a page has room for labels
         self.trees = [(os.path.abspath(folder), suffix) for folder, suffix in both if folder]
 
@@ -61,7 +75,7 @@ class Mirror:
     ) -> str:
         """Store the outputs of a file, and say which of them, if any, it cannot have. `keys` follow the route.
 
-        `is_own` says that an earlier run of this batch wrote them.
+        `is_own` says that an earlier run of this batch wrote files with their names.
         """
         assert maze.start
         assert maze.goal
@@ -74,7 +88,7 @@ class Mirror:
                     content = "".join(json_text(maze.shape, maze.start, maze.goal, route, **keys)).encode()
                 else:
                     content = self._picture(target, maze, route, moves)
-                _store(target, content, Guard(self._force), is_own)
+                _store(target, content, Guard(self.force), is_own)
             except MazeError as error:
                 problems.append(f"{lacks}: {error}")
             except MemoryError:
@@ -87,7 +101,7 @@ class Mirror:
 
     def remove(self, place: str) -> None:
         """For a file that had outputs, and is no longer a maze to solve."""
-        for target in self.targets(place):
+        for target in filter(is_output, self.targets(place)):
             with suppress(FileNotFoundError):
                 os.remove(target)
 
@@ -105,7 +119,7 @@ def _store(target: str, content: bytes, guard: Guard, is_own: bool) -> None:
     """A file that has this content already is left alone, as after a run that was killed before it wrote the row."""
     if os.path.isfile(target) and os.path.getsize(target) == len(content) and Path(target).read_bytes() == content:
         return
-    guard.writes(target, named=is_own)
+    guard.writes(target, named=is_own and is_output(target))
     os.makedirs(os.path.dirname(target), exist_ok=True)
     with replacing(target) as file:
         file.write(content)

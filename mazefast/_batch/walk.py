@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .._base.errors import MazeError
 from .._base.types import PathLike
-from .mirror import Mirror
+from .mirror import Mirror, is_output
 
 SIDE_FILES = FLAGS_SUFFIX, STAMPS_SUFFIX = ".flags", ".stamps"  # beside a batch's results
 
@@ -68,7 +68,7 @@ class Walk:
         self._paths = paths
         self.globs, self._suffixes = globs, suffixes
         self._trees = [(os.path.realpath(folder), suffix) for folder, suffix in mirror.trees] if mirror else []
-        self._base = mirror.base if mirror else ""
+        self._base, self._force = (mirror.base, mirror.force) if mirror else ("", False)
         self._outputs = {(output.st_dev, output.st_ino) for output in outputs if stat.S_ISREG(output.st_mode)}
         self._dash_is_stdin = dash_is_stdin
         self._claimed: set[str] | None = None
@@ -184,10 +184,14 @@ class Walk:
     def _is_mirrored(self, folder: "_Folder", name: str, real_root: str) -> bool:
         for tree, suffix in self._trees:
             if name.endswith(suffix) and holds(tree, folder.real):
-                # A tree that holds the root may hold mazes too, so there an output is known by its maze.
                 maze = os.path.join(self._base, os.path.relpath(folder.real, tree), name.removesuffix(suffix))
-                if not holds(tree, real_root) or os.path.isfile(os.path.normpath(maze)):
+                has_maze = os.path.isfile(os.path.normpath(maze))
+                if has_maze and self._force:  # whatever it holds is about to be replaced
                     return True
+                # In a tree that holds the root, a picture without a maze may be meant as one.
+                if has_maze or not holds(tree, real_root):
+                    path = folder.prefix + name
+                    return is_output(path) or not os.path.lexists(path)  # this run may just have removed it
         return False
 
     def _is_output(self, path: str) -> bool:

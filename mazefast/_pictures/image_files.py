@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, BinaryIO
 
 from .._base.errors import MazeError
+from .palette import FLOOR, PALETTE
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WebP"}
 LONGEST_SIDE = {"JPEG": 65_500, "WebP": 16_383}
 QUICK_PIXELS = 1 << 22  # above this, an image is compressed quickly rather than tightly
+
+# The head of a PNG picture has one of these: the start of its palette, or for lack of one a text chunk.
+_SOFTWARE = b"Software\0mazefast"
+PNG_SIGNS = PALETTE[: FLOOR + 1].tobytes(), _SOFTWARE
 
 
 def check_size(width: int, height: int, format: str) -> None:
@@ -28,7 +33,12 @@ def write_image(image: "Image", file: BinaryIO, format: str) -> None:
     check_size(*image.size, format)
     quick = image.width * image.height > QUICK_PIXELS
     if format == "PNG":
-        image.save(file, format, compress_level=2 if quick else 6)
+        from PIL.PngImagePlugin import PngInfo
+
+        chunks = PngInfo()
+        if image.mode != "P":
+            chunks.add(b"tEXt", _SOFTWARE)
+        image.save(file, format, compress_level=2 if quick else 6, pnginfo=chunks)
     elif format == "JPEG":
         image.convert("RGB").save(file, format, quality=92, subsampling=0)  # a thin red line needs its full colour
     elif is_photograph(image):

@@ -112,6 +112,38 @@ def test_resume_is_no_licence_to_replace_a_maze(run):
     assert before.items() <= contents().items()
 
 
+@pytest.mark.parametrize("flags", ["", "--costs grid.txt --allow-zero", "--hexagonal axial"])
+@pytest.mark.parametrize("folder", ["s", "s/out"])
+def test_a_maze_with_the_name_of_an_output_has_a_row(run, folder, flags):
+    os.mkdir("s/out")
+    for name in "m.map.json", "m.map.png":
+        os.rename(f"s/{name}", f"{folder}/{name}")
+    for _ in range(2):  # the second run meets the outputs of the first
+        out = run(f"batch s --routes {folder} --pictures {folder} {flags}")[1]
+        rows = [line.replace(os.sep, "/").split(",")[:2] for line in out.splitlines()[1:]]
+        assert rows == [[path, "solved"] for path in ("s/m.map", f"{folder}/m.map.json", f"{folder}/m.map.png")]
+
+
+@pytest.mark.parametrize("changed", [MAZE + "\n", "no maze"])
+def test_resume_keeps_a_file_that_took_the_place_of_its_output(run, changed):
+    line = "batch a.map --routes out --pictures out -o new.csv --resume"
+    assert run(line)[0] == 0
+    os.replace("a.png", "out/a.map.png")
+    Path("out/a.map.json").write_text(MAZE)
+    Path("a.map").write_text(changed)
+    before = {path: content for path, content in contents().items() if path.parent.name == "out"}
+    assert run(line)[0] == 2
+    assert before.items() <= contents().items()
+
+
+def test_an_output_that_a_resume_removes_has_no_row(run):
+    line = "batch five -j 1 --routes five -o new.csv --resume"
+    run(line)
+    Path("five/maze_0000.map").write_text("no maze")
+    assert "5 files (4 from before)" in run(line)[2]
+    assert not os.path.exists("five/maze_0000.map.json")
+
+
 def test_save_keeps_an_image_that_is_not_the_maps_own(run):
     with pytest.raises(mazefast.MazeError, match="lab.pgm exists.*force=True"):
         mazefast.save([[0]], "lab.yml")
