@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._base.arrays import numeric_array
 from .._base.cells import cell_array
 from .._base.checks import flag, is_finite, whole_number
 from .._base.errors import EndpointError, MazeError
 from .._base.types import PathLike
+from .._values.costs import CostsLike, given_costs
 from .._values.moves import Moves, checked_moves
 from .dispatch import on_cores, on_executor
 from .job import FileResult, Job
@@ -31,7 +33,7 @@ def solve_files(
     goal: ArrayLike | None = None,
     farthest: bool = False,
     diagonal: bool = False,
-    costs: ArrayLike | None = None,
+    costs: CostsLike | None = None,
     moves: Moves | None = None,
     radius: float = 0,
     world: bool = False,
@@ -122,6 +124,8 @@ def solve_files(
     world, force = flag(world, "world"), flag(force, "force")
     ends = _place(start, "start", world), _place(goal, "goal", world)
     moves, smooth = checked_moves(diagonal, moves), flag(smooth, "smooth")
+    if costs is not None:
+        _check_form(costs)
     query = Query(*ends, flag(farthest, "farthest"), moves, costs, float(radius), world, smooth).checked()
     results, route_folder, picture_folder = (
         None if path is None else as_text(path) for path in (output, routes, pictures)
@@ -149,6 +153,13 @@ def _place(place: Any, name: str, world: bool) -> Place | None:
     if len(cells) != 1:
         raise EndpointError(f"{name} must be one (row, col) pair, not {len(cells)}")
     return cells.item(0), cells.item(1)
+
+
+def _check_form(costs: CostsLike) -> None:
+    """Refuse costs that fit no maze, not even one of their own shape."""
+    grids = costs.values() if isinstance(costs, Mapping) else [costs]
+    shape = max((numeric_array(grid, "costs").shape for grid in grids), key=len, default=())
+    given_costs(costs, np.zeros((1, 1, *shape)[-2:], np.uint8))
 
 
 def _globs(glob: Any) -> list[str]:

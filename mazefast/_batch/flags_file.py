@@ -6,6 +6,7 @@ only for a change that this code would misread.
 
 import json
 import os
+from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -114,7 +115,7 @@ def _fingerprint(costs: Any) -> Any:
     """Costs count by their values, whatever file they came from."""
     if costs is None:
         return None
-    if isinstance(costs, dict):
+    if isinstance(costs, Mapping):
         return [f"{offset}:{_fingerprint(grid)}" for offset, grid in sorted(costs.items())]
     values = np.ma.filled(np.ma.asarray(costs, np.float64), np.inf)
     return f"of checksum {blake2b(np.ascontiguousarray(values).tobytes(), digest_size=8).hexdigest()}"

@@ -8,6 +8,7 @@ import threading
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -123,6 +124,19 @@ def test_the_options_of_the_command():
         solve_files("d", **outputs)
     with pytest.raises(mazefast.MazeError, match="made with --costs"):
         solve_files("d", **options | {"costs": np.ones((3, 3))}, **outputs, resume=True)
+
+
+@pytest.mark.parametrize("output", [None, "results.csv"])
+@pytest.mark.parametrize("costs", ["costs.csv", 2, [[1, 2], [3]], np.ones((2, 2, 3)), {(0, 1): 1, "up": 2}], ids=str)
+def test_costs_that_fit_no_maze_are_refused_by_the_call(costs, output):
+    with pytest.raises(mazefast.MazeError, match="costs"):
+        solve_files(plant("a.map"), costs=costs, output=output)
+
+
+def test_costs_by_direction_may_be_any_mapping():
+    costs, names = {(0, 1): 2, (0, -1): 1, (1, 0): 3, (-1, 0): False}, plant("a.map")
+    assert [each.cost for each in solve_files(names, costs=MappingProxyType(costs), output="results.csv")] == [7]
+    assert not list(solve_files(names, costs=costs, output="results.csv", resume=True))
 
 
 def test_a_robot_in_metres():
