@@ -74,7 +74,7 @@ def check_routes(
     ...               [0, 0]], answers).tolist()
     ['shortest', 'shortest', 'broken', 'wrong-ends', 'missing']
     """
-    moves, given, answers = checked_moves(diagonal, moves), sorted_out(mazes, costs), checked_answers(routes)
+    given, moves, answers = sorted_out(mazes, costs), checked_moves(diagonal, moves), checked_answers(routes)
     is_one_maze = not isinstance(given, list) and len(given.shape) == 2
     if not is_one_maze:
         _check_count(answers, len(given), "maze")

@@ -72,7 +72,7 @@ def solve_many(
     >>> routes.steps, routes[1].moves
     (array([4, 2], dtype=int32), 'RU')
     """
-    moves, maps = checked_moves(diagonal, moves), sorted_out(mazes, costs)
+    maps, moves = sorted_out(mazes, costs), checked_moves(diagonal, moves)
     if isinstance(maps, list):
         return _solve_sequence(maps, starts, goals, costs, moves, threads)
     if isinstance(maps, Grid) or maps.ndim == 2:

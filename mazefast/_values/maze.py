@@ -271,7 +271,7 @@ def squares_of(maze: MazeLike, call: str) -> WallBytes:
 
 def refuse_volume(maze: object) -> None:
     if isinstance(maze, Volume):
-        raise MazeError("this call takes a 2-D maze, and not a Volume")
+        raise MazeError("this call takes a 2-D maze, and not a Volume; search that with solve, distances or flow")
 
 
 def any_walls_of(maze: GridLike) -> WallBytes:

@@ -25,6 +25,7 @@ def _letters(*axes: str) -> NDArray[np.bytes_]:
 
 
 _LETTERS = {2: _letters("U D", "L R"), 3: _letters("B F", "U D", "L R")}
+_DIRECTED = "costs by direction", "hexagonal", "turn_cost"  # the rules that tell two steps to one cell apart
 _CELLS_AT_ONCE = 1 << 12  # that an iterator turns into tuples
 
 
@@ -135,15 +136,21 @@ class Route:
 
         In a volume, F leads to the next layer and B to the previous one. A step across a joined edge has the letter of
         its direction, and one among hexagons that of its offset in the array. A link to a cell that is no neighbour has
-        no letter, and is an error.
+        no letter, and is an error. So is a step along a joined axis of two cells, if the way round matters.
         """
         before, after, parts = self._cells[:-1], self._cells[1:], []
-        joined = (rules_of(self).get("wrap") or "0").split(",")
+        rules = rules_of(self)
+        joined = (rules.get("wrap") or "0").split(",")
         for part in blocks(before):
             changes = (after[part] - before[part]).T
             for along, length in zip(changes, map(int, joined), strict=False):
                 if length > 2:
                     along[np.abs(along) == length - 1] //= 1 - length
+                for rule in filter(rules.__contains__, _DIRECTED) if length == 2 and along.any() else ():
+                    raise MazeError(
+                        f"wrap joins an axis of two cells both ways round, which differ under {rule}, "
+                        "so the route's cells do not tell its letters; use cells"
+                    )
             for step in part[0].start + np.flatnonzero(reduce(np.maximum, np.abs(changes)) != 1)[:1]:
                 cause = ": it takes one of the links, which have no letters; use cells" * ("links" in self._rules)
                 raise MazeError(

@@ -123,6 +123,30 @@ def test_letters_across_a_joined_edge_and_none_for_a_link():
         _ = solve(OPEN, (0, 0), (2, 3), moves=Moves(links=[((0, 0), (2, 3), 1)])).moves
 
 
+@pytest.mark.parametrize(
+    ("costs", "rules"),
+    [
+        ({(0, 1): 1, (0, -1): 1, (1, 0): False, (-1, 0): 1}, {}),
+        (None, {"hexagonal": "odd-r"}),
+        (None, {"turn_cost": 1, "heading": (-1, 0)}),
+    ],
+)
+def test_no_letter_is_guessed_on_a_joined_axis_of_two_cells(costs, rules):
+    walls, moves = np.zeros((2, 4)), Moves(wrap=True, **rules)
+    with pytest.raises(MazeError, match="axis of two cells"):
+        _ = solve(walls, (0, 0), (1, 0), costs=costs, moves=moves).moves
+    assert solve(walls, (0, 0), (0, 3), costs=costs, moves=moves).moves == "L"
+    assert solve(walls, (0, 0), (1, 0), moves=Moves(wrap=True)).moves == "D"
+
+
+@pytest.mark.parametrize(
+    "call", [mazefast.solve_many, lambda volume, moves: mazefast.check_routes(volume, [None], moves=moves)]
+)
+def test_a_call_for_mazes_refuses_a_volume_before_its_moves(call):
+    with pytest.raises(MazeError, match="not a Volume; .*solve"):
+        call(mazefast.Volume(np.zeros((2, 2, 2))), moves=Moves(spacing=(1, 2, 3)))
+
+
 def test_turns_keep_both_ends_of_a_jump():
     portal = Moves(links=[((0, 1), (0, 3), 0), ((0, 3), (0, 5), 0)])
     assert solve([[0, 0, 1, 0, 1, 0, 0, 0]], moves=portal).turns[:, 1].tolist() == [0, 1, 3, 5, 7]
