@@ -25,7 +25,9 @@ def checked_answers(routes: Any) -> Answers:
     if isinstance(routes, Routes):
         return routes
     if hasattr(routes, "__array__") and not isinstance(routes, Route):
-        array = np.ma.filled(routes, -1) if np.ma.isMaskedArray(routes) else np.asarray(routes)
+        if np.ma.isMaskedArray(routes):
+            routes = (routes.astype(np.int64) if routes.dtype.kind == "u" else routes).filled(-1)
+        array = np.asarray(routes)
         if array.dtype.kind in "OUT" and array.ndim:
             return list(array)
         if array.ndim != 3 or array.shape[2] != 2 or array.dtype.kind not in "iu":

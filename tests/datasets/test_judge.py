@@ -107,7 +107,7 @@ FORMS = {
     "padded int64": lambda routes: padded(routes, np.int64),
     "padded, swapped and turned": lambda routes: np.asfortranarray(padded(routes, ">i2")),
     "padded lists": lambda routes: padded(routes, int).tolist(),
-    "masked": lambda routes: np.ma.masked_less(padded(routes, int) + 1, 1).astype(np.uint8) - 1,
+    "masked": lambda routes: np.ma.masked_less(padded(routes, int), 0).astype(np.uint8),
 }
 
 
