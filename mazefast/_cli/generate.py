@@ -123,6 +123,8 @@ def _write_directory(recipe: Recipe, args: argparse.Namespace) -> None:
     count = whole_number(args.count, "--count", 1)
     if args.out in (None, "-"):
         raise MazeError("--count writes a file for each maze, so it needs -o DIRECTORY; or for one file, -o FILE.npz")
+    if args.out.lower().endswith(".npz.gz"):
+        raise MazeError(f"{args.out}: a dataset cannot be gzipped; end its name in .npz")
     if os.path.isfile(args.out):
         raise MazeError(f"{args.out}: --count needs a directory, and this is a file")
     digits, suffix = max(4, len(str(count - 1))), WRITABLE[format_for(None, args.to_format)].suffix

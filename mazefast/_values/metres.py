@@ -12,7 +12,7 @@ from .._base.errors import MazeError
 from .crs import surface_of
 from .frame import Frame, transform_of
 from .moves import Moves
-from .route import Route
+from .route import Route, rules_of
 
 _SAME = 1e-9  # lengths within this share of each other differ only by how a file rounded them
 _RULES_IN_CELLS = "hexagonal", "turn_cost", "links", "diagonal_length", "spacing"
@@ -109,9 +109,12 @@ def not_square(what: str) -> MazeError:
 
 def length_of(route: Route, frame: Frame, rows: int) -> float:
     """In metres."""
-    here = route.cells[:-1]
-    wraps = any(rule.startswith("wrap") for rule in route._rules)
-    return float(metres_between(frame, rows, here, here + _steps(route.cells) if wraps else route.cells[1:]).sum())
+    here, there, rules = route.cells[:-1], route.cells[1:], rules_of(route)
+    if "hexagonal" in rules:  # every neighbour is one cell's width away
+        there = np.add(here, (0, 1))
+    elif "wrap" in rules:
+        there = here + _steps(route.cells)
+    return float(metres_between(frame, rows, here, there).sum())
 
 
 def _steps(cells: NDArray[np.int32]) -> NDArray[np.int32]:

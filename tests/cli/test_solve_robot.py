@@ -42,6 +42,12 @@ def test_waypoints_in_metres_keep_the_radius(solve):
     assert np.allclose(np.loadtxt(lines[3:], delimiter=","), result["world"])
 
 
+def test_each_step_between_hexagons_is_one_cell_long(solve):
+    out = solve(None, OFFICE, *TRIP[:-1], "--hexagonal", "odd-r")[1]
+    steps, metres = re.search(r"solved in (\d+) steps, (.*) m", out).groups()
+    assert metres == f"{int(steps) * 0.05:.3f}"
+
+
 def test_a_wider_robot_passes_fewer_gaps(solve):
     results = [
         json.loads(solve(None, OFFICE, *TRIP, "--radius", size, "--format", "json")[1]) for size in (0, 0.3, 0.5)

@@ -70,6 +70,7 @@ def test_a_terminal_gets_a_progress_bar(generate, monkeypatch):
         ("--count 3 --min-steps -1 -o old.npz", "--min-steps must be"),
         ("--count 0 -o old.npz", "--count must be"),
         ("--count 3 --min-steps 2 -o mazes", "needs --count N -o FILE.npz"),
+        ("--count 3 -o set.npz.gz", "cannot be gzipped"),
         ("--min-steps 2 -o old.npz", "needs --count N -o FILE.npz"),
         ("--count 3 -o folder.npz", "this is a directory"),
         ("--count 3 -o no/set.npz", "set.npz"),
