@@ -41,6 +41,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "autotestdict": False,
+    "binding": False,
     "auto_pickle": False,
     "freethreading_compatible": True,
 }
@@ -58,7 +59,7 @@ def flags_for(compiler: str, module: str) -> list[str]:
         return MSVC_FLAGS + ["/arch:AVX2"] * avx2
     flags = FLAGS + ["-DMS_WIN64"] * WINDOWS
     if not avx2:
-        return flags + ["-O1", "-ftree-vectorize"] * (module in TWICE and portable_is_spare())
+        return flags + ["-O1", "-ftree-vectorize"] * (module == SHARED or (module in TWICE and portable_is_spare()))
     if MAC:  # a universal2 build compiles for both processors in one call
         return flags + [word for flag in AVX2_FLAGS for word in ("-Xarch_x86_64", flag)]
     # On Windows, GCC spills 32-byte vectors to a stack that is aligned only to 16.

@@ -43,6 +43,14 @@ cdef inline int arrive(Frontier *search, int headings, int64_t cell, double tota
     return enqueue(&search.queue, total, cell << PARENT_BITS | mark)
 
 
+cdef double any_step(const Steps *steps, int64_t cell, int direction, int64_t *ahead) noexcept nogil:
+    """The cost of a step that may be irregular or barred, and the cell that it enters."""
+    cdef Voxel here = cell_at(steps, cell), there = here
+    move(steps, &there, direction)
+    ahead[0] = index_of(steps, there)
+    return step_cost(steps, here, direction)
+
+
 cdef inline int step_on(Frontier *search, int headings, Entry entry, bint turning) except -1 nogil:
     cdef const Steps *steps = search.steps
     cdef int64_t cell = entry.item >> PARENT_BITS, ahead
@@ -50,8 +58,7 @@ cdef inline int step_on(Frontier *search, int headings, Entry entry, bint turnin
     cdef const double *facing = search.facing + cell * headings
     cdef uint32_t legal = set_of(&search.legal, cell), ways = 0
     cdef bint is_plain = not legal & IRREGULAR and steps.row_lengths == NULL
-    cdef double total = value_of(entry.key)
-    cdef Voxel there
+    cdef double total = value_of(entry.key), cost
     if turning:
         for direction in range(headings):
             ways |= (after_turn(search, total, heading, direction) == key_of(facing[direction])) << direction
@@ -65,12 +72,10 @@ cdef inline int step_on(Frontier *search, int headings, Entry entry, bint turnin
         if is_plain:
             total += steps.lengths[direction] * paid(steps, direction, cell, ahead)
         else:
-            there = cell_at(steps, cell)
-            if step_cost(steps, there, direction) == INFINITY:
+            cost = any_step(steps, cell, direction, &ahead)
+            if cost == INFINITY:
                 continue
-            total += step_cost(steps, there, direction)
-            move(steps, &there, direction)
-            ahead = index_of(steps, there)
+            total += cost
             prepare_for(search, ahead)
         total = min(total, DBL_MAX)
         if total < search.facing[ahead * headings + direction]:

@@ -132,7 +132,7 @@ ctypedef struct Plateau:
     Heap waiting  # places in `found`
 
 
-cdef inline int find_cell(Plateau *plateau, Voxel cell, int64_t parent) except -1 nogil:
+cdef int find_cell(Plateau *plateau, Voxel cell, int64_t parent) except -1 nogil:
     cdef int64_t index = index_of(plateau.back, cell), layers = cell.layer - plateau.start.layer
     cdef int64_t rows = cell.row - plateau.start.row, cols = cell.col - plateau.start.col
     plateau.seen[index >> 3] |= 1 << (index & 7)
@@ -144,7 +144,7 @@ cdef inline bint is_seen(const Plateau *plateau, Py_ssize_t index) noexcept nogi
     return plateau.seen[index >> 3] >> (index & 7) & 1
 
 
-cdef inline int leads_down(Plateau *plateau, int64_t place, Voxel there, double cost) except -1 nogil:
+cdef int leads_down(Plateau *plateau, int64_t place, Voxel there, double cost) except -1 nogil:
     """Whether a step is tight and leaves the plateau. If it is tight and stays on it, its cell is found."""
     cdef double before = total_of(plateau.totals, there)
     if before + cost != plateau.total:
@@ -154,7 +154,7 @@ cdef inline int leads_down(Plateau *plateau, int64_t place, Voxel there, double 
     return before < plateau.total
 
 
-cdef inline int is_way_off(Plateau *plateau, int64_t place) except -1 nogil:
+cdef int is_way_off(Plateau *plateau, int64_t place) except -1 nogil:
     """Whether a found cell is the start, or has a tight step down."""
     cdef const Steps *back = plateau.back
     cdef Py_ssize_t index = plateau.found.entries[place].item, link = first_link(back.links, back.link_count, index)
@@ -176,7 +176,7 @@ cdef inline int is_way_off(Plateau *plateau, int64_t place) except -1 nogil:
     return False
 
 
-cdef inline int cross_plateau(Plateau *plateau, Voxel *cell, Heap *trail, WorkCounter *counter) except -1 nogil:
+cdef int cross_plateau(Plateau *plateau, Voxel *cell, Heap *trail, WorkCounter *counter) except -1 nogil:
     """Move a cell to a way off its plateau, and extend the trail. Returns whether it has moved."""
     cdef int64_t place = 0, first = trail.count, i
     cdef Entry *cells
