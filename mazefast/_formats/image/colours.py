@@ -59,11 +59,12 @@ class Ink(NamedTuple):
         return hue in self.hues and chroma <= self.chroma + VIVID
 
 
-def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request) -> list[Mark]:
-    """The compact patches of strong colour, in reading order, all made open. Colour that spreads is paint."""
+def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request) -> tuple[list[Mark], list[WallBytes]]:
+    """The compact patches of strong colour, in reading order, all made open; and the paint, which spreads."""
     assert tones.hues is not None
     found: list[tuple[int, Box, bytes]] = []
     strokes: list[WallBytes] = []  # each in a piece, with no ring or branches as walls have
+    paints: list[WallBytes] = []
     ink, inked = _ink(tones.sample, tones.hues, walls), b""
     if ink.has_rival and _is_route(coloured := walls & select(tones.hues, bytes(ink.hues)), walls):
         walls &= ~(
@@ -81,6 +82,7 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
         if len(some) > MOST_MARKS or any(_is_spread(area, box, walls.shape) for area, box, _ in some):
             strokes += [mask] * bool(len(some) == 1 and patches.edge.sum() < 3 * sum(some[0][1].shape))
             if not is_ink:
+                paints.append(mask)
                 _open_paint(mask, tones.brightness, walls, request)
         elif len(some) <= 2 or not (is_ink or _is_walling(mask & walls, walls)):
             found += some
@@ -97,7 +99,7 @@ def find_marks(image: "Image", tones: Tones, walls: WallBytes, request: Request)
             request.note("colours", "took the coloured stroke between the marks for floor")
     if inked:  # what is left is colour on the floor
         tones.hues[select(tones.hues, inked).view(bool)] = 0
-    return sorted(marks, key=lambda mark: mark.centre)
+    return sorted(marks, key=lambda mark: mark.centre), paints
 
 
 def _ink(sample: dict[int, WallBytes], hues: WallBytes, walls: WallBytes) -> Ink:

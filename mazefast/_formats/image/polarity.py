@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._base.types import WallBytes
+from ..._base.types import Cell, WallBytes
 from ..infer.outline import find_outline
 from ..infer.polarity import View, is_turned, vote_of_marks
-from ..infer.rectangle import Outline, bounds, box_outline, whole
+from ..infer.rectangle import Box, Outline, bounds, box_outline, whole
 from ..table import is_cell
 from . import pixels
 from .ends import close_outside
@@ -44,17 +44,36 @@ def _is_negative(picture: Picture) -> bool:
     light: WallBytes = walls ^ np.uint8(1)
     for mark in marks:
         mark.open(light)
+    routes = [paint for paint in picture.paints if 2 * np.count_nonzero(paint & light) < np.count_nonzero(light)]
+    for route in routes:
+        light &= ~route
     if dark > MOST_WALL:
         other = find_outline(light, cluttered=True)
-    else:  # round an outer wall, light is only the page
+    else:
         other = box_outline(light, bounds(light) or whole(light))
+    is_on_page = False
+    if other and len(marks) == 2 and (ends := _ends_on_page(picture, other.box)):
+        is_joined, is_on_page = View(np.ascontiguousarray(light[other.box.slices]), 0, ends).connection()
+        if not is_joined:
+            return False
+    if dark <= MOST_WALL and not is_on_page:  # round an outer wall, light is only the page
         other = other if other and (len(other.gaps) == 2 or (not outline and len(marks) == 2)) else None
         if is_clean and not other and not vote:
             return False
-    usual = _view(picture, walls, outline)
+    usual, turned = _view(picture, walls, None if is_on_page else outline), _view(picture, light, other)
     if dark < LEAST_FLOOR and usual.connection()[0]:
         return False
-    return is_turned(picture, usual, _view(picture, light, other), ("dark", "light"), vote)
+    if routes and turned.ends and not turned.connection()[1]:  # a drawn route joins its ends whichever is the wall
+        return False
+    return is_turned(picture, usual, turned, ("dark", "light"), vote)
+
+
+def _ends_on_page(picture: Picture, box: Box) -> list[Cell]:
+    """The marks, counted from the corner of a light frame that holds them all, if the dark frame is round that."""
+    outer, centres = picture.outline and picture.outline.box, [mark.centre for mark in picture.patches]
+    if outer and outer != box and outer.holds(box[:2]) and outer.holds(box[2:]) and all(map(box.holds, centres)):
+        return [(row - box.top, col - box.left) for row, col in centres]
+    return []
 
 
 def _view(picture: Picture, walls: WallBytes, outline: Outline | None) -> View:

@@ -17,13 +17,14 @@ from .threshold import HALF, add_faint_lines, dark_pixels, without_shadows
 
 class Picture(Reading):
     patches: list[Mark]  # of colour
+    paints: list[WallBytes]
     outline: Outline | None
 
 
 def find_walls(picture: Picture) -> None:
     image, request = picture.table.source, picture.request
     negative, fixed = request.wall_tone == "light", request.threshold
-    picture.patches = []
+    picture.patches, picture.paints = [], []
     if request.literal and picture.ends is None:
         picture.ends = (Unknown(f"{LITERAL} looks for no marks or gaps"),) * 2
     if fixed is None and (two_tone := pixels.two_tone_walls(image, negative)) is not None:
@@ -38,7 +39,7 @@ def find_walls(picture: Picture) -> None:
         threshold = HALF if fixed is None else 256 - fixed if negative else fixed
         picture.walls = (tones.brightness < threshold).view(np.uint8)
     if tones.hues is not None and not request.literal:
-        picture.patches = find_marks(image, tones, picture.walls, request)
+        picture.patches, picture.paints = find_marks(image, tones, picture.walls, request)
         picture.ends = None if len(picture.patches) == 2 else picture.ends  # drawn on a picture that `save` wrote
     if is_shaded:
         add_faint_lines(tones, threshold, picture.walls, request)
