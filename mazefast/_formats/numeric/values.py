@@ -13,6 +13,7 @@ from ..._base.arrays import blocks, first_in
 from ..._base.errors import FormatError
 from ..._base.types import Cell, WallBytes
 from ..._native import tuned
+from ..._native.formats import Patches
 from ..infer.polarity import View, is_turned, keep_in_doubt, vote_of_marks
 from ..infer.rectangle import Box, count_runs, ends_of_numbers, whole
 from ..marks import MARK_LETTERS, marks_among
@@ -79,7 +80,10 @@ def check_polarity(reading: Reading) -> None:
     ring = whole(walls).ring(walls) or walls.tobytes()
     ones, has_marks = ring.count(1), bool(marks and marks.is_pair)
     has_corners = not (walls.item(0) or walls.item(-1))
-    if not stated and (ones >= OUTER_WALL * len(ring) or (not has_corners and _own_ends(walls))):
+    gaps = [] if has_corners else _own_ends(walls)
+    if not stated and (gaps or ones >= OUTER_WALL * len(ring)):
+        if gaps and not marks and _are_specks(walls, gaps):
+            keep_in_doubt(reading, "by the route, 0 ", (1, 0), has_ends=True)
         return
     has_thin_gaps = min(walls.shape) >= LEAST_SIDE and ones <= 2 and ones == count_runs(ring)
     if has_corners and not (has_marks or has_thin_gaps or stated):
@@ -108,6 +112,18 @@ def _round(walls: WallBytes, cell: Cell) -> WallBytes:
 
 def _own_ends(walls: WallBytes) -> list[Cell]:
     return [end for end in ends_of_numbers(walls) if is_cell(end)]
+
+
+def _are_specks(walls: WallBytes, gaps: list[Cell]) -> bool:
+    """Whether two gaps are only some of the 0s that are strewn over a floor of 1s, which joins the corners."""
+    inner = walls[1:-1, 1:-1]
+    if np.count_nonzero(inner) <= (1 - LEAST_SHARE) * inner.size:
+        return False
+    regions = Patches(walls, False, diagonal=False)
+    first, second = regions.at(gaps)
+    if first == second or regions.area[[first, second]].sum() >= MOST_SHARE * regions.area.sum():
+        return False
+    return View(walls ^ np.uint8(1), 0, [(0, 0), whole(walls)[2:]]).connection() == (True, True)
 
 
 def _is_like_a_maze(walls: WallBytes, has_marks: bool) -> bool:

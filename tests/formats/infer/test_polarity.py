@@ -39,6 +39,14 @@ def test_an_unsolvable_maze_and_an_open_field_are_in_no_doubt():
     assert mazefast.solve(loaded(marked(field, (4, 3), (4, 5)))).steps == 8
 
 
+def test_two_obstacles_on_the_border_of_a_floor_of_1s_are_no_gaps():
+    field = np.zeros((7, 7), bool)
+    field[[0, 2, 2, 4, 4, 6], [3, 1, 5, 2, 4, 3]] = True
+    refusal(spelled(field, "1", "0"), "use --wall 0 if it is, and --wall 1 if not")
+    assert mazefast.solve(loaded(spelled(field, "1", "0"), wall=0)).steps == 12
+    assert mazefast.solve(loaded("1 0 1 1 1\n" * 2 + "1 1 1 1 1\n" + "1 1 1 0 1\n" * 2)) is None
+
+
 def test_thin_light_lines_need_no_outer_wall_to_raise_the_doubt(tmp_path):
     content = encoded(thick_image(MAZE.walls[1:-1, 1:-1], 2, 14, 0, "white", "black"))
     assert "wall='light'" in solved(content, tmp_path, farthest=True).message
@@ -93,6 +101,27 @@ def test_marks_that_only_the_light_walls_would_join_raise_the_doubt():
     content = encoded(Image.fromarray(tiled(CLOSED, 255, 0)))
     refusal(content, "use --wall light if it is")
     assert mazefast.solve(loaded(content, wall="light")).steps == pytest.approx(12 * STEPS, rel=0.25)
+
+
+def on_a_dark_page(colours, margin):
+    return encoded(Image.fromarray(np.pad(colours, [(margin, margin), (margin, margin), (0, 0)])))
+
+
+@pytest.mark.parametrize("has_route", [False, True])
+def test_a_dark_page_round_light_walls_is_no_outer_wall(has_route):
+    image = Image.fromarray(tiled(CLOSED, 255, 0))
+    cells = mazefast.solve(CLOSED, FIRST, LAST).cells[1:-1]
+    ImageDraw.Draw(image).line([*(12 * cells[:, ::-1] + 6).ravel().tolist()] * has_route, "yellow", 3)
+    content = on_a_dark_page(np.asarray(image), 12)
+    refusal(content, "use --wall light if it is")
+    assert mazefast.solve(loaded(content, wall="light")).steps == pytest.approx(12 * STEPS, rel=0.25)
+
+
+def test_a_dark_page_round_a_light_corridor_is_no_floor():
+    ring = CLOSED.copy()
+    ring[[1, -2], 1:-1] = ring[1:-1, [1, -2]] = False
+    content = on_a_dark_page(tiled(ring, 0, 255), 90)
+    assert loaded(content) == loaded(content, wall="dark")
 
 
 def test_a_mark_that_is_sealed_in_speaks_for_the_other_reading():
