@@ -7,7 +7,7 @@ from .._base.errors import EndpointError, FormatError, MazeError
 from .._base.types import Cell, WallBytes
 from .._values.maze import Maze, Volume
 from .._values.unsettled import Doubt, Outside, Spares, Unsettled
-from .request import Request
+from .request import WALL, Request
 from .table import End, Ends, Table, Unknown
 
 NO_SPARES = Spares()
@@ -46,7 +46,8 @@ class Reading:
         try:
             maze = Maze._adopt(walls, None, None, costs=table.costs)
         except MazeError as error:
-            raise FormatError(str(error)) from None
+            advice = f"; {WALL} lists other values that are walls" * self.request.costs
+            raise FormatError(error.args[0] + advice) from None
         start, goal = self.ends or (None, None)
         start, goal = _usable(maze._bytes, start, "start"), _usable(maze._bytes, goal, "goal")
         if isinstance(start, Unknown):

@@ -92,6 +92,17 @@ def test_a_cost_of_0_loads_and_is_searched_only_as_free():
         mazefast.solve(maze)
 
 
+@pytest.mark.parametrize("value", ["nan", "-9999"])
+def test_no_data_that_is_not_declared_can_be_listed(value):
+    refusal(text := f"1 {value} 3\n4 5 9\n", "--wall lists other values that are walls", costs=True)
+    assert mazefast.solve(loaded(text, costs=True, wall=value)).cost == 18
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_first_row_with_an_empty_cell_is_no_size_line(separator):
+    refusal("1,,3\n4,5,9\n".replace(",", separator), "a cell is empty", costs=True)
+
+
 def with_no_data(value, dtype):
     return tiff(np.array([[1, value, 3], [4, value, 9]], dtype), extratags=[(42113, "s", 0, str(value))])
 
@@ -188,3 +199,11 @@ def test_gzipped_costs_count_as_the_floats_that_they_become(monkeypatch):
     text = b"1 2 3 4\n" * 100_000
     refusal(gzip.compress(text), "inflates past 1,048,576 bytes", costs=True)
     assert loaded(text, costs=True).shape == (100_000, 4)
+
+
+@pytest.mark.parametrize("kind", ["imagej", "ome"])
+def test_a_stack_that_tifffile_calls_channels_is_a_volume(kind):
+    costs = np.arange(1, 151, dtype=np.uint8).reshape(5, 5, 6)
+    data = tiff(costs, **{kind: True})
+    assert np.array_equal(mazefast.load_volume(io.BytesIO(data), costs=True).costs, costs)
+    assert np.array_equal(loaded(data, costs=True, select=2).costs, costs[1])

@@ -79,6 +79,8 @@ def test_missing_values_are_walls(costs, chunks):
 
 
 def test_a_raster_that_keeps_its_axis_of_bands_is_told_so():
+    with pytest.raises(MazeError, match=r"one band, pass its \[0\]"):
+        mazefast.distances(None, (0, 0), costs=xr.DataArray(np.ones((1, 2, 3))).chunk())
     with pytest.raises(MazeError, match=r"one band, pass costs\[0\]"):
         mazefast.distances(None, costs=COSTS.expand_dims("band"))
 

@@ -102,6 +102,8 @@ def _samples(file: Any, request: Request, most: int) -> tuple[NDArray[Any], str]
     # tifffile stores an array with a side of 3 or 4 as colours, unless it is told otherwise.
     if len(shape) == 3 and file.is_shaped and (axes == "SYX" or request.dimensions == 3):
         axes = "ZYX"
+    if axes == "CYX" and shape[0] > 2 and request.dimensions != 2 and not request.select:
+        axes = "ZYX"  # and for ImageJ or OME, any first axis as channels
     request.check_size(*(side for side, axis in zip(shape, axes, strict=True) if axis not in "SC"))
     if first.dtype is None or first.dtype.kind not in "buif":
         raise FormatError(f"expected a TIFF of numbers, not of {first.dtype}")

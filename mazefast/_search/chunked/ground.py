@@ -177,6 +177,8 @@ def _cut_alike(grids: Layers) -> Layers:
             raise MazeError(
                 "a search in chunks takes 2-D grids of numbers or bools, "
                 f"and {_spoken(name)} is {grid.dtype} of shape {grid.shape}"
+                + "; for a raster's one band, pass its [0]"
+                * (grid.ndim == 3 and len(grid) == 1)
             )
         if grid.shape != model.shape:
             raise MazeError(f"{_spoken(name)} has shape {grid.shape}, and {_spoken(model_name)} has {model.shape}")
