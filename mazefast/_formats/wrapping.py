@@ -19,7 +19,7 @@ OPENING = 256  # bytes
 _BARE = b"01 \t,;\r\n#.@%*SGE" + "█".encode()  # of which plain rows are made
 _CODE = r"[\w\s.=+(\[{!&-]{0,40}?"
 _STRING = re.compile(rf"""{_CODE}(["'])(?P<row>[^"'\\]{{2,}}+)(?:\\n)?\1[\s)\]}},;+\\]*+""")
-_LIST = re.compile(rf"(?P<code>{_CODE})\[++(?P<row>(?:[^\[\],]++,)++[^\[\],]*+)\][\s)\],;]*+")
+_LIST = re.compile(rf"(?P<code>{_CODE})\[++(?P<row>(?:[^\[\],]++,)++[^\[\],]*+|(?:[^\[\],] )++[^\[\],])\][\s)\],;]*+")
 _FIELD = r"(?: *+(?:\d++|[^\s|│,]) *+| ++)"
 _TABLE = re.compile(rf"[|│]?(?P<row>(?:{_FIELD}[|│]){{2,}}+{_FIELD}?)\s*+|[|+┌├└](?: ?:?[-=─]++:? ?[|+┬┼┴┐┤┘])++\s*+")
 _LABELLED = (

@@ -39,6 +39,7 @@ WRAPPINGS = {
 }
 OF_CHARACTERS = {
     "Java": each("[{0}]", ", "),
+    "Go": each("[{0}]", " "),
     "numbered lines": each("{1:6}\t{0}", first=1),
     "numbers at the right": each("{0} {1}"),
     "a pandas CSV": lambda rows: frame(rows).to_csv(),
@@ -72,3 +73,4 @@ def test_a_line_drawing_is_no_table():
 def test_a_route_never_slips_through_the_commas_between_walls():
     refusal("S,#,.,..\n.,#,.,..\n.,.,G,..\n", "',' seems to part the cells")
     refusal(spelled(lattice().walls, ".", "#", ",").replace(".", "..", 1), "',' seems to part the cells")
+    refusal("S,#,.,..\n.,#,.,..\n.,.,G,..\n", "',' seems to part the cells", wall="#")

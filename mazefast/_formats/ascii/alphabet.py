@@ -49,7 +49,7 @@ def find_walls(page: Page) -> None:
     page.walls = page.glyphs.mask(walls)
     page.floor = floor or _floor(walls, counts)
     page.doubtful = page.doubtful.replace(page.floor, "")
-    if not page.given_walls:
+    if not (page.given_walls and page.request.literal):
         _refuse_separators(page)
 
 
