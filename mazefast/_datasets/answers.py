@@ -26,7 +26,7 @@ def checked_answers(routes: Any) -> Answers:
         return routes
     if hasattr(routes, "__array__") and not isinstance(routes, Route):
         if np.ma.isMaskedArray(routes):
-            routes = (routes.astype(np.int64) if routes.dtype.kind == "u" else routes).filled(-1)
+            routes = np.ma.filled(routes.astype(np.int64) if routes.dtype.kind == "u" else routes, -1)
         array = np.asarray(routes)
         if array.dtype.kind in "OUT" and array.ndim:
             return list(array)

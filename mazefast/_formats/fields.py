@@ -66,8 +66,9 @@ def check_field(path: str, shape: tuple[int, ...], frame: Frame | None) -> list[
 
 
 def write_field(path: str, field: Field, frame: Frame | None) -> None:
-    """The old files stay whole until the new ones are."""
+    """The old files stay whole until the new ones are. What GDAL has derived from an old raster goes with it."""
     _, *sidecars = check_field(path, field.shape, frame)
+    derived = [path + suffix for suffix in (".aux.xml", ".ovr", ".msk") if os.path.isfile(path)]
     with ExitStack() as stack:
         for sidecar in sidecars:
             file = stack.enter_context(replacing(sidecar))
@@ -81,6 +82,8 @@ def write_field(path: str, field: Field, frame: Frame | None) -> None:
                 _write_asc(file, field, frame or Frame(1))
             case _:
                 _write_geotiff(file.name, field, frame)
+    for stale in filter(os.path.isfile, derived):
+        os.remove(stale)
 
 
 def _write_npy(file: BinaryIO, field: Field) -> None:

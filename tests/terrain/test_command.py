@@ -120,6 +120,14 @@ def test_the_field_replaces_no_input_and_no_unnamed_file(solve):
     assert ".tif, .asc or .npy" in refusal(solve("--costs", "land.tif", *CELLS, "--field", "out.png"))
 
 
+def test_a_new_field_is_not_shown_with_the_overviews_of_the_old(solve):
+    for name in "out.tif", "out.tif.ovr", "out.tif.aux.xml", "new.tif.ovr":
+        Path(name).write_text("old")
+    for name in "out.tif", "new.tif":
+        assert solve("--costs", "land.tif", *CELLS, "--field", name)[0] == 0
+    assert [path.name for path in Path().glob("*.tif.*")] == ["new.tif.ovr"]
+
+
 @pytest.mark.parametrize("name", ["out.tif", "out.asc", "out.npy"])
 @pytest.mark.parametrize("spare", [10, 400])
 def test_a_failed_write_leaves_the_old_file_whole(solve, name, spare):
