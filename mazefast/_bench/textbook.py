@@ -80,7 +80,7 @@ def totals(
     kernel.dijkstra(
         padded.ravel(),
         _entry_costs(walls.shape, moves, costs).ravel(),
-        np.dot(steps, padded.strides),
+        np.dot(steps, np.array(padded.strides, np.int64)),
         np.array([moves._lengths(len(step))[step] for step in steps]),
         np.dot(np.add(start, 1), padded.strides),
         -1 if goal is None else np.dot(np.add(goal, 1), padded.strides),
