@@ -9,7 +9,7 @@ from mazefast._native import cancel
 
 
 def plain_clearance(walls, spacing=(1, 1, 1)):
-    places = np.indices(walls.shape, sparse=True)
+    places = np.indices(walls.shape, np.int64, sparse=True)
     squares = np.full(walls.shape, np.inf)
     for wall in np.argwhere(walls):
         np.minimum(

@@ -36,7 +36,7 @@ def test_blocks_are_small_and_cover_an_array_in_reading_order(shape):
 
 
 OPEN = np.zeros((5, 40), bool)
-FIELD = np.indices(OPEN.shape).sum(axis=0)
+FIELD = np.indices(OPEN.shape, np.int64).sum(axis=0)
 CELLS = np.array([(0, col) for col in range(40)])
 LONG_CALLS = {
     "one long row": lambda: Maze(np.zeros((1, 40))),
