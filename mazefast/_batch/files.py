@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._base.arrays import numeric_array
 from .._base.cells import cell_array
 from .._base.checks import flag, is_finite, whole_number
 from .._base.errors import EndpointError, MazeError
 from .._base.types import PathLike
-from .._values.costs import CostsLike, given_costs
+from .._values.costs import CostsLike, given_costs, shape_of_costs
 from .._values.moves import Moves, checked_moves
 from .dispatch import on_cores, on_executor
 from .job import FileResult, Job
@@ -157,9 +156,7 @@ def _place(place: Any, name: str, world: bool) -> Place | None:
 
 def _check_form(costs: CostsLike) -> None:
     """Refuse costs that fit no maze, not even one of their own shape."""
-    grids = costs.values() if isinstance(costs, Mapping) else [costs]
-    shape = max((numeric_array(grid, "costs").shape for grid in grids), key=len, default=())
-    given_costs(costs, np.zeros((1, 1, *shape)[-2:], np.uint8))
+    given_costs(costs, np.zeros((1, 1, *shape_of_costs(costs))[-2:], np.uint8))
 
 
 def _globs(glob: Any) -> list[str]:

@@ -61,12 +61,17 @@ class Costs(NamedTuple):
                 raise _wrong_cost(cell, 0 if self.is_whole else 0.0, offset)
 
 
+def shape_of_costs(costs: CostsLike) -> tuple[int, ...]:
+    """That of the grid, or among costs by direction of the one with most axes."""
+    grids = costs.values() if isinstance(costs, Mapping) else [costs]
+    return max((numeric_array(grid, "costs").shape for grid in grids), key=len, default=())
+
+
 def no_walls(costs: CostsLike | None, dimensions: int = 2) -> WallBytes:
     """What a maze of None stands for: open ground in the shape of the costs."""
     if costs is None:
         raise MazeError("the maze is None, so its shape must come from costs=")
-    grids = costs.values() if isinstance(costs, Mapping) else [costs]
-    shape = max((numeric_array(grid, "costs").shape for grid in grids), key=len, default=())
+    shape = shape_of_costs(costs)
     if len(shape) != dimensions:
         advice = "; for three dimensions use Volume(costs=...)" * (len(shape) == 3)
         if len(shape) == dimensions + 1 and shape[0] == 1:

@@ -80,7 +80,7 @@ def check_polarity(reading: Reading) -> None:
     ring = whole(walls).ring(walls) or walls.tobytes()
     ones, has_marks = ring.count(1), bool(marks and marks.is_pair)
     has_corners = not (walls.item(0) or walls.item(-1))
-    gaps = [] if has_corners else _own_ends(walls)
+    gaps = [] if stated or has_corners else _own_ends(walls)
     if not stated and (gaps or ones >= OUTER_WALL * len(ring)):
         if gaps and not marks and _are_specks(walls, gaps):
             keep_in_doubt(reading, "by the route, 0 ", (1, 0), has_ends=True)
